@@ -1,6 +1,5 @@
-add_library(pqvp_driver STATIC firmware/drivers/pqvp_accelerator.c
-                               firmware/drivers/pqvp_multiplier.c)
-target_link_libraries(pqvp_driver PUBLIC pqvp_crypto)
+add_subdirectory(firmware/drivers)
+add_subdirectory(firmware)
 
 add_library(
   pqvp_platform STATIC

@@ -3,7 +3,10 @@
 #include <cmath>
 
 #include "models/accelerators/copma/copma.hpp"
+#include "models/accelerators/coprocessor/coprocessor.hpp"
+#include "models/accelerators/keccak/keccak.hpp"
 #include "models/accelerators/lfsr/lfsr.hpp"
+#include "models/accelerators/scloud/scloud.hpp"
 #include "models/accelerators/small/small.hpp"
 #include "models/accelerators/xnet/xnet.hpp"
 #include "models/kernel/input_error.hpp"
@@ -117,6 +120,9 @@ const std::vector<DeviceType>& device_types() {
       accelerator<Copma>("copma"),
       accelerator<Small>("small"),
       accelerator<Lfsr>("lfsr"),
+      accelerator<Keccak>("keccak"),
+      accelerator<Coprocessor>("copma-coprocessor"),
+      accelerator<Scloud>("scloud"),
       {"rtl", RtlDevice::help, DeviceKind::master, std::make_unique<RtlDevice>},
   };
   return types;

@@ -6,3 +6,7 @@ if(CMAKE_SYSTEM_PROCESSOR MATCHES "^(x86_64|AMD64|amd64)$")
   set_source_files_properties(ring_avx2.c PROPERTIES COMPILE_OPTIONS -mavx2)
   target_compile_definitions(pqvp_crypto PRIVATE PQVP_CRYPTO_AVX2)
 endif()
+
+add_subdirectory(hash)
+add_subdirectory(kem)
+add_subdirectory(scloud)

@@ -1,0 +1,3 @@
+add_subdirectory(elf)
+add_subdirectory(gdb)
+add_subdirectory(semihosting)
