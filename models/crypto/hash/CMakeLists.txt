@@ -1,1 +1,1 @@
-# Sources to come.
+target_sources(pqvp_crypto PRIVATE aes.c drbg.c keccak.c sha3.c sha512.c)
