@@ -1,5 +1,6 @@
-"""Fixtures that run the `pqvp` command as a user does."""
+"""Fixtures that run the `pqvp` command and build firmware, as a user does."""
 
+import functools
 import json
 import os
 import re
@@ -10,7 +11,11 @@ from pathlib import Path
 
 import pytest
 
-_DOCS = Path(__file__).resolve().parent.parent / "docs"
+_CHECKOUT = Path(__file__).resolve().parent.parent
+_DOCS = _CHECKOUT / "docs"
+_KIT = _CHECKOUT / "platforms/firmware/kit"
+_CROSS_GCC = ("riscv64-unknown-elf-gcc", "-march=rv32imc", "-mabi=ilp32", "-misa-spec=2.2")
+_C_FUNCTION = re.compile(r"\)\s*\{")
 _CODE_BLOCK = re.compile(r"^```(?P<language>\S*)\n(?P<code>.*?)^```$", re.MULTILINE | re.DOTALL)
 _SAVE_AS = re.compile(r"\bas\s+`(?P<name>[^`]+)`:\s*\Z")
 _COMMAND = re.compile(r"^\$ ((?:.*\\\n)*.*)\n", re.MULTILINE)
@@ -75,6 +80,64 @@ def _as_typed(value):
     if isinstance(value, list | tuple):
         return ",".join(value)
     return str(value)
+
+
+@pytest.fixture(scope="session")
+def build_firmware(tmp_path_factory):
+    """`build_firmware("int main(void) { return 0; }")` gives the path of an ELF, built with -g -O2.
+
+    A source is a Path or text. Text is C if it defines a function and assembly if not, and is saved
+    beside the ELF as source0.c, source1.S and so on. `flags` come last, so they override.
+
+    The program gets the kit, picolibc, the drivers and the files at the top of models/crypto. With
+    `libc=False` it gets no picolibc, like the firmware that pqvp ships. With `bare=True` it gets
+    only libgcc: it brings its own `_start`, and its first byte of code is at 0x80000000.
+    """
+    drivers = _KIT.parent / "drivers"
+    common = ("-g", "-O2", "-Wall", f"-I{_KIT}", f"-I{drivers}", f"-I{_CHECKOUT}")
+    hosted = ("--specs=picolibc.specs",)
+    freestanding = ("-ffreestanding", f"-I{_KIT / 'freestanding'}")
+
+    @functools.cache
+    def kit(libc):
+        folder = tmp_path_factory.mktemp("kit")
+        sources = [*_KIT.glob("*.[cS]"), *drivers.glob("*.c"), *_CHECKOUT.glob("models/crypto/*.c")]
+        sources = sorted(file for file in sources if not file.name.endswith("_avx2.c"))
+        sources.append(_KIT / ("picolibc" if libc else "freestanding") / "glue.c")
+        options = (*common, *(hosted if libc else freestanding), "-ffunction-sections")
+        _succeed(*_CROSS_GCC, *options, "-fdata-sections", "-c", *sources, cwd=folder)
+        _succeed("riscv64-unknown-elf-ar", "rcs", "kit.a", *sorted(folder.iterdir()), cwd=folder)
+        return folder / "kit.a"
+
+    def build(*sources, flags=(), bare=False, libc=True):
+        folder = tmp_path_factory.mktemp("firmware")
+        files = []
+        for number, source in enumerate(sources):
+            if isinstance(source, str):
+                files.append(
+                    folder / f"source{number}.{'c' if _C_FUNCTION.search(source) else 'S'}"
+                )
+                files[-1].write_text(f"{source}\n")
+            else:
+                files.append(source.absolute())
+        if bare:
+            # Nothing sets gp, so the linker must not address data through it.
+            layout = "-Wl,-N,-Ttext=0x80000000,--no-relax,--no-warn-rwx-segments"
+            runtime = (*freestanding, "-nostdlib", "-fno-reorder-functions", layout, "-lgcc")
+        elif libc:
+            runtime = (*hosted, "-nostartfiles", "-T", _KIT / "link.ld", kit(True))
+        else:
+            runtime = (*freestanding, "-nostdlib", "-Wl,--gc-sections", "-T", _KIT / "link.ld")
+            runtime += (kit(False), "-lgcc")
+        _succeed(*_CROSS_GCC, *common, *files, *runtime, *flags, "-o", "firmware.elf", cwd=folder)
+        return folder / "firmware.elf"
+
+    return build
+
+
+def _succeed(*command, cwd):
+    done = subprocess.run(command, cwd=cwd, capture_output=True, text=True, check=False)
+    assert done.returncode == 0, done.stdout + done.stderr
 
 
 @pytest.fixture

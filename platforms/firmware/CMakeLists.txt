@@ -1,1 +1,113 @@
-# To come.
+# The firmware that pqvp ships, cross-compiled with no C library.
+#
+#   pqvp_add_firmware(NAME SOURCES file... [DEPENDS file-or-target...] [INCLUDES folder...]
+#                     [STACK bytes])
+#
+# builds share/pqvp/firmware/NAME.elf along with pqvp-sim, as the target pqvp_firmware_NAME. It may
+# call the kit, the drivers and all of models/crypto. DEPENDS is for generated headers.
+
+include(kit/flags.cmake)
+find_program(PQVP_RV32_GCC NAMES ${PQVP_RV32_COMPILERS} DOC "GCC for the firmware that pqvp ships")
+if(NOT PQVP_RV32_GCC)
+  message(WARNING "There is no RISC-V cross-compiler, so the workloads that are firmware will be "
+                  "missing. On Debian or Ubuntu: sudo apt install gcc-riscv64-unknown-elf")
+endif()
+
+# Compiles each source into `folder`, and sets the list named `result` to the objects.
+function(pqvp_cross_compile result folder)
+  cmake_parse_arguments(PARSE_ARGV 2 arg "" "" "SOURCES;DEPENDS;INCLUDES")
+  set(here ${CMAKE_CURRENT_FUNCTION_LIST_DIR})
+  include(${here}/kit/flags.cmake)
+  # -fbuiltin lets a short memcpy be inlined, as it is in a hosted build.
+  set(flags ${PQVP_RV32_FLAGS} -std=gnu11 -O2 -ffreestanding -fbuiltin -ffunction-sections
+            -fdata-sections -Wall -Wextra -Wshadow -Wno-missing-field-initializers
+            -ffile-prefix-map=${PROJECT_SOURCE_DIR}/= -ffile-prefix-map=${PROJECT_BINARY_DIR}/=)
+  foreach(include IN LISTS arg_INCLUDES ITEMS ${here}/kit/freestanding ${here}/kit ${here}/drivers
+                                              ${PROJECT_SOURCE_DIR})
+    cmake_path(ABSOLUTE_PATH include NORMALIZE)
+    list(APPEND flags -I${include})
+  endforeach()
+
+  set(objects)
+  foreach(source IN LISTS arg_SOURCES)
+    cmake_path(ABSOLUTE_PATH source NORMALIZE)
+    cmake_path(IS_PREFIX PROJECT_BINARY_DIR ${source} generated)
+    if(generated)
+      file(RELATIVE_PATH name ${PROJECT_BINARY_DIR} ${source})
+    else()
+      file(RELATIVE_PATH name ${PROJECT_SOURCE_DIR} ${source})
+    endif()
+    string(REPLACE / - flat ${name})
+    set(object ${folder}/${flat}.o)
+    add_custom_command(
+      OUTPUT ${object}
+      COMMAND ${CMAKE_COMMAND} -E make_directory ${folder}
+      COMMAND ${PQVP_RV32_GCC} ${flags} -MD -MF ${object}.d -MQ ${object} -c ${source} -o ${object}
+      DEPENDS ${source} ${arg_DEPENDS}
+      DEPFILE ${object}.d
+      COMMENT "Building ${name} for RV32"
+      VERBATIM)
+    list(APPEND objects ${object})
+  endforeach()
+  set(${result} ${objects} PARENT_SCOPE)
+endfunction()
+
+function(pqvp_add_firmware name)
+  if(NOT PQVP_RV32_GCC)
+    return()
+  endif()
+  cmake_parse_arguments(PARSE_ARGV 1 arg "" "STACK" "SOURCES;DEPENDS;INCLUDES")
+  set(kit ${CMAKE_CURRENT_FUNCTION_LIST_DIR}/kit)
+  include(${kit}/flags.cmake)
+  set(folder ${PROJECT_BINARY_DIR}/share/pqvp/firmware)
+  set(elf ${folder}/${name}.elf)
+  get_target_property(archive pqvp_rv32_archive PQVP_FILE)
+  set(options -nostdlib -Wl,--gc-sections -T ${kit}/link.ld)
+  if(DEFINED arg_STACK)
+    list(APPEND options -Wl,--defsym=__stack_size=${arg_STACK})
+  endif()
+
+  pqvp_cross_compile(objects ${CMAKE_CURRENT_BINARY_DIR}/${name}.rv32 SOURCES ${arg_SOURCES}
+                     DEPENDS ${arg_DEPENDS} INCLUDES ${arg_INCLUDES})
+  add_custom_command(
+    OUTPUT ${elf}
+    COMMAND ${CMAKE_COMMAND} -E make_directory ${folder}
+    COMMAND ${PQVP_RV32_GCC} ${PQVP_RV32_FLAGS} ${options} ${objects} -Wl,--start-group ${archive}
+            -lgcc -Wl,--end-group -o ${elf}
+    DEPENDS ${objects} ${archive} ${kit}/link.ld
+    COMMENT "Linking firmware ${name}.elf"
+    VERBATIM)
+  add_custom_target(pqvp_firmware_${name} DEPENDS ${elf})
+  add_dependencies(pqvp_firmware_${name} pqvp_rv32_archive)
+  add_dependencies(pqvp_firmware pqvp_firmware_${name})
+  install(FILES ${elf} DESTINATION share/pqvp/firmware COMPONENT simulator)
+endfunction()
+
+add_custom_target(pqvp_firmware)
+# pqvp-sim is defined later, in the folder above.
+cmake_language(DEFER DIRECTORY ${PROJECT_SOURCE_DIR}/platforms
+               CALL add_dependencies pqvp-sim pqvp_firmware)
+
+if(PQVP_RV32_GCC)
+  file(GLOB sources CONFIGURE_DEPENDS kit/*.[cS] kit/freestanding/*.c drivers/*.c)
+  file(GLOB_RECURSE crypto CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/models/crypto/*.c)
+  list(FILTER crypto EXCLUDE REGEX "_avx2\\.c$")
+  pqvp_cross_compile(objects ${CMAKE_CURRENT_BINARY_DIR}/rv32 SOURCES ${sources} ${crypto})
+
+  execute_process(COMMAND ${PQVP_RV32_GCC} -print-prog-name=ar OUTPUT_VARIABLE archiver
+                  OUTPUT_STRIP_TRAILING_WHITESPACE)
+  set(archive ${CMAKE_CURRENT_BINARY_DIR}/libpqvp_rv32.a)
+  add_custom_command(
+    OUTPUT ${archive}
+    COMMAND ${CMAKE_COMMAND} -E rm -f ${archive}
+    COMMAND ${archiver} rcsD ${archive} ${objects}
+    DEPENDS ${objects}
+    COMMENT "Archiving the kit, the drivers and the crypto for RV32"
+    VERBATIM)
+  add_custom_target(pqvp_rv32_archive DEPENDS ${archive})
+  set_target_properties(pqvp_rv32_archive PROPERTIES PQVP_FILE ${archive})
+endif()
+
+if(EXISTS ${CMAKE_CURRENT_SOURCE_DIR}/programs/CMakeLists.txt)
+  add_subdirectory(programs)
+endif()

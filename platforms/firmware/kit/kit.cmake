@@ -1,0 +1,63 @@
+# The firmware kit for a project that uses toolchain.cmake, with the languages C and ASM.
+#
+#   pqvp_add_program(NAME SOURCE... [STACK bytes] [RAM bytes] [RAM_BASE address]
+#                    [SEMIHOSTING] [SCHEMES])
+#
+# makes the target NAME, which builds NAME.elf with the kit, the drivers and picolibc. SEMIHOSTING
+# adds files on the host, and SCHEMES the hashes and KEMs in the folders below models/crypto.
+include_guard(GLOBAL)
+
+execute_process(COMMAND "${CMAKE_C_COMPILER}" -print-file-name=picolibc.specs
+                OUTPUT_VARIABLE pqvp_specs OUTPUT_STRIP_TRAILING_WHITESPACE)
+if(NOT IS_ABSOLUTE "${pqvp_specs}")
+  message(FATAL_ERROR "${CMAKE_C_COMPILER} has no picolibc. On Debian or Ubuntu: "
+                      "sudo apt install picolibc-riscv64-unknown-elf")
+endif()
+
+function(pqvp_add_kit_libraries)
+  set(kit "${CMAKE_CURRENT_FUNCTION_LIST_DIR}")
+  get_filename_component(root "${kit}/../../.." ABSOLUTE)
+  set(drivers "${root}/platforms/firmware/drivers")
+  # A bracket in the project's path must not count as a pattern.
+  string(REGEX REPLACE "([][*?])" "[\\1]" pattern "${root}")
+
+  file(GLOB sources CONFIGURE_DEPENDS "${pattern}/platforms/firmware/kit/*.[cS]"
+       "${pattern}/platforms/firmware/drivers/*.c" "${pattern}/models/crypto/*.c")
+  file(GLOB_RECURSE schemes CONFIGURE_DEPENDS "${pattern}/models/crypto/*.c")
+  list(REMOVE_ITEM schemes ${sources})
+  list(FILTER sources EXCLUDE REGEX "_avx2\\.c$")
+  list(FILTER schemes EXCLUDE REGEX "_avx2\\.c$")
+
+  add_library(pqvp_kit STATIC ${sources} "${kit}/picolibc/glue.c")
+  target_include_directories(pqvp_kit PUBLIC "${kit}" "${drivers}" "${root}")
+  target_compile_options(pqvp_kit PUBLIC --specs=picolibc.specs -ffunction-sections -fdata-sections)
+  target_link_options(pqvp_kit INTERFACE --specs=picolibc.specs -nostartfiles "-T${kit}/link.ld")
+  set_target_properties(pqvp_kit PROPERTIES INTERFACE_LINK_DEPENDS "${kit}/link.ld")
+
+  if(schemes)
+    add_library(pqvp_schemes STATIC EXCLUDE_FROM_ALL ${schemes})
+    target_link_libraries(pqvp_schemes PUBLIC pqvp_kit)
+  endif()
+endfunction()
+pqvp_add_kit_libraries()
+
+function(pqvp_add_program name)
+  cmake_parse_arguments(PARSE_ARGV 1 arg "SEMIHOSTING;SCHEMES" "STACK;RAM;RAM_BASE" "")
+  add_executable(${name} ${arg_UNPARSED_ARGUMENTS})
+  set_target_properties(${name} PROPERTIES SUFFIX .elf)
+  target_link_libraries(${name} PRIVATE pqvp_kit)
+  if(arg_SCHEMES)
+    # Some drivers call the hashes, so the kit comes both before and after them.
+    target_link_libraries(${name} PRIVATE pqvp_schemes)
+  endif()
+  if(arg_SEMIHOSTING)
+    target_link_options(${name} PRIVATE --oslib=semihost)
+  endif()
+  set(options STACK RAM RAM_BASE)
+  set(symbols __stack_size __ram_size __ram)
+  foreach(option symbol IN ZIP_LISTS options symbols)
+    if(DEFINED arg_${option})
+      target_link_options(${name} PRIVATE "LINKER:--defsym=${symbol}=${arg_${option}}")
+    endif()
+  endforeach()
+endfunction()
