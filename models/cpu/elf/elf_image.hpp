@@ -1,0 +1,59 @@
+#pragma once
+
+#include <cstdint>
+#include <filesystem>
+#include <memory>
+#include <optional>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "models/cpu/elf/symbol_table.hpp"
+
+namespace pqvp {
+
+/// A part of the program that takes memory. Neither of its ranges wraps round the address space.
+struct Segment {
+  std::uint32_t load_address = 0;       ///< physical: where a loader puts `bytes`
+  std::span<const std::uint8_t> bytes;  ///< into the image's bytes; may be empty
+  std::uint32_t memory_bytes = 0;       ///< at least as many as `bytes`; the rest is zero
+  std::uint32_t run_address = 0;        ///< where the program expects it, after its start-up code
+};
+
+/// A statically linked RV32 program for the soft-float ABI.
+///
+/// The constructors throw an InputError with no key, whose message starts with the file's name.
+/// Copies share the bytes, so segments and symbols' names last as long as any copy.
+class ElfImage {
+ public:
+  static constexpr std::size_t max_file_bytes = std::size_t{256} << 20U;
+
+  explicit ElfImage(const std::filesystem::path& path);
+  ElfImage(std::vector<std::uint8_t> bytes, const std::string& name);
+
+  [[nodiscard]] std::uint32_t entry() const { return entry_; }
+  /// In the file's order, without the empty ones; at least one.
+  [[nodiscard]] const std::vector<Segment>& segments() const { return segments_; }
+  /// The whole file.
+  [[nodiscard]] std::span<const std::uint8_t> bytes() const { return *bytes_; }
+  /// Sentences that start with the file's name.
+  [[nodiscard]] const std::vector<std::string>& warnings() const { return warnings_; }
+
+  [[nodiscard]] std::optional<std::uint32_t> address_of(std::string_view name) const {
+    return symbols_.address_of(name);
+  }
+  /// The function, or else the assembly label, that `address` belongs to; or null.
+  [[nodiscard]] const Symbol* function_at(std::uint32_t address) const;
+  /// "main", "main+0x12" or "buffer+0x40"; empty where no symbol covers `address`.
+  [[nodiscard]] std::string describe(std::uint32_t address) const;
+
+ private:
+  std::shared_ptr<const std::vector<std::uint8_t>> bytes_;
+  std::uint32_t entry_ = 0;
+  std::vector<Segment> segments_;
+  SymbolTable symbols_;
+  std::vector<std::string> warnings_;
+};
+
+}  // namespace pqvp
