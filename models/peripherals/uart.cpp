@@ -1,0 +1,172 @@
+#include "models/peripherals/uart.hpp"
+
+#include <array>
+#include <utility>
+
+namespace pqvp {
+namespace {
+
+enum Register : std::uint32_t {
+  rbr_thr,
+  ier,
+  iir_fcr,
+  lcr,
+  mcr,
+  lsr,
+  msr,
+  scr,
+  dll = Uart::window_bytes,
+  dlm,
+};
+
+constexpr unsigned ier_received = 0x01;
+constexpr unsigned ier_thre = 0x02;
+constexpr unsigned ier_line_status = 0x04;
+constexpr unsigned iir_none = 0x01;
+constexpr unsigned iir_thre = 0x02;
+constexpr unsigned iir_received = 0x04;
+constexpr unsigned iir_line_status = 0x06;
+constexpr unsigned iir_timeout = 0x0C;
+constexpr unsigned iir_fifos_on = 0xC0;
+constexpr unsigned fcr_enable = 0x01;
+constexpr unsigned fcr_clear_receiver = 0x02;
+constexpr unsigned lcr_dlab = 0x80;
+constexpr unsigned mcr_loopback = 0x10;
+constexpr unsigned lsr_data_ready = 0x01;
+constexpr unsigned lsr_overrun = 0x02;
+constexpr unsigned lsr_transmitter_empty = 0x60;
+constexpr unsigned msr_connected = 0xB0;  ///< DCD, DSR and CTS
+
+constexpr std::size_t fifo_bytes = 16;
+constexpr std::array<std::size_t, 4> trigger_levels{1, 4, 8, 14};
+
+}  // namespace
+
+Uart::Uart(const sc_core::sc_module_name& name, std::ostream& output, std::string input)
+    : RegisterDevice(name, window_bytes, 1), output_(output), input_(std::move(input)) {}
+
+std::string Uart::register_name(std::uint32_t offset) {
+  constexpr std::array names{"RBR/THR", "IER", "IIR/FCR", "LCR", "MCR", "LSR", "MSR", "SCR"};
+  return offset < names.size() ? names[offset] : "";
+}
+
+std::uint32_t Uart::decode(std::uint32_t offset) const {
+  return (state_.lcr & lcr_dlab) != 0 && offset <= ier ? dll + offset : offset;
+}
+
+std::string_view Uart::received() const {
+  if (!state_.looped.empty() || (state_.mcr & mcr_loopback) != 0) return state_.looped;
+  return std::string_view(input_).substr(state_.input_read);
+}
+
+std::uint8_t Uart::interrupt_cause() const {
+  if ((state_.ier & ier_line_status) != 0 && state_.overrun) return iir_line_status;
+  if ((state_.ier & ier_received) != 0 && !received().empty()) {
+    // Characters take no time, so the timeout for a FIFO below its trigger level takes none.
+    return received().size() < trigger_levels[state_.fcr >> 6U] ? iir_timeout : iir_received;
+  }
+  return (state_.ier & ier_thre) != 0 && state_.thre_pending ? iir_thre : iir_none;
+}
+
+std::uint8_t Uart::modem_status() const {
+  const unsigned control = state_.mcr;
+  if ((control & mcr_loopback) == 0) return msr_connected;
+  // DTR comes back as DSR, RTS as CTS, OUT1 as RI and OUT2 as DCD.
+  return (control & 0x1U) << 5U | (control & 0x2U) << 3U | (control & 0xCU) << 4U;
+}
+
+std::uint32_t Uart::peek(std::uint32_t offset) const {
+  switch (decode(offset)) {
+    case rbr_thr:
+      return received().empty() ? 0 : static_cast<std::uint8_t>(received().front());
+    case ier:
+      return state_.ier;
+    case iir_fcr:
+      return interrupt_cause() | ((state_.fcr & fcr_enable) != 0 ? iir_fifos_on : 0);
+    case lcr:
+      return state_.lcr;
+    case mcr:
+      return state_.mcr;
+    case lsr:
+      return lsr_transmitter_empty | (received().empty() ? 0 : lsr_data_ready) |
+             (state_.overrun ? lsr_overrun : 0);
+    case msr:
+      return modem_status();
+    case scr:
+      return state_.scr;
+    case dll:
+      return state_.dll;
+    case dlm:
+      return state_.dlm;
+    default:
+      return 0;
+  }
+}
+
+void Uart::after_read(std::uint32_t offset) {
+  if (decode(offset) == rbr_thr && !received().empty()) {
+    if (state_.looped.empty()) {
+      ++state_.input_read;
+    } else {
+      state_.looped.erase(0, 1);
+    }
+  }
+  if (offset == iir_fcr && interrupt_cause() == iir_thre) state_.thre_pending = false;
+  if (offset == lsr) state_.overrun = false;
+}
+
+void Uart::write(std::uint32_t offset, std::uint32_t value) {
+  switch (decode(offset)) {
+    case rbr_thr:
+      send(static_cast<char>(value));
+      break;
+    case ier:
+      if ((value & ~state_.ier & ier_thre) != 0) state_.thre_pending = true;
+      state_.ier = value & 0x0FU;
+      break;
+    case iir_fcr:
+      if ((value & fcr_clear_receiver) != 0 || ((value ^ state_.fcr) & fcr_enable) != 0) {
+        state_.looped.clear();
+      }
+      state_.fcr = (value & fcr_enable) != 0 ? value : 0;
+      break;
+    case lcr:
+      state_.lcr = value;
+      break;
+    case mcr:
+      state_.mcr = value & 0x1FU;
+      break;
+    case scr:
+      state_.scr = value;
+      break;
+    case dll:
+      state_.dll = value;
+      break;
+    case dlm:
+      state_.dlm = value;
+      break;
+    default:
+      break;
+  }
+}
+
+void Uart::send(char byte) {
+  state_.thre_pending = true;
+  if ((state_.mcr & mcr_loopback) == 0) {
+    output_.put(byte);
+    if (byte == '\n') flush();
+    return;
+  }
+  const bool has_fifo = (state_.fcr & fcr_enable) != 0;
+  if (state_.looped.size() < (has_fifo ? fifo_bytes : 1)) {
+    state_.looped.push_back(byte);
+    return;
+  }
+  // A full FIFO loses the new byte; a lone holding register loses the old one.
+  state_.overrun = true;
+  if (!has_fifo) state_.looped.back() = byte;
+}
+
+void Uart::drive() { irq.write(interrupt_cause() != iir_none); }
+
+}  // namespace pqvp
