@@ -1,0 +1,139 @@
+#include "models/cpu/gdb/connection.hpp"
+
+#include <fmt/format.h>
+#include <netinet/in.h>
+#include <netinet/tcp.h>
+#include <poll.h>
+#include <sys/socket.h>
+
+#include <algorithm>
+#include <array>
+#include <cerrno>
+#include <system_error>
+
+#include "models/kernel/input_error.hpp"
+
+namespace pqvp::gdb {
+namespace {
+
+/// GDB sends none while the CPU runs. This bounds what another client can pile up.
+constexpr std::size_t max_waiting_messages = 64;
+constexpr int farewell_ms = 1000;
+
+void switch_on(const Descriptor& socket, int level, int option) {
+  const int on = 1;
+  setsockopt(socket.get(), level, option, &on, sizeof on);
+}
+
+}  // namespace
+
+Connection::Connection(std::uint16_t port)
+    : listener_(socket(AF_INET, SOCK_STREAM | SOCK_CLOEXEC, 0)) {
+  // Otherwise the port of a run that has just ended stays taken for a minute.
+  switch_on(listener_, SOL_SOCKET, SO_REUSEADDR);
+  sockaddr_in address{.sin_family = AF_INET, .sin_port = htons(port)};
+  address.sin_addr.s_addr = htonl(INADDR_LOOPBACK);
+  auto* generic = reinterpret_cast<sockaddr*>(&address);
+  socklen_t size = sizeof address;
+  if (bind(listener_.get(), generic, size) != 0 || listen(listener_.get(), 4) != 0 ||
+      getsockname(listener_.get(), generic, &size) != 0) {
+    const std::string why = errno == EADDRINUSE ? "it is in use, perhaps by an earlier run"
+                                                : std::generic_category().message(errno);
+    throw InputError("", fmt::format("cannot wait for GDB on port {}: {}; give --gdb another "
+                                     "port, or 0 for any free one",
+                                     port, why));
+  }
+  port_ = ntohs(address.sin_port);
+}
+
+void Connection::accept() {
+  const int number = accept4(listener_.get(), nullptr, nullptr, SOCK_CLOEXEC);
+  if (number < 0) {
+    if (errno == EINTR || errno == ECONNABORTED) return;
+    throw std::system_error(errno, std::generic_category(), "cannot accept GDB's connection");
+  }
+  client_ = Descriptor(number);
+  // Every packet is small and waits for its answer.
+  switch_on(client_, IPPROTO_TCP, TCP_NODELAY);
+  deframer_ = {};
+  last_sent_.clear();
+}
+
+void Connection::read(bool wait) {
+  std::array<char, 4096> buffer;
+  const ssize_t count = recv(client_.get(), buffer.data(), buffer.size(), wait ? 0 : MSG_DONTWAIT);
+  if (count < 0 && (errno == EINTR || errno == EAGAIN)) return;
+  if (count <= 0) {
+    client_ = {};
+    return;
+  }
+  for (const char byte : std::string_view(buffer.data(), count)) {
+    if (auto message = deframer_.take(byte)) messages_.push_back(std::move(*message));
+  }
+}
+
+void Connection::write(std::string_view bytes) {
+  while (client_ && !bytes.empty()) {
+    const ssize_t count = ::send(client_.get(), bytes.data(), bytes.size(), MSG_NOSIGNAL);
+    if (count >= 0) {
+      bytes.remove_prefix(count);
+    } else if (errno != EINTR) {
+      client_ = {};
+    }
+  }
+}
+
+std::optional<std::string> Connection::receive() {
+  using Kind = Message::Kind;
+  while (true) {
+    if (messages_.empty()) {
+      if (!client_ && !listener_) return std::nullopt;
+      client_ ? read(true) : accept();
+      continue;
+    }
+    Message message = std::move(messages_.front());
+    messages_.pop_front();
+    if (message.kind == Kind::ack || message.kind == Kind::interrupt) continue;
+    if (message.kind == Kind::nak) {
+      if (acknowledging_) write(last_sent_);
+    } else if (message.kind == Kind::bad_checksum && acknowledging_) {
+      write("-");
+    } else if (message.kind == Kind::packet) {
+      listener_ = {};
+      if (acknowledging_) write("+");
+      return std::move(message.body);
+    } else {
+      if (acknowledging_) write("+");
+      send(error_invalid);
+    }
+  }
+}
+
+bool Connection::interrupted(bool wait) {
+  const auto has_interrupt = [this] {
+    return std::ranges::find(messages_, Message::Kind::interrupt, &Message::kind) !=
+           messages_.end();
+  };
+  while (client_ && !has_interrupt()) {
+    if (messages_.size() > max_waiting_messages) messages_.resize(max_waiting_messages);
+    read(wait);
+    if (!wait) break;
+  }
+  return !client_ || has_interrupt();
+}
+
+void Connection::send(std::string_view body) {
+  last_sent_ = frame(body);
+  write(last_sent_);
+}
+
+void Connection::close() {
+  // A client that finds the connection reset as it acknowledges the last packet reports an error.
+  pollfd answer{.fd = client_.get(), .events = POLLIN};
+  if (client_ && acknowledging_ && poll(&answer, 1, farewell_ms) > 0) read(false);
+  client_ = {};
+  listener_ = {};
+  messages_.clear();
+}
+
+}  // namespace pqvp::gdb
