@@ -8,6 +8,9 @@
 namespace pqvp {
 
 Debugger::Resume GdbServer::halted(DebugTarget& target, const Halt& halt) {
+  if (halt.reason == Halt::Reason::step && step_ && step_->goes_on(target)) {
+    return wants_halt(false) ? halted(target, {.reason = Halt::Reason::request}) : Resume::step;
+  }
   const std::string stop_reply = gdb::stop_reply(target, halt, points_);
   if (resumed_) {
     std::string text = halt.message;
@@ -15,8 +18,16 @@ Debugger::Resume GdbServer::halted(DebugTarget& target, const Halt& halt) {
     for (const std::string& packet : gdb::console_packets(text)) connection_.send(packet);
     connection_.send(stop_reply);
   }
+
+  const std::uint32_t halted_at = target.read_register(DebugTarget::pc_register);
   const Resume resume = serve(target, stop_reply);
   resumed_ = resume == Resume::run || resume == Resume::step;
+  step_.reset();
+  const bool skipped = halt.reason == Halt::Reason::ebreak && gdb::skip_ebreak(target, halted_at);
+  if (resume == Resume::step) {
+    if (skipped) return halted(target, {.reason = Halt::Reason::step});
+    step_.emplace(target);
+  }
   if (!resumed_) {
     points_ = {};
     connection_.close();

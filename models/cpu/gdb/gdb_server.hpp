@@ -1,10 +1,13 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
+#include <string>
 
 #include "models/cpu/debug.hpp"
 #include "models/cpu/gdb/connection.hpp"
 #include "models/cpu/gdb/points.hpp"
+#include "models/cpu/gdb/stepping.hpp"
 
 namespace pqvp {
 
@@ -29,7 +32,8 @@ class GdbServer final : public Debugger {
 
   gdb::Connection connection_;
   gdb::Points points_;
-  bool resumed_ = false;  ///< so GDB waits to hear of the next halt
+  std::optional<gdb::Step> step_;  ///< under way
+  bool resumed_ = false;           ///< so GDB waits to hear of the next halt
 };
 
 }  // namespace pqvp

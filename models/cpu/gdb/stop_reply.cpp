@@ -4,6 +4,8 @@
 
 #include <array>
 
+#include "models/cpu/gdb/csr_numbers.hpp"
+
 namespace pqvp::gdb {
 namespace {
 
@@ -17,10 +19,6 @@ enum Signal : std::uint8_t {
   sigsegv = 11,
   sigsys = 12,
 };
-
-constexpr std::uint16_t mtvec = 0x305;
-constexpr std::uint16_t mepc = 0x341;
-constexpr std::uint16_t mcause = 0x342;
 
 /// What Unix would send for the exception, if the CPU stands at one; else SIGABRT.
 Signal fault_signal(DebugTarget& target) {

@@ -27,10 +27,13 @@ std::string element(std::string_view name, std::size_t number, std::string_view 
 }  // namespace
 
 std::string target_description(std::span<const CsrName> csrs) {
+  // With no <osabi>, GDB assumes Linux and steps by a breakpoint on the next instruction, which
+  // `mret` and traps never reach.
   std::string xml = R"(<?xml version="1.0"?>
 <!DOCTYPE target SYSTEM "gdb-target.dtd">
 <target version="1.0">
 <architecture>riscv:rv32</architecture>
+<osabi>none</osabi>
 <feature name="org.gnu.gdb.riscv.cpu">
 )";
   for (std::size_t number = 0; number < register_names.size(); ++number) {
