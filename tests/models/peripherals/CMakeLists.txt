@@ -1,1 +1,1 @@
-# Tests to come.
+pqvp_add_test(peripherals_test SOURCES peripherals_test.cpp LIBRARIES pqvp_peripherals)

@@ -1,1 +1,4 @@
-# Tests to come.
+pqvp_add_test(
+  cpu_host_test
+  SOURCES elf_test.cpp gdb_test.cpp semihosting_test.cpp
+  LIBRARIES pqvp_elf pqvp_gdb pqvp_semihosting)
