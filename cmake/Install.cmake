@@ -15,6 +15,13 @@ set_target_properties(pqvp-sim PROPERTIES INSTALL_RPATH_USE_LINK_PATH ON)
 install(TARGETS pqvp-sim DESTINATION ${program_dir} COMPONENT simulator)
 install(DIRECTORY rtl-bridge/rtl platforms/presets DESTINATION ${data_dir} COMPONENT simulator)
 
+# What `pqvp new firmware` copies into a project.
+foreach(folder IN ITEMS models platforms/firmware/drivers platforms/firmware/kit
+                        platforms/firmware/examples)
+  install(DIRECTORY ${folder}/ DESTINATION ${data_dir}/kit/${folder} COMPONENT simulator
+          FILES_MATCHING REGEX "\\.(c|h|S|ld|cmake)$" PATTERN *_avx2.c EXCLUDE)
+endforeach()
+
 # Appends the libraries of `folder`, and of the folders below it, to the list named `result`.
 function(pqvp_collect_libraries result folder)
   get_directory_property(targets DIRECTORY ${folder} BUILDSYSTEM_TARGETS)
@@ -51,7 +58,7 @@ install(EXPORT pqvp NAMESPACE pqvp:: FILE pqvpTargets.cmake DESTINATION ${packag
         COMPONENT library)
 install(DIRECTORY ${source_folders} DESTINATION ${header_dir} COMPONENT library
         FILES_MATCHING PATTERN *.h PATTERN *.hpp
-        REGEX "/(rtl-bridge/rtl|platforms/presets)$" EXCLUDE)
+        REGEX "/(rtl-bridge/rtl|platforms/presets|platforms/firmware/(kit|examples))$" EXCLUDE)
 install(DIRECTORY examples DESTINATION ${data_dir} COMPONENT library
         REGEX "/(build|\\.clang-tidy)$" EXCLUDE)
 

@@ -13,6 +13,14 @@ from pqvp.errors import PqvpError
 
 _OLDEST_VERILATOR = (5, 6)
 _PATIENCE_SECONDS = 30
+# As in platforms/firmware/kit/flags.cmake.
+_CROSS_COMPILERS = (
+    "riscv64-unknown-elf-gcc",
+    "riscv32-unknown-elf-gcc",
+    "riscv-none-elf-gcc",
+    "riscv64-elf-gcc",
+)
+_DEBUGGERS = ("gdb-multiarch", *(name.replace("-gcc", "-gdb") for name in _CROSS_COMPILERS))
 
 
 @dataclass(frozen=True)
@@ -25,6 +33,7 @@ class Check:
 
 
 def run_checks() -> list[Check]:
+    cross_compiler = _first_installed(_CROSS_COMPILERS)
     return [
         _simulator(),
         _presets(),
@@ -33,8 +42,12 @@ def run_checks() -> list[Check]:
         _program("g++", "RTL"),
         _program("make", "RTL"),
         _zlib(),
-        _ghdl(),
+        _optional(_program("ghdl", "VHDL")),
         _plugin_cache(),
+        _optional(_program(cross_compiler, "your own firmware", "gcc-riscv64-unknown-elf")),
+        _optional(_picolibc(cross_compiler)),
+        _optional(_program("cmake", "your own firmware")),
+        _optional(_program(_first_installed(_DEBUGGERS), "debugging firmware", "gdb-multiarch")),
     ]
 
 
@@ -69,20 +82,34 @@ def _verilator() -> Check:
     return check
 
 
-def _ghdl() -> Check:
-    """Only VHDL needs it, so its absence is no problem."""
-    check = _program("ghdl", "VHDL")
+def _optional(check: Check) -> Check:
+    """Few users need it, so its absence is no problem."""
     if not check.remedy:
         return check
-    return Check(check.name, "VHDL", f"{check.finding}, but optional. For VHDL, {check.remedy}")
+    finding = f"{check.finding}, but optional. For {check.needed_for}, {check.remedy}"
+    return Check(check.name, check.needed_for, finding)
 
 
-def _program(name: str, needed_for: str) -> Check:
+def _first_installed(names: tuple[str, ...]) -> str:
+    return next((name for name in names if shutil.which(name)), names[0])
+
+
+def _picolibc(compiler: str) -> Check:
+    # GCC prints the bare name of a file that it does not find.
+    specs = Path((_output([compiler, "-print-file-name=picolibc.specs"]) or "").strip())
+    if specs.is_absolute():
+        return Check("picolibc", "your own firmware", str(specs))
+    return Check(
+        "picolibc", "your own firmware", "missing", _install("picolibc-riscv64-unknown-elf")
+    )
+
+
+def _program(name: str, needed_for: str, package: str = "") -> Check:
     path = shutil.which(name)
     banner = _output([path, "--version"]) if path else None
     if banner is None:
         finding = f"{path} does not run" if path else "missing"
-        return Check(name, needed_for, finding, _install(name))
+        return Check(name, needed_for, finding, _install(package or name))
     version = re.search(r"\d+(\.\d+)+", banner)
     return Check(name, needed_for, f"{version[0] if version else 'unknown version'}, {path}")
 

@@ -1,4 +1,4 @@
-"""Where the simulator, the presets and the plug-in cache are."""
+"""Where the simulator, the presets, the firmware kit and the plug-in cache are."""
 
 import functools
 import os
@@ -36,6 +36,11 @@ def simulator() -> Path:
 def presets() -> dict[str, Path]:
     folder = _PACKAGE / "share/pqvp/presets" if _INSTALLED else _CHECKOUT / "platforms/presets"
     return {path.stem: path for path in sorted(folder.glob("*.yaml"))}
+
+
+def firmware_sources() -> Path:
+    """The folder that holds the kit, the drivers and the C of the models, as a checkout does."""
+    return _PACKAGE / "share/pqvp/kit" if _INSTALLED else _CHECKOUT
 
 
 def plugin_cache() -> Path:

@@ -108,6 +108,21 @@ if(PQVP_RV32_GCC)
   set_target_properties(pqvp_rv32_archive PROPERTIES PQVP_FILE ${archive})
 endif()
 
+if(PQVP_TESTS AND PQVP_RV32_GCC)
+  # Never built: it tells clang-tidy how to read the C that is only for RV32.
+  file(GLOB_RECURSE sources CONFIGURE_DEPENDS kit/*.c examples/*.c programs/*.c
+       ${PROJECT_SOURCE_DIR}/tests/platforms/firmware/*.c)
+  add_executable(pqvp_firmware_lint EXCLUDE_FROM_ALL ${sources})
+  target_include_directories(pqvp_firmware_lint PRIVATE kit drivers examples)
+  target_compile_options(pqvp_firmware_lint PRIVATE --target=riscv32-unknown-elf -march=rv32imc)
+  find_path(PQVP_PICOLIBC_HEADERS picolibc.h PATHS /usr/lib/picolibc/riscv64-unknown-elf/include)
+  if(PQVP_PICOLIBC_HEADERS)
+    target_include_directories(pqvp_firmware_lint SYSTEM PRIVATE ${PQVP_PICOLIBC_HEADERS})
+  endif()
+  set_source_files_properties(kit/freestanding/glue.c PROPERTIES INCLUDE_DIRECTORIES
+                              ${CMAKE_CURRENT_SOURCE_DIR}/kit/freestanding)
+endif()
+
 if(EXISTS ${CMAKE_CURRENT_SOURCE_DIR}/programs/CMakeLists.txt)
   add_subdirectory(programs)
 endif()
