@@ -1,6 +1,8 @@
 """Fixtures for the tests of whole platforms."""
 
 import json
+import subprocess
+from dataclasses import dataclass
 
 import pytest
 
@@ -40,3 +42,48 @@ def results_of(simulate, tmp_path):
 def polynomial():
     """`polynomial({0: -3, 255: 1})` is -3 + x^255."""
     return lambda terms, n=256: [terms.get(power, 0) for power in range(n)]
+
+
+@dataclass(frozen=True)
+class FirmwareRun:
+    status: int
+    output: str
+    diagnostics: str
+    result: dict
+
+
+@pytest.fixture(scope="session")
+def on_pqvp(pqvp, tmp_path_factory):
+    """`on_pqvp(elf, "--strict", platform="copma")` runs firmware, and gives a FirmwareRun."""
+
+    def run(elf, *options, platform="xnet"):
+        file = tmp_path_factory.mktemp("run") / "result.json"
+        done = pqvp("run", platform, "--elf", elf, "--json", file, "--max-time", "2s", *options)
+        assert file.exists(), done.stdout + done.stderr
+        return FirmwareRun(done.returncode, done.stdout, done.stderr, json.loads(file.read_text()))
+
+    return run
+
+
+@pytest.fixture(scope="session")
+def on_qemu():
+    """`on_qemu(elf)` gives a FirmwareRun, with no result, of an RV32IMC with machine mode alone."""
+    absent = "a f d s u h mmu pmp debug zba zbb zbc zbs sstc".split()
+    cpu = ",".join(["rv32", *(f"{feature}=off" for feature in absent)])
+
+    def run(elf, *options, typed=""):
+        machine = ("-M", "virt", "-cpu", cpu, "-m", "16M", "-bios", "none")
+        console = ("-nodefaults", "-display", "none", "-serial", "stdio")
+        # Only the loader device honours the ELF's entry point.
+        program = ("-device", f"loader,file={str(elf).replace(',', ',,')},cpu-num=0")
+        done = subprocess.run(
+            ["qemu-system-riscv32", *machine, *console, *program, *options],
+            input=typed,
+            capture_output=True,
+            text=True,
+            timeout=300,
+            check=False,
+        )
+        return FirmwareRun(done.returncode, done.stdout, done.stderr, {})
+
+    return run
