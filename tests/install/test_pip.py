@@ -15,7 +15,7 @@ USES = {
     "run": ["run copma --fidelity lt", "run xnet --fidelity rtl --json result.json"],
     "compare": ["compare xnet --out compared"],
     "reproduce": ["reproduce lfsr --out reproduced"],
-    "new": ["new rtl block", "run block/platform.yaml"],
+    "new": ["new rtl block", "run block/platform.yaml", "new firmware firmware"],
     "doctor": ["doctor"],
 }
 
@@ -60,7 +60,25 @@ def test_the_command_runs(request, type_in, install, command):
         assert done.returncode == 0, done.stdout + done.stderr
 
 
-def test_the_wheel_holds_the_package_the_simulator_and_its_data_and_no_more(wheel, source_files):
+@pytest.mark.parametrize("install", ["from_wheel", "from_git"])
+def test_a_firmware_project_builds_and_runs(request, type_in, tmp_path, install):
+    environment = request.getfixturevalue(install)
+    assert type_in(environment, "new firmware .").returncode == 0
+    for step in (["-B", "build"], ["--build", "build"]):
+        subprocess.run(["cmake", *step], cwd=tmp_path / "my work", check=True)
+    done = type_in(environment, "run platform.yaml --elf build/product_interrupt.elf")
+    assert done.returncode == 0, done.stdout + done.stderr
+
+
+def test_the_firmware_is_the_same_wherever_it_is_built(wheel, checkout):
+    with zipfile.ZipFile(wheel) as archive:
+        for elf in (checkout / "build/share/pqvp/firmware").glob("*.elf"):
+            assert archive.read(f"pqvp/share/pqvp/firmware/{elf.name}") == elf.read_bytes()
+
+
+def test_the_wheel_holds_the_package_the_simulator_and_its_data_and_no_more(
+    wheel, source_files, checkout
+):
     places = {
         "analysis/pqvp": "pqvp",
         "rtl-bridge/rtl": "pqvp/share/pqvp/rtl",
@@ -72,6 +90,16 @@ def test_the_wheel_holds_the_package_the_simulator_and_its_data_and_no_more(whee
         for file in source_files
         if file.is_relative_to(here)
     }
+    kit = ("models", *(f"platforms/firmware/{name}" for name in ("drivers", "kit", "examples")))
+    expected |= {
+        "pqvp/share/pqvp/kit" / file
+        for file in source_files
+        if any(map(file.is_relative_to, kit))
+        and file.suffix in (".c", ".h", ".S", ".ld", ".cmake")
+        and not file.name.endswith("_avx2.c")
+    }
+    built = checkout / "build"
+    expected |= {"pqvp" / elf.relative_to(built) for elf in built.glob("share/pqvp/firmware/*.elf")}
     with zipfile.ZipFile(wheel) as archive:
         names = [name for name in archive.namelist() if not name.endswith("/")]
     assert {Path(name) for name in names if ".dist-info/" not in name} == expected

@@ -68,7 +68,7 @@ def on_pqvp(pqvp, tmp_path_factory):
 @pytest.fixture(scope="session")
 def on_qemu():
     """`on_qemu(elf)` gives a FirmwareRun, with no result, of an RV32IMC with machine mode alone."""
-    absent = "a f d s u h mmu pmp debug zba zbb zbc zbs sstc".split()
+    absent = (*"afdsuh", "mmu", "pmp", "debug", "zba", "zbb", "zbc", "zbs", "sstc")
     cpu = ",".join(["rv32", *(f"{feature}=off" for feature in absent)])
 
     def run(elf, *options, typed=""):

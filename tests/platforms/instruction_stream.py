@@ -100,7 +100,9 @@ class _Stream:
         a, to = self._source(), self._target()
         plain = ("addi", "slti", "sltiu", "xori", "ori", "andi")
         forms = [f"{name} x{to}, x{a}, {self._between(-2048, 2047)}" for name in plain]
-        forms += [f"{name} x{to}, x{a}, {self._between(0, 31)}" for name in ("slli", "srli", "srai")]
+        forms += [
+            f"{name} x{to}, x{a}, {self._between(0, 31)}" for name in ("slli", "srli", "srai")
+        ]
         forms += [f"{name} x{to}, {self._between(0, 0xFFFFF)}" for name in ("lui", "auipc")]
         return [self._pick(forms)]
 

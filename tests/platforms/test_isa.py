@@ -147,7 +147,8 @@ def test_misaligned_accesses_can_trap(passes):
 
 
 @pytest.mark.parametrize(
-    "mistake", ["li a0, 4; EXPECT(a0, 5)", "TRAPS(ECALL, nop)", "TRAPS(ECALL, ebreak)", "HERE; ecall"]
+    "mistake",
+    ["li a0, 4; EXPECT(a0, 5)", "TRAPS(ECALL, nop)", "TRAPS(ECALL, ebreak)", "HERE; ecall"],
 )
 def test_a_check_that_fails_ends_the_run_with_its_line(build, on_pqvp, mistake):
     run = on_pqvp(build(program(["nop"] * 253 + [mistake])))

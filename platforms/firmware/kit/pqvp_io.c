@@ -26,6 +26,7 @@ static void write_at(void* base, uint32_t offset, uint32_t value) {
 }
 
 pqvp_io pqvp_polled_io(uint32_t base) {
+  // NOLINTNEXTLINE(performance-no-int-to-ptr)
   return (pqvp_io){.context = (void*)(uintptr_t)base, .read = read_at, .write = write_at};
 }
 

@@ -16,14 +16,14 @@
 
 /* The fences order a register access against the buffers that a DMA reads and writes. */
 static inline uint32_t pqvp_read32(uintptr_t address) {
-  const uint32_t value = *(volatile uint32_t*)address;
+  const uint32_t value = *(volatile uint32_t*)address;  // NOLINT(performance-no-int-to-ptr)
   __asm__ volatile("fence i, r" : : : "memory");
   return value;
 }
 
 static inline void pqvp_write32(uintptr_t address, uint32_t value) {
   __asm__ volatile("fence w, o" : : : "memory");
-  *(volatile uint32_t*)address = value;
+  *(volatile uint32_t*)address = value;  // NOLINT(performance-no-int-to-ptr)
 }
 
 /* The address at which a DMA finds a buffer. */

@@ -10,10 +10,11 @@ enum { FINISHER_PASS = 0x5555, FINISHER_FAIL = 0x3333 };
 
 typedef void constructor(void);
 
-/* From link.ld. */
+// NOLINTBEGIN(readability-identifier-naming): link.ld gives these their customary names.
 extern char __data_start[], __data_end[], __data_source[], __bss_start[], __bss_end[];
 extern char __tdata_source[], __tdata_source_end[], __tls_base[];
 extern constructor *const __init_array_start[], *const __init_array_end[];
+// NOLINTEND(readability-identifier-naming)
 
 int main(int argc, char** argv);
 

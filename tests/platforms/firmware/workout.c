@@ -1,9 +1,14 @@
-/* A subject for observer.S: the kinds of code that a compiler makes. Every result stays in memory. */
+/* A subject for observer.S: the kinds of code that a compiler makes. Every result stays in memory.
+ */
 #include <stdarg.h>
 #include <stdint.h>
 #include <string.h>
 
 #include "models/crypto/schoolbook.h"
+
+#ifndef SEED
+#define SEED 1
+#endif
 
 enum { COUNT = 96 };
 
@@ -100,13 +105,15 @@ void subject(void) {
     const uint64_t b = draw_wide() | 1;
     quotients[i] = a / b + (uint64_t)((int64_t)a % (int64_t)b) * a;
     reals[i] = (double)a / (double)(float)b - (double)sorted[i] * 0.3;
-    records[i] = (struct pqvp_record){(uint8_t)a, (uint32_t)b, (int16_t)a, (int)(a % 16) - 8, b >> 45};
+    records[i] =
+        (struct pqvp_record){(uint8_t)a, (uint32_t)b, (int16_t)a, (int)(a % 16) - 8, b >> 45};
   }
   sort(sorted, COUNT);
   memmove((char*)records + 3, records, sizeof records - 3);
   for (int i = 0; i < 20 * COUNT; ++i) {
     const struct pqvp_record* record = &records[i % COUNT];
-    machine[i % 4] += operate(draw(), machine[(i + 1) % 4] + record->word, record->wide) + record->narrow;
+    machine[i % 4] +=
+        operate(draw(), machine[(i + 1) % 4] + record->word, record->wide) + record->narrow;
   }
   multiply();
 }
