@@ -1,5 +1,7 @@
 /* The two ways into the firmware: reset and a trap. */
 
+  .cfi_sections .debug_frame
+
   .section .text.reset, "ax"
   .globl _start
   .type _start, @function
@@ -24,6 +26,9 @@ _start:
 #define FRAME 80
 #define PC 64
 
+/* DWARF's column for a return address that is in no register. */
+#define PC_COLUMN 64
+
   .macro for_each_saved instruction
   .set .Loffset, 0
   .irp register, ra, t0, t1, t2, t3, t4, t5, t6, a0, a1, a2, a3, a4, a5, a6, a7
@@ -40,12 +45,11 @@ _start:
   .globl pqvp_trap_entry
   .type pqvp_trap_entry, @function
 pqvp_trap_entry:
-  /* The unwind rules let a debugger's backtrace go on into the code that was interrupted. They keep
-   * its pc in the column of x0, which no other rule needs. */
+  /* The unwind rules let a debugger's backtrace go on into the code that was interrupted. */
   .cfi_startproc
   .cfi_signal_frame
-  .cfi_return_column zero
-  .cfi_undefined zero
+  .cfi_return_column PC_COLUMN
+  .cfi_undefined PC_COLUMN
   addi sp, sp, -FRAME
   .cfi_def_cfa_offset FRAME
   for_each_saved sw
@@ -53,7 +57,7 @@ pqvp_trap_entry:
   csrr t1, mcause
   csrr t2, mtval
   sw t0, PC(sp)
-  .cfi_rel_offset zero, PC
+  .cfi_rel_offset PC_COLUMN, PC
   sw t1, PC + 4(sp)
   sw t2, PC + 8(sp)
   mv a0, sp
