@@ -1,6 +1,7 @@
 #include "models/crypto/ring.h"
 
 #include "models/crypto/ring_backends.h"
+#include "models/crypto/text.h"
 
 /* In the order of their ids. A new ring goes at the end. */
 static const pqvp_ring rings[] = {
@@ -33,14 +34,6 @@ static const pqvp_ring rings[] = {
     {"brlwe512", 27, 512, 256, PQVP_NEGACYCLIC, 0, 1},
 };
 
-static bool same_text(const char* a, const char* b) {
-  while (*a != '\0' && *a == *b) {
-    ++a;
-    ++b;
-  }
-  return *a == *b;
-}
-
 size_t pqvp_ring_count(void) { return sizeof rings / sizeof rings[0]; }
 
 const pqvp_ring* pqvp_ring_at(size_t index) {
@@ -49,7 +42,7 @@ const pqvp_ring* pqvp_ring_at(size_t index) {
 
 const pqvp_ring* pqvp_ring_by_name(const char* name) {
   for (size_t i = 0; i < pqvp_ring_count(); ++i) {
-    if (same_text(rings[i].name, name)) return &rings[i];
+    if (pqvp_same_text(rings[i].name, name)) return &rings[i];
   }
   return NULL;
 }

@@ -22,6 +22,15 @@
 #define PQVP_SCHEDULING_FENCE() ((void)0)
 #endif
 
+/* Returns `value`. On RV32, GCC must work out such values in the order written, and cannot regroup
+ * a sum so that all its terms are live at once. */
+PQVP_INLINE uint32_t pqvp_in_turn(uint32_t value) {
+#ifdef __riscv
+  __asm__ volatile("" : "+r"(value));
+#endif
+  return value;
+}
+
 /* Little-endian. */
 PQVP_INLINE uint32_t pqvp_load32(const uint8_t* in) {
   return in[0] | (uint32_t)in[1] << 8 | (uint32_t)in[2] << 16 | (uint32_t)in[3] << 24;

@@ -1,1 +1,1 @@
-# Sources to come.
+target_sources(pqvp_crypto PRIVATE bytes.c hashing.c kem.c product.c saber.c sampling.c toom.c)

@@ -1,0 +1,37 @@
+#include "models/crypto/kem/kem.h"
+
+#include "models/crypto/kem/families.h"
+#include "models/crypto/text.h"
+
+#define FAMILY(sets) {sets, sizeof(sets) / sizeof *(sets)}
+
+static const struct {
+  const pqvp_kem* sets;
+  size_t count;
+} families[] = {
+    FAMILY(pqvp_saber_kems),
+};
+
+enum { FAMILIES = sizeof families / sizeof *families };
+
+size_t pqvp_kem_count(void) {
+  size_t count = 0;
+  for (size_t i = 0; i < FAMILIES; ++i) count += families[i].count;
+  return count;
+}
+
+const pqvp_kem* pqvp_kem_at(size_t index) {
+  for (size_t i = 0; i < FAMILIES; ++i) {
+    if (index < families[i].count) return &families[i].sets[index];
+    index -= families[i].count;
+  }
+  return NULL;
+}
+
+const pqvp_kem* pqvp_kem_by_name(const char* name) {
+  const size_t count = pqvp_kem_count();
+  for (size_t i = 0; i < count; ++i) {
+    if (pqvp_same_text(pqvp_kem_at(i)->name, name)) return pqvp_kem_at(i);
+  }
+  return NULL;
+}
