@@ -1,1 +1,1 @@
-# Sources to come.
+target_sources(pqvp_cores PRIVATE computation.cpp scloud.cpp transfer.cpp)

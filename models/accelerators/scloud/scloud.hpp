@@ -1,23 +1,38 @@
 #pragma once
 
+#include <cstdint>
+#include <vector>
+
+#include "models/accelerators/scloud/transfer.hpp"
 #include "models/accelerators/shell/core.hpp"
 #include "models/kernel/parameters.hpp"
 
 namespace pqvp {
 
+/// The Scloud+ core: the whole KEM, at the level that each command names. docs/scloud.md describes
+/// it.
 class Scloud : public Core {
  public:
-  static constexpr const char* help = "Not built yet.";
+  static constexpr const char* help = "The Scloud+ core: the whole KEM at all three levels.";
 
   struct Config {
-    void declare(Parameters& /*parameters*/) {}
+    std::uint32_t multipliers = 1;
+
+    void declare(Parameters& parameters);
   };
 
-  explicit Scloud(const Config& /*config*/) {}
+  explicit Scloud(const Config& config);
 
-  [[nodiscard]] CoreDescription describe() const override { return {}; }
-  Process run(Job /*job*/) override { co_return JobError::command; }
-  Process zeroize() override { co_return JobError::command; }
+  [[nodiscard]] CoreDescription describe() const override;
+  Process run(Job job) override;
+  Process zeroize() override;
+
+ private:
+  void count(const scloud::Events& events);
+
+  std::uint32_t multipliers_;
+  std::vector<scloud::Transfer> transfers_;  ///< by level, then by operation
+  scloud::Events events_{};
 };
 
 }  // namespace pqvp
