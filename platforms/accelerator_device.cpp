@@ -52,11 +52,11 @@ void AcceleratorDevice::report(Statistics& out, Cycles /*bus_cycles*/) const {
   const auto hertz = static_cast<std::int64_t>(module != nullptr ? placed_->clock.hertz() : 0);
   out.push_back({"fidelity", name_of(placement_.fidelity), "", "What it ran as."});
   out.push_back({"clock_hz", hertz, "Hz", "The clock that its cycles count."});
-  (module != nullptr ? module->totals() : JobTotals{}).report(out);
+  const CoreDescription core = (core_ ? *core_ : *make_core()).describe();
+  (module != nullptr ? module->totals() : JobTotals{}).report(out, core.counters);
   activity().traffic.report(out);
   report_departure(out, module);
 
-  const CoreDescription core = (core_ ? *core_ : *make_core()).describe();
   for (std::size_t s = 0; s < stream_count; ++s) {
     if (core.streams[s].word_bytes == 0) continue;
     const LinkTraffic moved = module != nullptr ? module->traffic(s) : LinkTraffic{};

@@ -61,11 +61,14 @@ void RtlAccelerator::before_rising_edge(Cycles /*cycle*/) {
 void RtlAccelerator::on_idle() {
   const auto read = [&](std::uint32_t offset) { return peek(offset).value(); };
   if (read(PQVP_REG(JOBS)) == static_cast<std::uint32_t>(totals_.jobs)) return;
+  std::vector<std::uint32_t> counts(core().counters.size());
+  for (std::size_t i = 0; i < counts.size(); ++i) counts[i] = read(PQVP_COUNTER_REG(i));
   totals_.add(
       {.busy = Cycles{read(PQVP_REG(BUSY_CYCLES))},
        .phases = {Cycles{read(PQVP_REG(LOAD_CYCLES))}, Cycles{read(PQVP_REG(COMPUTE_CYCLES))},
                   Cycles{read(PQVP_REG(OUTPUT_CYCLES))}},
-       .drain = Cycles{read(PQVP_REG(DRAIN_CYCLES))}});
+       .drain = Cycles{read(PQVP_REG(DRAIN_CYCLES))}},
+      counts);
 }
 
 }  // namespace pqvp

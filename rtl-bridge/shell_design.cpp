@@ -33,6 +33,10 @@ RtlDesign shell_design(const CoreDescription& core, const ShellConfig& shell, co
         "pqvp_job_control", "pqvp_axil_slave", "pqvp_registers", "pqvp_shell"}) {
     design.files.push_back(root / "shell" / fmt::format("{}.sv", file));
   }
+  if (!core.counters.empty()) {
+    design.files.push_back(root / "shell/pqvp_core_counters.sv");
+    design.defines["PQVP_COUNTERS"] = std::to_string(core.counters.size());
+  }
   design.files.insert(design.files.end(), inner.files.begin(), inner.files.end());
 
   const auto word_bytes = [&](std::size_t s) { return std::to_string(core.streams[s].word_bytes); };
@@ -51,7 +55,7 @@ RtlDesign shell_design(const CoreDescription& core, const ShellConfig& shell, co
   }
   design.defines["PQVP_CORE"] = inner.top;
   design.defines["PQVP_CORE_PARAMETERS"] = fmt::format("{}", fmt::join(overrides, ","));
-  if (own_core) design.defines["PQVP_PROBE"] = "1";
+  if (own_core) design.defines.emplace("PQVP_PROBE", "1");
   return design;
 }
 

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <bit>
+#include <stdexcept>
 
 #include "models/accelerators/shell/register_map.h"
 #include "models/kernel/input_error.hpp"
@@ -24,6 +25,11 @@ Accelerator::Accelerator(const sc_core::sc_module_name& name, CoreDescription co
       core_(std::move(core)),
       dma_strap_(PQVP_PUT(DMA, BURST, bus.burst - 1) |
                  PQVP_PUT(DMA, OUTSTANDING, bus.outstanding - 1)) {
+  static_assert(sizeof(pqvp_shell_t::CORE_COUNTER) == 4 * max_core_counters);
+  if (core_.counters.size() > max_core_counters) {
+    throw std::logic_error(fmt::format("a core describes {} counters, but the shell holds {}",
+                                       core_.counters.size(), max_core_counters));
+  }
   shell.check(core_);
 }
 

@@ -33,10 +33,20 @@ struct CoreRtl {
   std::map<std::string, std::int64_t> parameters;
 };
 
+/// Something that a core counts in each job, such as the reads of one of its RAMs.
+struct CoreCounter {
+  std::string name;  ///< in results, below the device's; may be dotted
+  std::string unit;
+  std::string help;
+};
+
+inline constexpr std::size_t max_core_counters = 32;
+
 struct CoreDescription {
   std::uint16_t design = 0;  ///< the DESIGN field of the ID register
   std::array<StreamShape, stream_count> streams;
   CoreRtl rtl;
+  std::vector<CoreCounter> counters;  ///< with any, the RTL has the port events_o
 };
 
 /// The model of an accelerator's datapath and control. It knows nothing of buses or time.
@@ -53,6 +63,10 @@ class Core {
 
   /// Shifts zeros through all storage. It uses no stream.
   virtual Process zeroize() = 0;
+
+  /// One count for each of the description's counters, of the job that has just run and no other.
+  /// The shell asks only after `run` has ended without error.
+  [[nodiscard]] virtual std::span<const std::uint32_t> counters() const { return {}; }
 
   /// After a soft reset or any failed job: drops whatever one job leaves for the next.
   virtual void forget() {}

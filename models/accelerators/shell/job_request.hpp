@@ -2,8 +2,9 @@
 
 #include <array>
 #include <cstdint>
+#include <span>
 
-#include "models/accelerators/shell/process.hpp"
+#include "models/accelerators/shell/core.hpp"
 #include "models/kernel/statistics.hpp"
 
 namespace pqvp {
@@ -50,13 +51,15 @@ struct JobOutcome {
 struct JobTotals {
   std::int64_t jobs = 0;
   JobCycles cycles;
+  std::array<std::int64_t, max_core_counters> counts{};  ///< of the core's own counters
 
-  void add(const JobCycles& job) {
+  void add(const JobCycles& job, std::span<const std::uint32_t> job_counts) {
     ++jobs;
     cycles += job;
+    for (std::size_t i = 0; i < job_counts.size(); ++i) counts.at(i) += job_counts[i];
   }
 
-  void report(Statistics& out) const {
+  void report(Statistics& out, std::span<const CoreCounter> counters) const {
     const auto add_cycles = [&](const char* name, Cycles value, const char* help) {
       out.push_back({name, value.count(), "cycles", help});
     };
@@ -69,6 +72,9 @@ struct JobTotals {
     add_cycles("output_cycles", cycles.of(Phase::output), "Core cycles of the output phase.");
     add_cycles("drain_cycles", cycles.drain,
                "Stall cycles after the core's last cycle, while the last writes ended.");
+    for (std::size_t i = 0; i < counters.size(); ++i) {
+      out.push_back({counters[i].name, counts.at(i), counters[i].unit, counters[i].help});
+    }
   }
 };
 

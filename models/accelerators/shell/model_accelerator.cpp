@@ -1,6 +1,7 @@
 #include "models/accelerators/shell/model_accelerator.hpp"
 
 #include <bit>
+#include <stdexcept>
 
 #include "models/accelerators/shell/at_engine.hpp"
 #include "models/accelerators/shell/lt_engine.hpp"
@@ -83,9 +84,18 @@ void ModelAccelerator::settle(Cycles cycle) {
   if (!running_->aborted) {
     last_ = *running_->outcome;
     done_ = true;
-    if (!failed && !running_->zeroize) totals_.add(last_.cycles);
+    if (!failed && !running_->zeroize) count_job();
   }
   running_.reset();
+}
+
+void ModelAccelerator::count_job() {
+  const auto counts = core_.counters();
+  if (counts.size() != core().counters.size()) {
+    throw std::logic_error("a core must give one count for each counter that it describes");
+  }
+  last_counts_.assign(counts.begin(), counts.end());
+  totals_.add(last_.cycles, counts);
 }
 
 void ModelAccelerator::plan_done_irq() {
@@ -124,6 +134,10 @@ std::uint32_t ModelAccelerator::read(std::uint32_t offset) const {
     case PQVP_REG(DRAIN_CYCLES):
       return counter(last_.cycles.drain);
     default:
+      if (offset >= PQVP_REG(CORE_COUNTER)) {
+        const std::size_t index = (offset - PQVP_REG(CORE_COUNTER)) / 4;
+        return index < last_counts_.size() ? last_counts_[index] : 0;
+      }
       const auto found = stream_register(offset);
       if (!found) return 0;
       return found->length ? streams_[found->stream].bytes : streams_[found->stream].address;
@@ -180,6 +194,7 @@ void ModelAccelerator::control(std::uint32_t bits, Cycles cycle) {
   }
   done_ = false;
   last_ = {};
+  last_counts_.clear();
   running_ = Running{.zeroize = zeroize};
   engine_->start({.zeroize = zeroize,
                   .command = command_,
@@ -192,6 +207,7 @@ void ModelAccelerator::control(std::uint32_t bits, Cycles cycle) {
 void ModelAccelerator::reset(Cycles cycle) {
   done_ = rejected_ = false;
   last_ = {};
+  last_counts_.clear();
   if (!running_) return core_.forget();
   running_->aborted = true;
   if (running_->outcome) {

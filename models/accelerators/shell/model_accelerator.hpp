@@ -38,6 +38,7 @@ class ModelAccelerator final : public Accelerator {
 
   /// Ends the job if it is over by `cycle`. No event marks that moment but the interrupt's.
   void settle(Cycles cycle);
+  void count_job();
   void plan_done_irq();
 
   Core& core_;
@@ -53,6 +54,7 @@ class ModelAccelerator final : public Accelerator {
   bool rejected_ = false;
   std::optional<Running> running_;
   JobOutcome last_;
+  std::vector<std::uint32_t> last_counts_;  ///< empty unless the last job ended well
   JobTotals totals_;
 };
 

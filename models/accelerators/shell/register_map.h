@@ -14,6 +14,9 @@
   (PQVP_REG(STREAM) + (uint32_t)((stream) * sizeof(pqvp_shell__STREAM_t)) + \
    (uint32_t)offsetof(pqvp_shell__STREAM_t, name))
 
+/* PQVP_COUNTER_REG(5) */
+#define PQVP_COUNTER_REG(index) (PQVP_REG(CORE_COUNTER) + 4 * (uint32_t)(index))
+
 /* PQVP_MASK(STATUS, DONE) */
 #define PQVP_MASK(reg, field) ((uint32_t)PQVP_SHELL__##reg##__##field##_bm)
 

@@ -26,6 +26,7 @@ module pqvp_registers
     input  error_e                error_i,
     input  logic      [31:0]      jobs_i,
     input  counters_t             counters_i,
+    input  logic      [1:0][31:0] core_count_i,    // for each port; 0 at any other register
     output logic                  irq_o
 );
   logic done_q, rejected_q, irq_enable_q;
@@ -49,7 +50,7 @@ module pqvp_registers
   endfunction
 
   function automatic logic is_mapped(logic [11:0] offset);
-    return word_of(offset) <= RegDrainCycles;
+    return word_of(offset) < RegCoreCounter + 12'(RegCoreCounterCount) * RegCoreCounterStride;
   endfunction
 
   for (genvar port = 0; port < 2; port++) begin : gen_read
@@ -89,6 +90,8 @@ module pqvp_registers
           if (is_descriptor(offset)) begin
             data = is_length(offset) ? 32'(length_o[stream_of(offset)]) :
                 address_o[stream_of(offset)];
+          end else if (!busy_i) begin
+            data = core_count_i[port];
           end
         end
       endcase

@@ -1,6 +1,7 @@
 // An accelerator: one core in the common shell of registers, DMA, FIFOs and counters.
 //
 // The macro PQVP_CORE names the core's module, and PQVP_CORE_PARAMETERS gives its parameter list.
+// PQVP_COUNTERS, if it is defined, is the number of counters that the core drives through events_o.
 module pqvp_shell
   import pqvp_core_pkg::*;
   import pqvp_shell_pkg::*;
@@ -102,6 +103,7 @@ module pqvp_shell
   error_e error;
   logic [31:0] jobs;
   counters_t counters;
+  logic [1:0][31:0] core_count;
 
   job_t job;
   step_t step;
@@ -178,6 +180,7 @@ module pqvp_shell
       .error_i(error),
       .jobs_i(jobs),
       .counters_i(counters),
+      .core_count_i(core_count),
       .irq_o
   );
 
@@ -289,6 +292,24 @@ module pqvp_shell
       .response_i(m_axi_bvalid_i)
   );
 
+`ifdef PQVP_COUNTERS
+  logic [`PQVP_COUNTERS-1:0][7:0] events;
+
+  pqvp_core_counters #(
+      .Counters(`PQVP_COUNTERS)
+  ) u_core_counters (
+      .clk_i,
+      .rst_ni,
+      .clear_i(start || control.reset),
+      .enable_i(advance && !zeroize),
+      .events_i(events),
+      .read_offset_i({debug_offset_i, s_axil_araddr_i}),
+      .count_o(core_count)
+  );
+`else
+  assign core_count = '0;
+`endif
+
   `PQVP_CORE #(`PQVP_CORE_PARAMETERS) u_core (
       .clk_i,
       .rst_ni,
@@ -297,6 +318,9 @@ module pqvp_shell
       .job_i(job),
       .step_o(step),
       .advance_i(advance),
+`ifdef PQVP_COUNTERS
+      .events_o(events),
+`endif
       .in0_i(gen_input[0].word),
       .in1_i(gen_input[1].word),
       .in2_i(gen_input[2].word),

@@ -1,5 +1,5 @@
 pqvp_add_test(
   shell_test
-  SOURCES backpressure_test.cpp dma_test.cpp engines_test.cpp mixer.cpp
+  SOURCES backpressure_test.cpp counters_test.cpp dma_test.cpp engines_test.cpp mixer.cpp
           multipliers_test.cpp shadow_test.cpp shell_test.cpp
   LIBRARIES pqvp_test_rig)

@@ -6,22 +6,33 @@
 namespace pqvp::test {
 
 CoreDescription Mixer::describe() const {
-  return {.design = 0xFFFF,
-          .streams = {{{"data", shape_.data_bytes},
-                       {"headers", shape_.header_bytes},
-                       {},
-                       {"sums", shape_.out_bytes}}},
-          .rtl = {.module = "pqvp_mixer_core",
-                  .files = {PQVP_TESTS_DIR "/models/accelerators/pqvp_mixer_core.sv"},
-                  .parameters = {{"DataBytes", shape_.data_bytes},
-                                 {"HeaderBytes", shape_.header_bytes},
-                                 {"OutBytes", shape_.out_bytes}}}};
+  CoreDescription core{.design = 0xFFFF,
+                       .streams = {{{"data", shape_.data_bytes},
+                                    {"headers", shape_.header_bytes},
+                                    {},
+                                    {"sums", shape_.out_bytes}}},
+                       .rtl = {.module = "pqvp_mixer_core",
+                               .files = {PQVP_TESTS_DIR "/models/accelerators/pqvp_mixer_core.sv"},
+                               .parameters = {{"DataBytes", shape_.data_bytes},
+                                              {"HeaderBytes", shape_.header_bytes},
+                                              {"OutBytes", shape_.out_bytes}}}};
+  if (shape_.has_counters) {
+    core.counters = {{"headers.taken", "words", "Headers taken."},
+                     {"groups", "groups", "Groups run."},
+                     {"headers.sum", "", "Sum of their first bytes."}};
+  }
+  return core;
+}
+
+std::span<const std::uint32_t> Mixer::counters() const {
+  return std::span(counts_).first(shape_.has_counters ? counts_.size() : 0);
 }
 
 Process Mixer::run(Job job) {
   const std::uint32_t run = (job.command & 3U) + 1;
   const std::uint32_t gap = job.command >> 2U & 7U;
   if ((job.command & 32U) == 0) forget();
+  counts_ = {};
 
   auto data = job.in[0];
   auto out = job.out;
@@ -48,6 +59,7 @@ Process Mixer::run(Job job) {
     }
     const std::uint32_t groups = (job.in[1][header] & 7U) + 1;
     const std::uint32_t period = gap + run;
+    counts_ = {counts_[0] + 1, counts_[1] + groups, counts_[2] + job.in[1][header]};
     fold(1);
     show(groups);
     co_yield compute(Cycles{period} * groups)

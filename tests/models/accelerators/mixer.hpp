@@ -12,12 +12,15 @@ namespace pqvp::test {
 /// then runs 1 to 8 groups, as the header's low three bits say. A group gives a word in its first
 /// cycle and, after `gap` cycles, takes `run` data words. Last it gives the sum. A header of 0xFF
 /// is an operand error.
-class Mixer final : public Core {
+///
+/// It can count its headers, its groups, and the sum of each header's first byte.
+class Mixer : public Core {
  public:
   struct Shape {
     std::uint32_t data_bytes;
     std::uint32_t header_bytes;
     std::uint32_t out_bytes;
+    bool has_counters = false;
   };
 
   struct Command {
@@ -35,11 +38,13 @@ class Mixer final : public Core {
   [[nodiscard]] CoreDescription describe() const override;
   Process run(Job job) override;
   Process zeroize() override;
+  [[nodiscard]] std::span<const std::uint32_t> counters() const override;
   void forget() override { sum_ = 0; }
 
  private:
   Shape shape_;
   std::uint8_t sum_ = 0;
+  std::array<std::uint32_t, 3> counts_{};
 };
 
 /// A job for the mixer, with its result worked out apart from the model.
@@ -63,7 +68,7 @@ struct MixerJob {
 };
 
 /// The three RTL builds that the tests share: one for each bus width, with words narrower and wider
-/// than the bus, and FIFOs from tight to roomy.
+/// than the bus, and FIFOs from tight to roomy. One has counters.
 struct MixerBuild {
   std::uint32_t bus_width;
   std::uint32_t fifo;
@@ -74,6 +79,6 @@ struct MixerBuild {
 };
 
 inline constexpr std::array<MixerBuild, 3> mixer_builds{
-    {{32, 32, {3, 1, 5}}, {64, 128, {20, 2, 2}}, {128, 512, {1, 16, 40}}}};
+    {{32, 32, {3, 1, 5}}, {64, 128, {20, 2, 2, true}}, {128, 512, {1, 16, 40}}}};
 
 }  // namespace pqvp::test

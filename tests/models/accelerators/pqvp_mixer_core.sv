@@ -13,6 +13,9 @@ module pqvp_mixer_core
     input  job_t                      job_i,
     output step_t                     step_o,
     input  logic                      advance_i,
+`ifdef PQVP_COUNTERS
+    output logic  [         2:0][7:0] events_o,
+`endif
     input  logic  [  8*DataBytes-1:0] in0_i,
     input  logic  [8*HeaderBytes-1:0] in1_i,
     input  logic  [              7:0] in2_i,
@@ -37,6 +40,12 @@ module pqvp_mixer_core
   assign run = 4'(job_i.command[1:0]) + 1'b1;
   assign gap = 4'(job_i.command[4:2]);
   assign sum = kept_q ? sum_q : '0;
+
+`ifdef PQVP_COUNTERS
+  assign events_o[0] = 8'(state_q == Header);
+  assign events_o[1] = 8'(state_q == Group && cycle_q == '0);
+  assign events_o[2] = state_q == Header ? in1_i[7:0] : '0;
+`endif
 
   always_comb begin
     folded = sum * 8'd3;

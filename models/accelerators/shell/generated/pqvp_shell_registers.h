@@ -134,6 +134,12 @@ typedef struct __attribute__ ((__packed__)) {
 #define PQVP_SHELL__DRAIN_CYCLES__VALUE_bw 32
 #define PQVP_SHELL__DRAIN_CYCLES__VALUE_reset 0x0
 
+// reg - pqvp_shell::CORE_COUNTER
+#define PQVP_SHELL__CORE_COUNTER__VALUE_bm 0xffffffff
+#define PQVP_SHELL__CORE_COUNTER__VALUE_bp 0
+#define PQVP_SHELL__CORE_COUNTER__VALUE_bw 32
+#define PQVP_SHELL__CORE_COUNTER__VALUE_reset 0x0
+
 // addrmap - pqvp_shell
 typedef struct __attribute__ ((__packed__)) {
     uint32_t ID;
@@ -150,10 +156,11 @@ typedef struct __attribute__ ((__packed__)) {
     uint32_t COMPUTE_CYCLES;
     uint32_t OUTPUT_CYCLES;
     uint32_t DRAIN_CYCLES;
+    uint32_t CORE_COUNTER[32];
 } pqvp_shell_t;
 
 
-static_assert(sizeof(pqvp_shell_t) == 0x54, "Packing error");
+static_assert(sizeof(pqvp_shell_t) == 0xd4, "Packing error");
 
 #ifdef __cplusplus
 }

@@ -65,5 +65,10 @@ package pqvp_registers_pkg;
   localparam logic [11:0] RegDrainCycles = 12'h050;
   localparam int unsigned DrainCyclesValueLsb = 0;
   localparam int unsigned DrainCyclesValueBits = 32;
+  localparam logic [11:0] RegCoreCounter = 12'h054;
+  localparam logic [11:0] RegCoreCounterStride = 4;
+  localparam int unsigned RegCoreCounterCount = 32;
+  localparam int unsigned CoreCounterValueLsb = 0;
+  localparam int unsigned CoreCounterValueBits = 32;
   // verilator lint_on UNUSEDPARAM
 endpackage
