@@ -1,0 +1,26 @@
+# Assembles Saber's nine programs into the headers that pqvp_saber_programs.h includes. Code that
+# includes it takes PQVP_SABER_PROGRAM_INCLUDES, and depends on the target pqvp_saber_programs.
+
+set(lightsaber L=2 ETA=5 T=3)
+set(saber L=3 ETA=4 T=4)
+set(firesaber L=4 ETA=3 T=6)
+
+set(folder ${CMAKE_CURRENT_BINARY_DIR}/generated)
+file(MAKE_DIRECTORY ${folder})
+set(headers)
+foreach(scheme lightsaber saber firesaber)
+  foreach(operation keygen encaps decaps)
+    set(header ${folder}/pqvp_${scheme}_${operation}.h)
+    add_custom_command(
+      OUTPUT ${header}
+      COMMAND pqvp-assemble-header ${CMAKE_CURRENT_SOURCE_DIR}/${operation}.s ${header} ${${scheme}}
+      DEPENDS pqvp-assemble-header ${operation}.s saber.inc
+      COMMENT "Assembling ${scheme}'s ${operation} for the coprocessor"
+      VERBATIM)
+    list(APPEND headers ${header})
+  endforeach()
+endforeach()
+
+add_custom_target(pqvp_saber_programs DEPENDS ${headers})
+set(PQVP_SABER_PROGRAM_INCLUDES ${CMAKE_CURRENT_SOURCE_DIR} ${folder}
+    CACHE INTERNAL "The folders of pqvp_saber_programs.h and of the headers that it includes")

@@ -1,0 +1,11 @@
+if(NOT TARGET pqvp_saber_programs)
+  add_subdirectory(${PROJECT_SOURCE_DIR}/platforms/firmware/coprocessor
+                   ${PROJECT_BINARY_DIR}/platforms/firmware/coprocessor)
+endif()
+
+pqvp_add_test(
+  coprocessor_test
+  SOURCES assembler_test.cpp programs_test.cpp saber_test.cpp
+  LIBRARIES pqvp_test_rig)
+target_include_directories(coprocessor_test PRIVATE ${PQVP_SABER_PROGRAM_INCLUDES})
+add_dependencies(coprocessor_test pqvp_saber_programs)
