@@ -7,6 +7,10 @@ namespace pqvp {
 Finisher::Finisher(const sc_core::sc_module_name& name, Handler handler)
     : RegisterDevice(name, window_bytes, 4), handler_(std::move(handler)) {}
 
+std::string Finisher::register_name(std::uint32_t offset) {
+  return offset < 4 ? "FINISH" : std::string();
+}
+
 void Finisher::write(std::uint32_t offset, std::uint32_t value) {
   if (offset != 0) return;
   const std::uint32_t command = value & 0xFFFFU;

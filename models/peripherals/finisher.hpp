@@ -30,7 +30,7 @@ class Finisher final : public RegisterDevice {
   Finisher(const sc_core::sc_module_name& name, Handler handler);
 
   /// Empty where there is no register.
-  static std::string register_name(std::uint32_t offset) { return offset < 4 ? "FINISH" : ""; }
+  static std::string register_name(std::uint32_t offset);
 
  private:
   [[nodiscard]] std::uint32_t peek(std::uint32_t /*offset*/) const override { return 0; }

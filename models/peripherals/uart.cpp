@@ -6,7 +6,7 @@
 namespace pqvp {
 namespace {
 
-enum Register : std::uint32_t {
+enum Register : std::uint8_t {
   rbr_thr,
   ier,
   iir_fcr,
@@ -15,9 +15,9 @@ enum Register : std::uint32_t {
   lsr,
   msr,
   scr,
-  dll = Uart::window_bytes,
-  dlm,
 };
+constexpr std::uint32_t dll = Uart::window_bytes;
+constexpr std::uint32_t dlm = dll + 1;
 
 constexpr unsigned ier_received = 0x01;
 constexpr unsigned ier_thre = 0x02;

@@ -165,7 +165,7 @@ std::string Commands::read_registers() {
   return hex;
 }
 
-std::string Commands::write_registers(Fields& fields) {
+const char* Commands::write_registers(Fields& fields) {
   std::array<std::uint32_t, register_count> values{};
   for (std::uint32_t& value : values) value = fields.word();
   fields.expect_end();
@@ -182,7 +182,7 @@ std::string Commands::read_register(Fields& fields) {
   return value ? word_to_hex(*value) : error_invalid;
 }
 
-std::string Commands::write_register(Fields& fields) {
+const char* Commands::write_register(Fields& fields) {
   const std::uint32_t number = fields.number();
   fields.expect("=");
   const std::uint32_t value = fields.word();
@@ -205,7 +205,7 @@ std::string Commands::read_memory(Fields& fields) {
   return bytes.empty() ? error_no_memory : to_hex(bytes);
 }
 
-std::string Commands::write_memory(Fields& fields, bool binary) {
+const char* Commands::write_memory(Fields& fields, bool binary) {
   const Range range = take_range(fields);
   fields.expect(":");
   const auto bytes = binary ? fields.binary_bytes() : fields.hex_bytes();
@@ -231,7 +231,7 @@ std::string Commands::memory_crc(Fields& fields) {
   return fmt::format("C{:08x}", crc.checksum());
 }
 
-std::string Commands::change_point(Fields& fields, bool insert) {
+const char* Commands::change_point(Fields& fields, bool insert) {
   enum Type : std::uint8_t { software, hardware, on_write, on_read, on_access };
   const std::uint32_t type = fields.number();
   if (type > on_access) return "";

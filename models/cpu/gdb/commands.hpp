@@ -32,13 +32,13 @@ class Commands {
   Answer resume(Fields& fields, char action, bool may_have_address);
   Answer monitor(Fields& fields);
   std::string read_registers();
-  std::string write_registers(Fields& fields);
+  const char* write_registers(Fields& fields);
   std::string read_register(Fields& fields);
-  std::string write_register(Fields& fields);
+  const char* write_register(Fields& fields);
   std::string read_memory(Fields& fields);
-  std::string write_memory(Fields& fields, bool binary);
+  const char* write_memory(Fields& fields, bool binary);
   std::string memory_crc(Fields& fields);
-  std::string change_point(Fields& fields, bool insert);
+  const char* change_point(Fields& fields, bool insert);
   std::string read_description(Fields& fields);
 
   DebugTarget& target_;

@@ -83,30 +83,31 @@ void Connection::write(std::string_view bytes) {
   }
 }
 
+void Connection::acknowledge(Message::Kind kind) {
+  using enum Message::Kind;
+  if (acknowledging_) {
+    if (kind == packet || kind == too_long) write("+");
+    if (kind == bad_checksum) write("-");
+    if (kind == nak) write(last_sent_);
+  }
+  if (kind == too_long || (kind == bad_checksum && !acknowledging_)) send(error_invalid);
+}
+
 std::optional<std::string> Connection::receive() {
-  using Kind = Message::Kind;
-  while (true) {
+  while (!messages_.empty() || client_ || listener_) {
     if (messages_.empty()) {
-      if (!client_ && !listener_) return std::nullopt;
       client_ ? read(true) : accept();
       continue;
     }
     Message message = std::move(messages_.front());
     messages_.pop_front();
-    if (message.kind == Kind::ack || message.kind == Kind::interrupt) continue;
-    if (message.kind == Kind::nak) {
-      if (acknowledging_) write(last_sent_);
-    } else if (message.kind == Kind::bad_checksum && acknowledging_) {
-      write("-");
-    } else if (message.kind == Kind::packet) {
+    acknowledge(message.kind);
+    if (message.kind == Message::Kind::packet) {
       listener_ = {};
-      if (acknowledging_) write("+");
       return std::move(message.body);
-    } else {
-      if (acknowledging_) write("+");
-      send(error_invalid);
     }
   }
+  return std::nullopt;
 }
 
 bool Connection::interrupted(bool wait) {

@@ -37,6 +37,8 @@ class Connection {
   /// Reads what has arrived into `messages_`, or notes that the client has gone.
   void read(bool wait);
   void write(std::string_view bytes);
+  /// Answers for the framing: sound, to be sent again, or refused.
+  void acknowledge(Message::Kind kind);
 
   Descriptor listener_;
   Descriptor client_;

@@ -82,7 +82,8 @@ class Master : public sc_core::sc_module {
 };
 
 struct UartTest : testing::Test {
-  enum : std::uint8_t { data, ier, iir, lcr, mcr, lsr, msr, scr, fcr = iir };
+  enum : std::uint8_t { data, ier, iir, lcr, mcr, lsr, msr, scr };
+  static constexpr std::uint8_t fcr = iir;
 
   struct Terminal : std::stringbuf {
     std::string shown;

@@ -55,8 +55,10 @@ struct FakeTarget final : DebugTarget {
     if (csr.contains(number)) csr[number] = value;
     return csr.contains(number);
   }
-  void set_breakpoints(std::vector<std::uint32_t> addresses) override { breakpoints = addresses; }
-  void set_watchpoints(std::vector<Watchpoint> points) override { watchpoints = points; }
+  void set_breakpoints(std::vector<std::uint32_t> addresses) override {
+    breakpoints = std::move(addresses);
+  }
+  void set_watchpoints(std::vector<Watchpoint> points) override { watchpoints = std::move(points); }
   void reset() override { ++resets; }
 };
 

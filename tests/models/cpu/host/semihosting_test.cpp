@@ -19,30 +19,30 @@ using testing::HasSubstr;
 
 // The numbers of Arm's "Semihosting for AArch32 and AArch64".
 enum : std::uint8_t {
-  sys_open = 1,
-  sys_close,
-  sys_writec,
-  sys_write0,
-  sys_write,
-  sys_read,
-  sys_readc,
-  sys_iserror,
-  sys_istty,
-  sys_seek,
+  sys_open = 0x01,
+  sys_close = 0x02,
+  sys_writec = 0x03,
+  sys_write0 = 0x04,
+  sys_write = 0x05,
+  sys_read = 0x06,
+  sys_readc = 0x07,
+  sys_iserror = 0x08,
+  sys_istty = 0x09,
+  sys_seek = 0x0A,
   sys_flen = 0x0C,
-  sys_tmpnam,
-  sys_remove,
-  sys_rename,
-  sys_clock,
-  sys_time,
-  sys_system,
-  sys_errno,
+  sys_tmpnam = 0x0D,
+  sys_remove = 0x0E,
+  sys_rename = 0x0F,
+  sys_clock = 0x10,
+  sys_time = 0x11,
+  sys_system = 0x12,
+  sys_errno = 0x13,
   sys_get_cmdline = 0x15,
-  sys_heapinfo,
+  sys_heapinfo = 0x16,
   sys_exit = 0x18,
   sys_exit_extended = 0x20,
   sys_elapsed = 0x30,
-  sys_tickfreq,
+  sys_tickfreq = 0x31,
 };
 enum : std::uint8_t { mode_r = 0, mode_w = 4, mode_w_plus = 6, mode_a = 8 };
 
@@ -211,7 +211,7 @@ TEST_F(SemihostingTest, FillsBuffersOnlyWhereTheyFit) {
   EXPECT_EQ(call(sys_get_cmdline, {put("1234567"), 6}), failed);
   EXPECT_EQ(got(7), "1234567");
   EXPECT_EQ(call(sys_get_cmdline, {buffer, 7}), 0);
-  EXPECT_EQ(got(7), std::string("app -v", 7));
+  EXPECT_EQ(got(7), std::string("app -v") + '\0');
   EXPECT_EQ(word(1), 6);
   EXPECT_EQ(call(sys_tmpnam, {buffer, 7, 4}), failed);
   EXPECT_EQ(call(sys_tmpnam, {buffer, 7, 64}), 0);
