@@ -10,6 +10,22 @@ namespace {
 
 using namespace coprocessor;
 
+/// The name of each Block's counter, and what it does in its cycles.
+constexpr std::array<std::pair<const char*, const char*>, block_count> blocks{{
+    {"control", "instructions were fetched and decoded"},
+    {"keccak", "the Keccak block absorbed, permuted or squeezed"},
+    {"sampler", "the binomial sampler ran"},
+    {"copma_load", "COPMA loaded its operands"},
+    {"copma_calculate", "COPMA multiplied"},
+    {"copma_output", "COPMA gave a sum"},
+    {"add_round", "add-and-round ran"},
+    {"add_pack", "add-and-pack ran"},
+    {"unpack", "the unpack block ran"},
+    {"verify", "verify ran"},
+    {"cmov", "the conditional move ran"},
+    {"copy", "copy ran"},
+}};
+
 enum class Kind : std::uint8_t { program, write, run, read };
 
 /// A job's command and lengths.
@@ -60,6 +76,10 @@ CoreDescription Coprocessor::describe() const {
   CoreDescription description{.design = 7, .rtl = rtl};
   description.streams[0] = {"input", word_bytes};
   description.streams[output_stream] = {"output", word_bytes};
+  for (const auto& [name, work] : blocks) {
+    description.counters.push_back({fmt::format("blocks.{}_cycles", name), "cycles",
+                                    fmt::format("Compute cycles in which {}.", work)});
+  }
   return description;
 }
 

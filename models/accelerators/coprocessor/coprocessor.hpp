@@ -26,6 +26,7 @@ class Coprocessor : public Core {
   [[nodiscard]] CoreDescription describe() const override;
   Process run(Job job) override;
   Process zeroize() override;
+  [[nodiscard]] std::span<const std::uint32_t> counters() const override { return spent_.cycles; }
   void forget() override { program_.clear(); }
 
  private:

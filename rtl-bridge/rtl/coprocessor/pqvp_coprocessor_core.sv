@@ -1,4 +1,5 @@
-// The Saber coprocessor around COPMA, as a core for the shell. docs/copma-coprocessor.md describes it.
+// The Saber coprocessor around COPMA, as a core for the shell.
+// docs/copma-coprocessor.md describes it.
 //
 // Our implementation of section V of He, Tu, Bao, Sousa and Xie, "COPMA: Compact and Optimized
 // Polynomial Multiplier Accelerator for High-Performance Implementation of LWR-Based PQC".
@@ -19,7 +20,9 @@ module pqvp_coprocessor_core
     input  logic [63:0] in0_i,  // a program, or data
     input  logic [ 7:0] in1_i,
     input  logic [ 7:0] in2_i,
-    output logic [63:0] out_o
+    output logic [63:0] out_o,
+
+    output logic [Blocks-1:0][7:0] events_o  // a cycle for the block that has this one
 );
 
   if (V < 4 || V > 128 || N % V != 0) begin : g_bad_v
@@ -34,7 +37,7 @@ module pqvp_coprocessor_core
   operation_t operation;
   error_e illegal;
   logic write_program, write_data, read_data, wipe, zeroized, fetch, decode, execute;
-  logic hashes, multiplies, streams, holds_sum, multiplier_bad, blocks_bad;
+  logic hashes, multiplies, streams, holds_sum, lacks_sum, multiplier_bad, blocks_bad;
   block_e multiplier_block;
   read_t read;
   write_t write;
@@ -54,6 +57,7 @@ module pqvp_coprocessor_core
   assign multiplies = operation.block inside {BlockCopmaLoad, BlockCopmaOutput};
   assign streams = !hashes && !multiplies;
   assign unit = hashes ? keccak : multiplies ? multiplier : blocks;
+  assign lacks_sum = instruction.opcode == OpRead && !holds_sum;
   assign a_address = address_t'(instruction.a);
   assign incoming = wipe ? '0 : in0_i;
   assign out_o = word;
@@ -82,7 +86,7 @@ module pqvp_coprocessor_core
       .decode_o(decode),
       .execute_o(execute),
       .halt_i(instruction.opcode == OpHalt),
-      .illegal_i(illegal == ErrorNone && instruction.opcode == OpRead && !holds_sum ? ErrorState : illegal),
+      .illegal_i(illegal == ErrorNone && lacks_sum ? ErrorState : illegal),
       .done_i(unit.last),
       .bad_operand_i(multiplies ? multiplier_bad : blocks_bad)
   );
@@ -205,10 +209,13 @@ module pqvp_coprocessor_core
       .write_o(write)
   );
 
-  block_e block;
-  assign block = !execute ? BlockControl : multiplies ? multiplier_block : operation.block;
+  always_comb begin
+    events_o = '0;
+    if (fetch || decode) events_o[BlockControl] = 8'd1;
+    else if (execute) events_o[multiplies?multiplier_block : operation.block] = 8'd1;
+  end
 
   logic unused;
-  assign unused = ^{in1_i, in2_i, block};
+  assign unused = ^{in1_i, in2_i};
 
 endmodule

@@ -85,7 +85,8 @@ module pqvp_coprocessor_decoder
   assign legal = known &&
       (widest == '0 || (instruction_i.width != '0 && instruction_i.width <= widest)) &&
       (hashes ? d_words != '0 : !by_words || instruction_i.n != '0);
-  assign in_ram = fits(instruction_i.d, d_words) && fits(instruction_i.a, a_words) && fits(b, b_words);
+  assign in_ram = fits(instruction_i.d, d_words) && fits(instruction_i.a, a_words) &&
+      fits(b, b_words);
   // A hash has read all its input before it writes.
   assign overlap = !hashes &&
       (meets_d(instruction_i.a, a_words) || (block != BlockCmov && meets_d(b, b_words)));

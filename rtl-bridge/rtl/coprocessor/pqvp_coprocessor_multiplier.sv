@@ -50,19 +50,20 @@ module pqvp_coprocessor_multiplier
   // In Load, word k is asked for at count k and arrives at count k + 1.
   always_comb begin
     case (state_q)
-      Load: {inner_ends, outer_ends} = {inner_q == index_t'(LoadWords), 1'b1};
-      Calculate: {inner_ends, outer_ends} = {inner_q == index_t'(U - 1), outer_q == index_t'(N - 1)};
-      default: {inner_ends, outer_ends} = {inner_q == index_t'(Chunks - 1), outer_q == index_t'(U - 1)};
+      Load: inner_ends = inner_q == index_t'(LoadWords);
+      Calculate: inner_ends = inner_q == index_t'(U - 1);
+      default: inner_ends = inner_q == index_t'(Chunks - 1);
     endcase
   end
 
+  assign outer_ends = outer_q == (calculate ? index_t'(N - 1) : index_t'(U - 1));
   assign read_o = '{valid: state_q == Load && !inner_ends, address: address_q};
   assign load_b = state_q == Load && inner_q != '0 && inner_q <= index_t'(SmallWords);
   assign load_d = state_q == Load && inner_q > index_t'(SmallWords);
   assign calculate = state_q == Calculate;
   assign valid_o = state_q == Output;
   assign last_o = state_q != Load && inner_ends && outer_ends;
-  assign block_o = state_q == Load ? BlockCopmaLoad : calculate ? BlockCopmaCalculate : BlockCopmaOutput;
+  assign block_o = calculate ? BlockCopmaCalculate : valid_o ? BlockCopmaOutput : BlockCopmaLoad;
 
   always_ff @(posedge clk_i) begin
     if (start_i) begin

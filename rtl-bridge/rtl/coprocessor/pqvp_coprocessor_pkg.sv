@@ -66,6 +66,7 @@ package pqvp_coprocessor_pkg;
     BlockCmov,
     BlockCopy
   } block_e;
+  localparam int Blocks = 12;
 
   // An instruction as the data bus sees it: so many groups from operands a and b to result d.
   typedef struct packed {

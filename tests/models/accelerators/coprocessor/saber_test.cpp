@@ -2,6 +2,7 @@
 
 #include <filesystem>
 #include <fstream>
+#include <numeric>
 #include <set>
 
 #include "models/crypto/hash/drbg.h"
@@ -233,6 +234,27 @@ TEST(CoprocessorSaber, StaysWithinThePublishedCyclesAndScalesByItsProducts) {
     }
     EXPECT_EQ(ours[64][operation] - ours[128][operation], (9 + (3 * operation)) * 512);
   }
+}
+
+TEST(CoprocessorSaber, CountsTheCyclesByBlockThatItsPageLists) {
+  using ByBlock = std::array<std::int64_t, coprocessor::block_count>;
+  constexpr std::array<ByBlock, 3> page{{
+      {54, 1600, 198, 621, 9216, 156, 198, 0, 198, 0, 0, 6},
+      {68, 2035, 198, 828, 12288, 208, 198, 70, 198, 0, 0, 0},
+      {92, 1681, 198, 1035, 15360, 260, 198, 70, 676, 274, 10, 6},
+  }};
+  expect_agreement({}, coprocessor_with(64), [&](Recorder& user) {
+    Kem kem(user, schemes[1]);
+    kem.record(0);
+    for (const auto operation : {keygen, encaps, decaps}) {
+      const auto before = user.counts;
+      const std::int64_t cycles = kem.run(operation);
+      ByBlock spent{};
+      for (std::size_t i = 0; i < spent.size(); ++i) spent[i] = user.counts[i] - before[i];
+      EXPECT_EQ(spent, page[operation]) << user.session->at();
+      EXPECT_EQ(std::reduce(spent.begin(), spent.end()), cycles);
+    }
+  });
 }
 
 TEST(CoprocessorSaber, OneCallRunsAnOperationAndReportsAMalformedSecretKey) {

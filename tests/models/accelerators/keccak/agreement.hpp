@@ -24,6 +24,7 @@ struct Recorder {
   const Session* session = nullptr;
   std::vector<JobCycles> cycles;  ///< of the jobs that ended well
   std::array<LinkTraffic, stream_count> traffic;
+  std::array<std::int64_t, max_core_counters> counts{};  ///< summed over those jobs
 
   pqvp_status run(const pqvp_job& job) { return note(pqvp_run(session->driver, &job)); }
   pqvp_status zeroize() { return note(pqvp_zeroize(session->driver)); }
@@ -32,12 +33,13 @@ struct Recorder {
   pqvp_status note(pqvp_status status) {
     if (status == PQVP_OK) cycles.push_back(session->cycles());
     for (std::size_t s = 0; s < stream_count; ++s) traffic[s] = session->placed.module->traffic(s);
+    counts = session->placed.module->totals().counts;
     return status;
   }
 };
 
-/// Runs `program` at each fidelity. The models must match the RTL in cycles and traffic, except
-/// that LT does not see background traffic.
+/// Runs `program` at each fidelity. The models must match the RTL in cycles, counters and traffic,
+/// except that LT does not see background traffic.
 inline void expect_agreement(const RigConfig& config, const Rigs::CoreFactory& make_core,
                              const std::function<void(Recorder&)>& program) {
   std::map<Fidelity, Recorder> records;
@@ -51,8 +53,10 @@ inline void expect_agreement(const RigConfig& config, const Rigs::CoreFactory& m
 
   const Recorder& rtl = records[Fidelity::rtl];
   EXPECT_EQ(records[Fidelity::at].cycles, rtl.cycles);
-  EXPECT_EQ(records[Fidelity::at].traffic, rtl.traffic);
-  EXPECT_EQ(records[Fidelity::lt].traffic, rtl.traffic);
+  for (const Fidelity model : {Fidelity::lt, Fidelity::at}) {
+    EXPECT_EQ(records[model].traffic, rtl.traffic) << name_of(model);
+    EXPECT_EQ(records[model].counts, rtl.counts) << name_of(model);
+  }
   if (config.traffic.load == 0) {
     EXPECT_EQ(records[Fidelity::lt].cycles, rtl.cycles);
   } else {
