@@ -1,5 +1,12 @@
 find_package(benchmark QUIET)
 if(benchmark_FOUND)
-  add_executable(pqvp-bench job_speed.cpp)
+  add_executable(pqvp-bench keccak_speed.cpp main.cpp saber_speed.cpp scloud_speed.cpp)
   target_link_libraries(pqvp-bench PRIVATE benchmark::benchmark pqvp_platform)
+
+  # Without it, Keccak is timed but has no yardstick.
+  find_package(OpenSSL QUIET COMPONENTS Crypto)
+  if(OpenSSL_FOUND)
+    target_link_libraries(pqvp-bench PRIVATE OpenSSL::Crypto)
+    set_source_files_properties(keccak_speed.cpp PROPERTIES COMPILE_DEFINITIONS PQVP_HAVE_OPENSSL)
+  endif()
 endif()

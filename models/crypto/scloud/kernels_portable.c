@@ -1,4 +1,4 @@
-/* Written for a scalar processor: each inner loop keeps eight operands or sums in registers. */
+/* Written for a 32-bit scalar processor. */
 #include "models/crypto/scloud/bits.h"
 #include "models/crypto/scloud/hashing.h"
 #include "models/crypto/scloud/kernels.h"
@@ -34,40 +34,48 @@ static void draw(pqvp_scloud_block* fields, size_t count, const pqvp_scloud_draw
   }
 }
 
-static void multiply_right(pqvp_scloud_block* sums, const pqvp_scloud_block* strip,
-                           const pqvp_scloud_secret* secret) {
-  for (size_t l = 0; l < secret->count; ++l) {
-    int32_t rows[8] = {0}; /* at most 1120 * 2^16 */
-    for (size_t j = 0; j < secret->length / 8; ++j) {
-      for (size_t c = 0; c < 8; ++c) {
-        const int32_t s = secret->vectors[l][8 * j + c];
-        const uint16_t* const column = &strip[j].cells[c];
+/* Multiplies the lines of a block, which are its rows or its columns, by entries `first` to
+ * `first` + 7 of each vector. Cells are `along` apart in a line, and lines are `across` apart, in
+ * `sums` too. There a vector's sums follow the last's at `along`, and the ninth's at `next_block`.
+ *
+ * Two lines share a word, and so each multiplication. A sum of eight 12-bit terms lies within 2^15
+ * of zero, so with that bias, which vanishes modulo q, the low half never disturbs the high one. */
+PQVP_INLINE void multiply_block(pqvp_scloud_block* sums, size_t next_block,
+                                const pqvp_scloud_block* block, size_t along, size_t across,
+                                const pqvp_scloud_secret* secret, size_t first) {
+  for (size_t line = 0; line < 8 * across; line += 2 * across) {
+    uint32_t pairs[8];
+    PQVP_UNROLL(8)
+    for (size_t k = 0; k < 8; ++k) {
+      const uint16_t* const cell = &block->cells[line + k * along];
+      pairs[k] = (cell[0] | (uint32_t)cell[across] << 16) & 0x0FFF0FFF;
+    }
+    for (size_t low = 0; low < secret->count; low += 8) {
+      const size_t end = low + 8 < secret->count ? low + 8 : secret->count;
+      uint16_t* const cells = &sums[low / 8 * next_block].cells[line];
+      for (size_t l = low; l < end; ++l) {
+        const int16_t* const s = &secret->vectors[l][first];
+        uint16_t* const out = cells + (l - low) * along;
+        uint32_t sum = 1U << 15;
         PQVP_UNROLL(8)
-        for (size_t r = 0; r < 8; ++r) rows[r] += s * column[8 * r];
+        for (size_t k = 0; k < 8; ++k) sum += pairs[k] * (uint32_t)s[k];
+        out[0] += (uint16_t)sum;
+        out[across] += (uint16_t)(sum >> 16);
       }
     }
-    PQVP_UNROLL(8)
-    for (size_t r = 0; r < 8; ++r) sums[l / 8].cells[8 * r + l % 8] += (uint16_t)rows[r];
   }
+}
+
+static void multiply_right(pqvp_scloud_block* sums, const pqvp_scloud_block* strip,
+                           const pqvp_scloud_secret* secret) {
+  for (size_t j = 0; j < secret->length / 8; ++j)
+    multiply_block(sums, 1, &strip[j], 1, 8, secret, 8 * j);
 }
 
 static void multiply_left(const pqvp_scloud_matrix* sums, const pqvp_scloud_secret* secret,
                           size_t first, const pqvp_scloud_block* strip) {
-  for (size_t l = 0; l < secret->count; ++l) {
-    int32_t s[8];
-    PQVP_UNROLL(8)
-    for (size_t r = 0; r < 8; ++r) s[r] = secret->vectors[l][first + r];
-    for (size_t j = 0; j < sums->stride; ++j) {
-      uint16_t* const row = pqvp_scloud_at(sums, l, 8 * j);
-      for (size_t c = 0; c < 8; ++c) {
-        const uint16_t* const column = &strip[j].cells[c];
-        int32_t sum = row[c];
-        PQVP_UNROLL(8)
-        for (size_t r = 0; r < 8; ++r) sum += s[r] * column[8 * r];
-        row[c] = (uint16_t)sum;
-      }
-    }
-  }
+  for (size_t j = 0; j < sums->stride; ++j)
+    multiply_block(sums->blocks + j, sums->stride, &strip[j], 8, 1, secret, first);
 }
 
 const pqvp_scloud_kernels pqvp_scloud_kernels_portable = {1, draw, multiply_right, multiply_left};

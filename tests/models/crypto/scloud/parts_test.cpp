@@ -131,6 +131,12 @@ Entries cells_of(const std::vector<pqvp_scloud_block>& blocks) {
   return cells;
 }
 
+Entries modulo_q(const std::vector<pqvp_scloud_block>& blocks) {
+  Entries cells = cells_of(blocks);
+  for (std::uint16_t& cell : cells) cell %= PQVP_SCLOUD_Q;
+  return cells;
+}
+
 pqvp_scloud_block plain_draw(Bytes in, unsigned i, unsigned j, unsigned tag, unsigned level) {
   for (const unsigned byte : {i, i >> 8, j, j >> 8, tag, level}) in.push_back(byte & 255);
   Bytes out(112);
@@ -173,7 +179,7 @@ TEST_P(ScloudKernels, TheRightProductIsTheSchoolbookOne) {
       }
     }
     kernels_->multiply_right(sums.data(), strip.data(), s.get());
-    EXPECT_EQ(cells_of(sums), cells_of(expected));
+    EXPECT_EQ(modulo_q(sums), modulo_q(expected));
   }
 }
 
@@ -194,7 +200,21 @@ TEST_P(ScloudKernels, TheLeftProductIsTheSchoolbookOne) {
     }
     c.blocks = sums.data();
     kernels_->multiply_left(&c, s.get(), first, strip.data());
-    EXPECT_EQ(cells_of(sums), cells_of(expected));
+    EXPECT_EQ(modulo_q(sums), modulo_q(expected));
+  }
+}
+
+TEST_P(ScloudKernels, TheLargestSumsDoNotSpillIntoTheirNeighbours) {
+  for (const int sign : {-1, 1}) {
+    const auto s = std::make_unique<pqvp_scloud_secret>(1, 8);
+    std::ranges::fill(s->vectors[0], sign);
+    pqvp_scloud_block block{};
+    std::ranges::fill(block.cells, 0xFFFF);
+    std::vector<pqvp_scloud_block> sums(1);
+    kernels_->multiply_right(sums.data(), &block, s.get());
+    Entries expected(64);
+    for (std::size_t row = 0; row < 8; ++row) expected[8 * row] = (-8 * sign) & 4095;
+    EXPECT_EQ(modulo_q(sums), expected);
   }
 }
 

@@ -1,0 +1,124 @@
+// The host's CPU time for the Scloud+ core's operations at LT and RTL, and for the bare arithmetic.
+
+#include <fmt/format.h>
+
+#include "models/accelerators/scloud/scloud.hpp"
+#include "platforms/firmware/drivers/pqvp_scloud.h"
+#include "platforms/platform.hpp"
+#include "tests/benchmarks/comparison.hpp"
+
+namespace pqvp {
+namespace {
+
+using Bytes = std::vector<std::uint8_t>;
+
+/// What any operation needs.
+struct Inputs {
+  Inputs(const pqvp_scloud_level& of, std::uint8_t number)
+      : level(of), seed(64, number), pk(level.pk_bytes), sk(level.sk_bytes), ct(level.ct_bytes) {
+    compute(PQVP_SCLOUD_KEYGEN);
+    compute(PQVP_SCLOUD_ENCAPS);
+  }
+
+  void compute(pqvp_scloud_operation operation) {
+    if (operation == PQVP_SCLOUD_KEYGEN) {
+      pqvp_scloud_keygen(&level, pk.data(), sk.data(), seed.data(), &seed[32], nullptr);
+    } else if (operation == PQVP_SCLOUD_ENCAPS) {
+      pqvp_scloud_encaps(&level, ct.data(), ss.data(), pk.data(), seed.data(), nullptr);
+    } else {
+      pqvp_scloud_decaps(&level, ss.data(), sk.data(), ct.data(), nullptr);
+    }
+  }
+
+  const pqvp_scloud_level& level;
+  Bytes seed, pk, sk, ct, ss = Bytes(32);
+};
+
+/// The scloud preset, running one job at a time.
+class System {
+ public:
+  explicit System(Fidelity fidelity) {
+    platform_.add_memory("ram", ram, {});
+    const auto& placed =
+        platform_.add_accelerator("acc", core_, {.clock = "core", .fidelity = fidelity});
+    platform_.add_host(placed, [this](Host& host) { serve(host); });
+  }
+
+  double run(Inputs& inputs, pqvp_scloud_operation operation) {
+    inputs_ = &inputs;
+    operation_ = operation;
+    go_.notify(sc_core::SC_ZERO_TIME);
+    sc_core::sc_start();
+    return seconds_;
+  }
+
+ private:
+  static constexpr std::uint32_t ram = 0x8000'0000;
+  static constexpr pqvp_scloud_operands at{ram, ram + 0x8000, ram + 0x1'0000, ram + 0x1'8000};
+
+  [[noreturn]] void serve(Host& host) {
+    pqvp_accelerator device;
+    const pqvp_io io = host.io(true);
+    require(pqvp_open(&device, &io));
+    for (;; sc_core::sc_pause()) {
+      sc_core::wait(go_);
+      host.debug(tlm::TLM_WRITE_COMMAND, at.key,
+                 operation_ == PQVP_SCLOUD_DECAPS ? inputs_->sk : inputs_->pk);
+      host.debug(tlm::TLM_WRITE_COMMAND, at.ciphertext, inputs_->ct);
+      host.debug(tlm::TLM_WRITE_COMMAND, at.seed, inputs_->seed);
+      const pqvp_job job = pqvp_scloud_job(&inputs_->level, operation_, at);
+      seconds_ = seconds_of([&] { require(pqvp_run(&device, &job)); });
+    }
+  }
+
+  static void require(pqvp_status status) {
+    if (status != PQVP_OK) throw std::runtime_error(pqvp_status_text(status));
+  }
+
+  Scloud core_{{}};
+  Platform platform_{{{"sys", 250'000'000}, {"core", 250'000'000}}, {}, {}};
+  sc_core::sc_event go_;
+  Inputs* inputs_ = nullptr;
+  pqvp_scloud_operation operation_{};
+  double seconds_ = 0;
+};
+
+/// Takes seeds in turn. Their samplers take different times, so LT cannot reuse a job's timing.
+template <typename Run>
+std::function<double()> with_seeds_in_turn(const pqvp_scloud_level& level, Run run) {
+  std::vector<Inputs> inputs{{level, 1}, {level, 2}, {level, 3}};
+  return [inputs, run, turn = std::size_t{0}]() mutable {
+    return run(inputs[turn++ % inputs.size()]);
+  };
+}
+
+}  // namespace
+
+std::vector<Comparison> scloud_comparisons() {
+  const auto lt = std::make_shared<System>(Fidelity::lt);
+  const auto rtl = std::make_shared<System>(Fidelity::rtl);
+  const std::pair<const char*, pqvp_scloud_operation> operations[] = {
+      {"keygen", PQVP_SCLOUD_KEYGEN},
+      {"encaps", PQVP_SCLOUD_ENCAPS},
+      {"decaps", PQVP_SCLOUD_DECAPS}};
+  std::vector<Comparison> comparisons;
+  for (const pqvp_scloud_level& level : pqvp_scloud_levels) {
+    for (const auto& named : operations) {
+      const pqvp_scloud_operation operation = named.second;
+      const auto bare = [=](Inputs& in) { return seconds_of([&] { in.compute(operation); }); };
+      const auto on = [&](const std::shared_ptr<System>& system) {
+        return with_seeds_in_turn(level, [=](Inputs& in) { return system->run(in, operation); });
+      };
+      const unsigned bits = 8 * level.message_bytes;
+      comparisons.push_back({.name = fmt::format("scloud{}/{}", bits, named.first),
+                             .title = fmt::format("One scloud{} {}", bits, named.first),
+                             .subjects = {{"arithmetic", with_seeds_in_turn(level, bare)},
+                                          {"lt", on(lt)},
+                                          {"rtl", on(rtl)}},
+                             .ratios = {{"lt", "arithmetic", "at most 1.5"}, {"rtl", "lt"}}});
+    }
+  }
+  return comparisons;
+}
+
+}  // namespace pqvp
