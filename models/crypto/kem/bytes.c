@@ -2,12 +2,6 @@
 
 #include "models/crypto/activity.h"
 
-/* A small C library's memcpy is a plain loop over bytes, at three times the cycles. */
-void pqvp_copy(uint8_t* out, const uint8_t* in, size_t bytes) {
-  PQVP_UNROLL(8)
-  for (size_t i = 0; i < bytes; ++i) out[i] = in[i];
-}
-
 uint32_t pqvp_differ_mask(const uint8_t* a, const uint8_t* b, size_t bytes) {
   uint32_t difference = 0;
   PQVP_UNROLL(8)

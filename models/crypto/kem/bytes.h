@@ -5,7 +5,9 @@
 #include "models/crypto/kem/arithmetic.h"
 
 /* The two do not overlap. */
-void pqvp_copy(uint8_t* out, const uint8_t* in, size_t bytes);
+PQVP_INLINE void pqvp_copy(uint8_t* out, const uint8_t* in, size_t bytes) {
+  __builtin_memcpy(out, in, bytes);
+}
 
 /* All ones if the strings differ, else zero. */
 uint32_t pqvp_differ_mask(const uint8_t* a, const uint8_t* b, size_t bytes);

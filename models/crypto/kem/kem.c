@@ -1,6 +1,7 @@
 #include "models/crypto/kem/kem.h"
 
 #include "models/crypto/kem/families.h"
+#include "models/crypto/scloud/scloud.h"
 #include "models/crypto/text.h"
 
 #define FAMILY(sets) {sets, sizeof(sets) / sizeof *(sets)}
@@ -9,7 +10,9 @@ static const struct {
   const pqvp_kem* sets;
   size_t count;
 } families[] = {
-    FAMILY(pqvp_saber_kems),
+    FAMILY(pqvp_saber_kems),  FAMILY(pqvp_kyber_kems),   FAMILY(pqvp_ntru_kems),
+    FAMILY(pqvp_sntrup_kems), FAMILY(pqvp_ntrulpr_kems), FAMILY(pqvp_brlwe_kems),
+    FAMILY(pqvp_scloud_kems),
 };
 
 enum { FAMILIES = sizeof families / sizeof *families };
