@@ -103,7 +103,7 @@ InitiatorLink* Bus::route(Payload& payload) {
   const unsigned length = payload.get_data_length();
   const auto index =
       map_.find(payload.get_address(), streamed != 0 ? std::min(streamed, length) : length);
-  if (index == AddressMap::none) {
+  if (index == AddressMap::none || config_.fails(payload.get_address(), length)) {
     payload.set_response_status(tlm::TLM_ADDRESS_ERROR_RESPONSE);
     return nullptr;
   }
@@ -150,12 +150,27 @@ bool Bus::direct(Payload& payload, tlm::tlm_dmi& dmi) {
   dmi.set_start_address(window.base + dmi.get_start_address());
   dmi.set_end_address(window.base +
                       std::min<std::uint64_t>(dmi.get_end_address(), window.size - 1));
+  if (config_.fails(address, 1)) {
+    dmi.set_start_address(address);
+    dmi.set_end_address(address);
+    return false;
+  }
+  leave_out_error(address, dmi);
   const auto through_bus = [&](const sc_time& latency) {
     return clock_.edge(clock_.cycle_from(latency) + single_beat_overhead);
   };
   dmi.set_read_latency(through_bus(dmi.get_read_latency()));
   dmi.set_write_latency(through_bus(dmi.get_write_latency()));
   return granted;
+}
+
+void Bus::leave_out_error(std::uint64_t address, tlm::tlm_dmi& dmi) const {
+  const std::uint64_t first = dmi.get_start_address();
+  if (!config_.fails(first, dmi.get_end_address() - first + 1)) return;
+  if (address < config_.error_at) return dmi.set_end_address(config_.error_at - 1);
+  const std::uint64_t after = config_.error_at + config_.error_bytes;
+  dmi.set_start_address(after);
+  if (dmi.get_dmi_ptr() != nullptr) dmi.set_dmi_ptr(dmi.get_dmi_ptr() + (after - first));
 }
 
 unsigned Bus::debug(Payload& payload) {

@@ -31,7 +31,8 @@ namespace pqvp {
 /// bus. `b_transport` always annotates that, and takes no part in arbitration. A DMI region's
 /// latency is that of one beat. A target annotates its latency alone: the bus charges the beats.
 ///
-/// An access that no single window holds ends with an address error.
+/// An access that no single window holds, or that touches the injected error, ends with an address
+/// error.
 class Bus final : public sc_core::sc_module, private Channel::Router {
  public:
   /// What an access of one beat costs beyond its target's latency.
@@ -78,6 +79,7 @@ class Bus final : public sc_core::sc_module, private Channel::Router {
   void forward(Payload& payload, Cycles cycle) override;
   void blocking(Payload& payload, sc_core::sc_time& delay);
   bool direct(Payload& payload, tlm::tlm_dmi& dmi);
+  void leave_out_error(std::uint64_t address, tlm::tlm_dmi& dmi) const;
   unsigned debug(Payload& payload);
   void invalidate(const Window& window, std::uint64_t first, std::uint64_t last);
 

@@ -16,8 +16,14 @@ struct BusConfig {
   std::uint32_t outstanding = 4;
   Arbitration arbitration = Arbitration::round_robin;
   std::uint32_t crossing = 2;
+  std::uint64_t error_at = 0;
+  std::uint32_t error_bytes = 0;
 
   [[nodiscard]] std::uint32_t bytes() const { return width / 8; }
+
+  [[nodiscard]] bool fails(std::uint64_t address, std::uint64_t length) const {
+    return error_bytes != 0 && address < error_at + error_bytes && error_at < address + length;
+  }
 
   void declare(Parameters& p) {
     p.integer("width", width, {32, 128, true}, "bits", "Width of the read and the write channel.");
@@ -31,6 +37,9 @@ struct BusConfig {
     p.integer("crossing", crossing, {1, 16}, "cycles",
               "Synchroniser stages between the bus and a device on another clock, each way, in "
               "cycles of the receiving clock.");
+    p.address("error_at", error_at, "First address of the injected bus error.");
+    p.size("error_bytes", error_bytes, {0, INT32_MAX},
+           "Injects a bus error: any access that touches so many bytes from error_at on fails.");
   }
 };
 

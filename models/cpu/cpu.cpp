@@ -1,0 +1,147 @@
+#include "models/cpu/cpu.hpp"
+
+#include <tlm_utils/tlm_quantumkeeper.h>
+
+#include "models/bus/blocking_target.hpp"
+
+namespace pqvp {
+namespace {
+
+using sc_core::sc_time_stamp;
+
+/// However long the quantum, the kernel and the debugger get a turn after so many cycles.
+constexpr Cycles longest_slice{1 << 20};
+constexpr Cycles longest_nap_under_debugger{1 << 14};
+
+}  // namespace
+
+Cpu::Cpu(const sc_core::sc_module_name& name, const CpuConfig& config, const Crossing& crossing,
+         CpuEnvironment& environment)
+    : sc_module(name),
+      config_(config),
+      clock_(crossing.device()),
+      environment_(environment),
+      memory_("memory", memory_socket,
+              config.port == CpuConfig::Port::shared ? nullptr : &hart_.memory),
+      bus_("bus", bus_socket, crossing, config.port == CpuConfig::Port::shared),
+      interpreter_(config, hart_, memory_) {
+  SC_THREAD(run);
+  set_stack_size(blocking_stack_bytes);
+}
+
+void Cpu::run() {
+  reset();
+  if (debugged()) halt_ = Halt{};
+  while (true) {
+    synchronise();
+    if (restarting_) reset();
+    if (debugged()) serve_debugger();
+    if (stopping_) break;
+    run_until_next_event();
+  }
+  environment_.stopped();
+}
+
+void Cpu::reset() {
+  restarting_ = false;
+  hart_.x = {};
+  hart_.pc = environment_.power_up();
+  synchronise();
+  hart_.activities.leave_all(hart_.cycle);
+  csrs_ = CsrFile(outside());
+  traps_ = {};
+  idling_.reset();
+  interpreter_.flush();
+}
+
+void Cpu::synchronise() {
+  wait(clock_.until(Cycles{hart_.cycle}));
+  while (sc_core::sc_pending_activity_at_current_time()) wait(sc_core::SC_ZERO_TIME);
+  synchronised_ = true;
+}
+
+void Cpu::run_until_next_event() {
+  const auto cycles_in = [&](const sc_core::sc_time& time) {
+    const sc_core::sc_time& now = sc_time_stamp();
+    return clock_.cycle_from(now + std::min(time, clock_.edge(longest_slice))).count();
+  };
+  const std::int64_t deadline = cycles_in(sc_core::sc_time_to_pending_activity());
+  const std::int64_t pause =
+      std::max(cycles_in(tlm_utils::tlm_quantumkeeper::get_global_quantum()), hart_.cycle + 1);
+  synchronised_ = false;
+  do {
+    if (take_interrupt()) {
+      idling_.reset();
+    } else if (const auto site = stepping_ ? interpreter_.step() : interpreter_.run(pause, deadline)) {
+      execute(*site);
+    } else if (!stepping_ && !idling_ && interpreter_.spinning()) {
+      begin_to_idle(false);
+    }
+    if (stepping_ && !halt_) halt_ = Halt{.reason = Halt::Reason::step};
+  } while (!synchronised_ && !halt_ && hart_.cycle < std::min(pause, deadline));
+}
+
+std::uint32_t Cpu::pending() const {
+  return (software_irq.read() ? bit_of(Cause::software_interrupt) : 0) |
+         (timer_irq.read() ? bit_of(Cause::timer_interrupt) : 0) |
+         (external_irq.read() ? bit_of(Cause::external_interrupt) : 0);
+}
+
+/// Returns when an enabled interrupt is pending, or for a halt.
+void Cpu::sleep() {
+  const auto wakes = [&] { return (pending() & csrs_.enabled()) != 0; };
+  if (wakes()) return;
+  synchronise();
+  begin_to_idle(true);
+  while (!wakes() && !halt_) {
+    const auto& rises = software_irq.posedge_event() | timer_irq.posedge_event() |
+                        external_irq.posedge_event();
+    if (debugged()) {
+      wait(clock_.edge(longest_nap_under_debugger), rises);
+    } else {
+      wait(rises);
+    }
+    counts_.sleep_cycles += cycles_waited();
+    spend(cycles_waited());
+    synchronise();
+    if (debugged() && !wakes()) poll_debugger();
+  }
+  idling_.reset();
+}
+
+void Cpu::begin_to_idle(bool asleep) {
+  idling_ = Idling{asleep, hart_.cycle};
+  began_to_idle_.notify(sc_core::SC_ZERO_TIME);
+  synchronised_ = true;
+}
+
+void Cpu::spend(std::int64_t cycles) {
+  hart_.cycle += cycles;
+  interpreter_.charge(hart_.pc, {.cycles = cycles});
+}
+
+/// Those by which the kernel is ahead, while the CPU sleeps or waits for the bus.
+std::int64_t Cpu::cycles_waited() const {
+  return std::max<std::int64_t>(clock_.cycle_from(sc_time_stamp()).count() - hart_.cycle, 0);
+}
+
+CsrFile::Outside Cpu::outside() {
+  return {static_cast<std::uint64_t>(hart_.cycle), static_cast<std::uint64_t>(hart_.retired),
+          environment_.real_time(clock_.edge(Cycles{hart_.cycle})), pending()};
+}
+
+Cpu::Counts Cpu::counts() const {
+  Counts counts = counts_;
+  counts.instructions = hart_.retired;
+  counts.cycles = hart_.cycle + cycles_waited();
+  (idling_ && idling_->asleep ? counts.sleep_cycles : counts.bus_wait_cycles) += cycles_waited();
+  return counts;
+}
+
+Profile Cpu::profile() const {
+  Profile profile = interpreter_.profile();
+  if (cycles_waited() != 0) profile[hart_.pc].cycles += cycles_waited();
+  return profile;
+}
+
+}  // namespace pqvp

@@ -1,0 +1,185 @@
+#pragma once
+
+#include "models/cpu/bus_port.hpp"
+#include "models/cpu/memory_port.hpp"
+#include "models/cpu/trap_log.hpp"
+
+namespace pqvp {
+
+/// A load or a store.
+struct CpuAccess {
+  std::uint32_t pc = 0;
+  std::uint32_t address = 0;
+  std::uint32_t bytes = 0;
+  bool write = false;
+  std::uint32_t value = 0;  ///< of a load, only once it is done
+  bool to_memory = false;   ///< and not to a device or a hole
+
+  [[nodiscard]] bool hits(const Watchpoint& range) const {
+    return (write ? range.on_write : range.on_read) && range.bytes != 0 &&
+           (address - range.address < range.bytes || range.address - address < bytes);
+  }
+};
+
+/// The system around the CPU. All calls come from the CPU's process. Except in `real_time` and
+/// `after`, the kernel's time is the CPU's.
+class CpuEnvironment {
+ public:
+  /// At the start and after each reset. It loads the program, and gives its first address.
+  virtual std::uint32_t power_up() = 0;
+  /// Around each access that is not to memory, or that `Cpu::observe` has named.
+  virtual void before(const CpuAccess& access) = 0;
+  virtual void after(const CpuAccess& access, bool ok) = 0;
+  /// Gives the value for a0.
+  virtual std::uint32_t semihost(std::uint32_t operation, std::uint32_t argument) = 0;
+  /// For the `time` CSR.
+  virtual std::uint64_t real_time(const sc_core::sc_time& at) = 0;
+  virtual void trap_loop() = 0;
+  /// The CPU does nothing more, because of `Cpu::stop` or else because the debugger killed it.
+  virtual void stopped() = 0;
+
+ protected:
+  ~CpuEnvironment() = default;
+};
+
+/// An RV32IMC hart in machine mode.
+///
+/// It runs ahead of the kernel, but begins no instruction at or after the kernel's next event, and
+/// lets each instant settle before it looks. So nothing depends on the quantum, or on DMI.
+/// A simulation can hold only one.
+class Cpu final : public sc_core::sc_module, public DebugTarget {
+ public:
+  static constexpr const char* help =
+      "An RV32IMC CPU in machine mode, with a UART, a CLINT, a PLIC and a test finisher where QEMU's "
+      "virt has them.";
+
+  /// For fetches, and with a private port for loads and stores in memory.
+  InitiatorSocket memory_socket{"memory_socket"};
+  InitiatorSocket bus_socket{"bus_socket"};
+  sc_core::sc_in<bool> software_irq{"software_irq"};
+  sc_core::sc_in<bool> timer_irq{"timer_irq"};
+  sc_core::sc_in<bool> external_irq{"external_irq"};
+
+  struct Counts {
+    std::int64_t instructions = 0;
+    std::int64_t cycles = 0;
+    std::int64_t sleep_cycles = 0;
+    std::int64_t bus_wait_cycles = 0;
+    std::int64_t interrupts = 0;
+    std::int64_t exceptions = 0;
+  };
+
+  /// Only an interrupt can get it out of these.
+  struct Idling {
+    bool asleep = false;  ///< in `wfi`, and not at a jump to itself
+    std::int64_t since = 0;
+  };
+
+  Cpu(const sc_core::sc_module_name& name, const CpuConfig& config, const Crossing& crossing,
+      CpuEnvironment& environment);
+
+  /// Code can run from memories only, and only they take misaligned accesses.
+  void add_memory(std::uint64_t base, std::uint64_t size) { memory_.add_memory(base, size); }
+  /// Accesses to memory that the environment is to hear of. Replaces the whole set.
+  void observe(std::vector<Watchpoint> ranges);
+  /// These two take effect after the current instruction.
+  void stop() { stopping_ = true; }
+  void restart() { restarting_ = true; }
+  /// For the environment, inside a call from the CPU. It takes the CPU's time.
+  std::optional<std::uint32_t> access_register(std::uint32_t address,
+                                               std::optional<std::uint32_t> value);
+
+  /// Before the simulation starts. The CPU then halts before its first instruction.
+  void attach(Debugger& debugger) { debugger_ = &debugger; }
+  [[nodiscard]] bool debugged() const { return debugger_ != nullptr; }
+  /// With a debugger: halts before the next instruction, and tells it why.
+  void halt_for(std::string fault);
+  /// With a debugger: holds simulated time until it asks for a halt.
+  void wait_for_debugger() { awaits_debugger_ = true; }
+
+  [[nodiscard]] const Clock& clock() const { return clock_; }
+  [[nodiscard]] std::uint32_t pc() const { return hart_.pc; }
+  [[nodiscard]] std::uint32_t return_address() const { return hart_.x[1]; }
+  [[nodiscard]] std::uint32_t pending() const;
+  [[nodiscard]] const CsrFile& csr_file() const { return csrs_; }
+  [[nodiscard]] const TrapLog& traps() const { return traps_; }
+  [[nodiscard]] const std::optional<Idling>& idling() const { return idling_; }
+  [[nodiscard]] const sc_core::sc_event& began_to_idle() const { return began_to_idle_; }
+
+  [[nodiscard]] Counts counts() const;
+  [[nodiscard]] const MasterTraffic& traffic() const { return bus_.traffic(); }
+  [[nodiscard]] Profile profile() const;
+  [[nodiscard]] std::uint32_t stack_bytes() const { return hart_.stack.deepest(); }
+  [[nodiscard]] ActivityClock::Totals activities() const {
+    return hart_.activities.until(hart_.cycle);
+  }
+
+  std::size_t read(std::uint32_t address, std::span<std::uint8_t> bytes) override;
+  std::size_t write(std::uint32_t address, std::span<const std::uint8_t> bytes) override;
+  std::uint32_t read_register(unsigned number) override;
+  void write_register(unsigned number, std::uint32_t value) override;
+  [[nodiscard]] std::vector<CsrName> csrs() const override { return CsrFile::names(); }
+  std::optional<std::uint32_t> read_csr(std::uint16_t number) override;
+  bool write_csr(std::uint16_t number, std::uint32_t value) override;
+  void set_breakpoints(std::vector<std::uint32_t> addresses) override;
+  void set_watchpoints(std::vector<Watchpoint> watchpoints) override;
+  void reset() override;
+
+ private:
+  SC_HAS_PROCESS(Cpu);
+  using Site = Interpreter::Site;
+
+  // cpu.cpp: time and the main loop.
+  void run();
+  void run_until_next_event();
+  void synchronise();
+  void sleep();
+  void begin_to_idle(bool asleep);
+  void spend(std::int64_t cycles);
+  [[nodiscard]] std::int64_t cycles_waited() const;
+  [[nodiscard]] CsrFile::Outside outside();
+
+  // cpu_instructions.cpp: what the interpreter leaves to the CPU.
+  void execute(const Site& site);
+  void retire(const Site& site, std::uint32_t result = 0);
+  void trap(Cause cause, std::uint32_t value = 0);
+  bool take_interrupt();
+  void load_or_store(const Site& site);
+  bool transfer(CpuAccess& access);
+  bool over_bus(tlm::tlm_command command, std::uint32_t address, std::span<std::uint8_t> data);
+  void access_csr(const Site& site);
+  void ebreak(const Site& site);
+
+  // cpu_debug.cpp
+  void serve_debugger();
+  void poll_debugger();
+  bool hits_watchpoint(const CpuAccess& access);
+  void update_watches();
+
+  CpuConfig config_;
+  Clock clock_;
+  CpuEnvironment& environment_;
+  Hart hart_;
+  CsrFile csrs_{{}};
+  TrapLog traps_;
+  MemoryPort memory_;
+  BusPort bus_;
+  Interpreter interpreter_;
+  Counts counts_;
+  std::vector<Watchpoint> observed_;
+
+  bool synchronised_ = false;  ///< since the deadline was worked out, which it may have outdated
+  bool stopping_ = false;
+  bool restarting_ = false;
+  std::optional<Idling> idling_;
+  sc_core::sc_event began_to_idle_;
+
+  Debugger* debugger_ = nullptr;
+  std::vector<Watchpoint> watchpoints_;
+  std::optional<Halt> halt_;
+  bool stepping_ = false;
+  bool awaits_debugger_ = false;
+  std::int64_t next_poll_ = 0;
+};
+
+}  // namespace pqvp

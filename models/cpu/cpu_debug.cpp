@@ -1,0 +1,99 @@
+// The CPU as a debugger and the environment see it.
+
+#include <algorithm>
+
+#include "models/cpu/cpu.hpp"
+
+namespace pqvp {
+namespace {
+
+/// A poll costs about as much as a thousand instructions.
+constexpr std::int64_t cycles_between_polls = 4096;
+
+}  // namespace
+
+void Cpu::serve_debugger() {
+  if (stopping_) return;
+  if (!halt_) poll_debugger();
+  if (!halt_) return;
+  const Halt halt = *std::exchange(halt_, std::nullopt);
+  const Debugger::Resume resume = debugger_->halted(*this, halt);
+  idling_.reset();
+  awaits_debugger_ = false;
+  stepping_ = resume == Debugger::Resume::step;
+  stopping_ = resume == Debugger::Resume::kill;
+  if (resume == Debugger::Resume::run || stepping_) return;
+  debugger_ = nullptr;
+  set_breakpoints({});
+  set_watchpoints({});
+}
+
+void Cpu::poll_debugger() {
+  if (hart_.cycle < next_poll_) return;
+  next_poll_ = hart_.cycle + cycles_between_polls;
+  if (debugger_->wants_halt(awaits_debugger_) || awaits_debugger_) {
+    halt_ = Halt{.reason = Halt::Reason::request};
+  }
+}
+
+void Cpu::halt_for(std::string fault) {
+  halt_ = Halt{.reason = Halt::Reason::fault, .message = std::move(fault)};
+}
+
+bool Cpu::hits_watchpoint(const CpuAccess& access) {
+  const auto found = std::ranges::find_if(watchpoints_, [&](auto& w) { return access.hits(w); });
+  if (found == watchpoints_.end()) return false;
+  halt_ = Halt{Halt::Reason::watchpoint, *found, std::max(access.address, found->address)};
+  return true;
+}
+
+void Cpu::set_breakpoints(std::vector<std::uint32_t> addresses) {
+  interpreter_.set_breakpoints(std::move(addresses));
+}
+
+void Cpu::set_watchpoints(std::vector<Watchpoint> watchpoints) {
+  watchpoints_ = std::move(watchpoints);
+  update_watches();
+}
+
+void Cpu::observe(std::vector<Watchpoint> ranges) {
+  observed_ = std::move(ranges);
+  update_watches();
+}
+
+void Cpu::update_watches() {
+  std::vector<Watchpoint> both = observed_;
+  both.insert(both.end(), watchpoints_.begin(), watchpoints_.end());
+  memory_.watch(std::move(both));
+}
+
+std::size_t Cpu::read(std::uint32_t address, std::span<std::uint8_t> bytes) {
+  return memory_.debug(tlm::TLM_READ_COMMAND, address, bytes);
+}
+
+std::size_t Cpu::write(std::uint32_t address, std::span<const std::uint8_t> bytes) {
+  if (memory_.has_fetched(address, bytes.size())) interpreter_.flush();
+  // A payload has no pointer to constant data, but no target may change that of a write.
+  return memory_.debug(tlm::TLM_WRITE_COMMAND, address,
+                       {const_cast<std::uint8_t*>(bytes.data()), bytes.size()});
+}
+
+std::uint32_t Cpu::read_register(unsigned number) {
+  return number < pc_register ? hart_.x[number] : hart_.pc;
+}
+
+void Cpu::write_register(unsigned number, std::uint32_t value) {
+  if (number == pc_register) hart_.pc = value & ~1U;
+  if (number != 0 && number < pc_register) hart_.x[number] = value;
+  if (number == Hart::sp) hart_.stack.replaced(value);
+}
+
+std::optional<std::uint32_t> Cpu::read_csr(std::uint16_t number) {
+  return csrs_.read(number, outside());
+}
+
+bool Cpu::write_csr(std::uint16_t number, std::uint32_t value) {
+  return csrs_.write(number, value, outside(), outside());
+}
+
+}  // namespace pqvp

@@ -1,0 +1,75 @@
+#pragma once
+
+#include <algorithm>
+#include <array>
+#include <cstdint>
+
+namespace pqvp {
+
+/// The high-water mark of the deepest stack, from the values that the stack pointer takes.
+class StackGauge {
+ public:
+  /// Something was added to it.
+  void adjusted(std::uint32_t sp) {
+    Stack& stack = stacks_[0];
+    if (sp > stack.top) stack = {sp, stack.bytes != 0 ? stack.bytes + (sp - stack.top) : 0};
+    stack.bytes = std::max(stack.bytes, stack.top - sp);
+    deepest_ = std::max(deepest_, stack.bytes);
+  }
+  /// It was given a value. One outside all that stacks have used so far begins another.
+  void replaced(std::uint32_t sp) {
+    auto* found = std::ranges::find_if(stacks_, [&](Stack s) { return s.top - sp <= s.bytes; });
+    if (found == stacks_.end()) *--found = {sp, 0};
+    std::rotate(stacks_.begin(), found, found + 1);
+  }
+
+  [[nodiscard]] std::uint32_t deepest() const { return deepest_; }
+
+ private:
+  struct Stack {
+    std::uint32_t top = 0;
+    std::uint32_t bytes = 0;
+  };
+
+  std::array<Stack, 32> stacks_{};  ///< the one in use first
+  std::uint32_t deepest_ = 0;
+};
+
+/// Adds up cycles by the activity that firmware has marked; see models/crypto/activity.h.
+class ActivityClock {
+ public:
+  static constexpr std::uint32_t count = 32;
+  /// By activity; 0 has the cycles outside any mark.
+  using Totals = std::array<std::int64_t, count>;
+
+  /// Enters an activity in this cycle, or with 0 leaves the innermost.
+  void mark(std::uint8_t activity, std::int64_t cycle) {
+    totals_[innermost()] += cycle - since_;
+    since_ = cycle;
+    if (activity == 0) {
+      depth_ -= depth_ != 0 ? 1 : 0;
+    } else if (++depth_ < nest_.size()) {
+      nest_[depth_] = activity;
+    }
+  }
+  void leave_all(std::int64_t cycle) {
+    mark(0, cycle);
+    depth_ = 0;
+  }
+
+  [[nodiscard]] Totals until(std::int64_t cycle) const {
+    Totals totals = totals_;
+    totals[innermost()] += cycle - since_;
+    return totals;
+  }
+
+ private:
+  [[nodiscard]] std::uint8_t innermost() const { return nest_[std::min(depth_, nest_.size() - 1)]; }
+
+  Totals totals_{};
+  std::array<std::uint8_t, 32> nest_{};
+  std::size_t depth_ = 0;
+  std::int64_t since_ = 0;
+};
+
+}  // namespace pqvp

@@ -1,0 +1,40 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+
+#include "models/cpu/gauges.hpp"
+
+namespace pqvp {
+
+/// The stretch of memory that loads and stores reach by pointer, with no call.
+struct FastMemory {
+  std::uint32_t base = 0;   ///< a multiple of 4
+  std::uint32_t words = 0;  ///< 0 if there is none
+  std::uint8_t* bytes = nullptr;
+  /// For each word, the reasons why an access to it must take the slow way.
+  const std::uint8_t* marks = nullptr;
+};
+
+/// Bits of FastMemory::marks. Any of them stops a store.
+inline constexpr std::uint8_t holds_code = 1;
+inline constexpr std::uint8_t watched_for_stores = 2;
+inline constexpr std::uint8_t watched_for_loads = 4;
+
+/// The state that instructions work on, without the CSRs.
+struct Hart {
+  static constexpr std::uint8_t sp = 2;
+  /// Takes the results that are meant for x0.
+  static constexpr std::uint8_t sink = 32;
+
+  std::array<std::uint32_t, sink + 1> x{};
+  std::uint32_t pc = 0;
+  /// In which the instruction at `pc` begins. While a block runs, both counts are of its start.
+  std::int64_t cycle = 0;
+  std::int64_t retired = 0;
+  FastMemory memory;
+  StackGauge stack;
+  ActivityClock activities;
+};
+
+}  // namespace pqvp

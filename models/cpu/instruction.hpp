@@ -1,0 +1,49 @@
+#pragma once
+
+#include <cstdint>
+
+namespace pqvp {
+
+enum class Opcode : std::uint8_t {
+  // clang-format off
+  illegal,
+  lui, auipc, jal, jalr,
+  beq, bne, blt, bge, bltu, bgeu,
+  lb, lh, lw, lbu, lhu,
+  sb, sh, sw,
+  addi, slti, sltiu, xori, ori, andi, slli, srli, srai,
+  add, sub, sll, slt, sltu, xor_, srl, sra, or_, and_,
+  mul, mulh, mulhsu, mulhu,
+  div, divu, rem, remu,
+  fence, fence_i, ecall, ebreak, mret, wfi,
+  csrrw, csrrs, csrrc, csrrwi, csrrsi, csrrci,
+  // clang-format on
+};
+
+/// An RV32IMC instruction. A compressed one is the instruction that it stands for, and a register
+/// field that it does not have is 0.
+struct Instruction {
+  Opcode opcode = Opcode::illegal;
+  std::uint8_t rd = 0;
+  std::uint8_t rs1 = 0;
+  std::uint8_t rs2 = 0;
+  /// Sign-extended. For a CSR instruction, the CSR's number.
+  std::uint32_t immediate = 0;
+  /// As fetched: 16 of them if it is compressed.
+  std::uint32_t bits = 0;
+
+  [[nodiscard]] std::uint32_t bytes() const { return (bits & 3U) == 3 ? 4 : 2; }
+  [[nodiscard]] bool among(Opcode first, Opcode last) const {
+    return first <= opcode && opcode <= last;
+  }
+  [[nodiscard]] bool loads() const { return among(Opcode::lb, Opcode::lhu); }
+  [[nodiscard]] bool stores() const { return among(Opcode::sb, Opcode::sw); }
+  [[nodiscard]] bool reads(std::uint8_t reg) const {
+    return reg != 0 && (reg == rs1 || reg == rs2);
+  }
+};
+
+/// `bits` holds 16 bits, or 32 if the lowest two are set.
+Instruction decode(std::uint32_t bits);
+
+}  // namespace pqvp

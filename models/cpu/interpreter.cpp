@@ -1,0 +1,202 @@
+#include "models/cpu/interpreter.hpp"
+
+#include <algorithm>
+
+namespace pqvp {
+namespace {
+
+using enum Opcode;
+
+/// No block crosses a multiple of this, so blocks that begin at different places soon fall in step.
+constexpr std::uint32_t block_bytes = 256;
+/// With fewer cycles to go, a block would seldom fit, and is not worth looking for.
+constexpr std::int64_t cycles_worth_a_block = 16;
+constexpr std::size_t most_held_instructions = 1U << 20U;
+
+bool is_mark(const Instruction& in) {
+  return in.opcode == slti && in.rd == 0 && in.rs1 == 0 && in.immediate < ActivityClock::count;
+}
+
+bool ends_block(const Instruction& in) {
+  return in.opcode == illegal || in.opcode > fence || in.among(jal, bgeu);
+}
+
+bool adjusts_sp(const Instruction& in) {
+  return in.rd == Hart::sp && in.reads(Hart::sp) && (in.opcode == addi || in.among(add, sub));
+}
+
+}  // namespace
+
+Interpreter::Interpreter(const CpuConfig& config, Hart& hart, CodeSource& code)
+    : config_(config), hart_(hart), code_(code), recent_(recent_slots) {}
+
+inline Interpreter::Block& Interpreter::block_at(std::uint32_t key) {
+  Block* const block = recent(key);
+  return block != nullptr && block->key == key ? *block : find_or_translate(key);
+}
+
+inline const Interpreter::Site* Interpreter::execute(Block& block) {
+  const Operation* const first = block.operations.data();
+  hart_.pc = block.next_pc;
+  const int end = first->run(hart_, first);
+  ++block.runs;
+  if (end >= 0) [[unlikely]] {
+    Entry& entry = block.entries[end];
+    ++entry.stops;
+    hart_.pc = entry.pc;
+    hart_.cycle += entry.cycles_before;
+    hart_.retired += end;
+    return &entry;
+  }
+  const std::int64_t jumped = end == Operation::jumped ? 1 : 0;
+  block.jumps += jumped;
+  hart_.cycle += block.cycles + (jumped * config_.taken_branch);
+  hart_.retired += block.instructions;
+  return nullptr;
+}
+
+std::optional<Interpreter::Site> Interpreter::run(std::int64_t pause, std::int64_t deadline) {
+  const Block* last = nullptr;
+  spinning_ = false;
+  pause = std::min(pause, deadline);
+  while (hart_.cycle < pause && hart_.cycle + cycles_worth_a_block < deadline) {
+    Block& block = block_at(hart_.pc);
+    last = &block;
+    if (hart_.cycle + block.cycles >= deadline) break;
+    if (const Site* site = execute(block)) return *site;
+  }
+  while (hart_.cycle < pause) {
+    Block& block = block_at(hart_.pc | single);
+    last = &block;
+    if (const Site* site = execute(block)) return *site;
+  }
+  const Entry* const end = last != nullptr ? &last->entries.back() : nullptr;
+  spinning_ = end != nullptr && end->pc == hart_.pc && end->instruction.opcode == jal &&
+              end->instruction.immediate == 0;
+  return std::nullopt;
+}
+
+std::optional<Interpreter::Site> Interpreter::step() {
+  const Site* site = execute(block_at(hart_.pc | single));
+  return site != nullptr ? std::optional(*site) : std::nullopt;
+}
+
+Interpreter::Block& Interpreter::find_or_translate(std::uint32_t key) {
+  if (held_instructions_ > most_held_instructions) flush();
+  const auto [found, is_new] = blocks_.try_emplace(key, Block{.key = key});
+  Block& block = found->second;
+  if (is_new) translate(block);
+  recent(key) = &block;
+  return block;
+}
+
+std::optional<Instruction> Interpreter::fetch(std::uint32_t pc) {
+  const auto low = code_.fetch(pc);
+  if (!low) return std::nullopt;
+  if ((*low & 3U) != 3) return decode(*low);
+  const auto high = code_.fetch(pc + 2);
+  if (!high) return std::nullopt;
+  return decode(*low | std::uint32_t{*high} << 16U);
+}
+
+Interpreter::Site Interpreter::site_at(std::uint32_t pc) {
+  if (std::ranges::binary_search(breakpoints_, pc)) {
+    return {.pc = pc, .obstacle = Site::Obstacle::breakpoint};
+  }
+  const auto fetched = fetch(pc);
+  if (!fetched) return {.pc = pc, .obstacle = Site::Obstacle::fetch_fault};
+  const Instruction& in = *fetched;
+  std::uint32_t cycles = is_mark(in) ? 0 : 1;
+  if (in.among(mul, mulhu)) cycles = config_.multiply;
+  if (in.among(div, remu)) cycles = config_.divide;
+  if ((in.loads() || in.stores()) && config_.port == CpuConfig::Port::private_ram) {
+    cycles += config_.memory_wait;
+  }
+  // The load pays for its use, so that the cost does not depend on where a block begins.
+  if (const auto next = in.loads() ? fetch(pc + in.bytes()) : std::nullopt) {
+    if (next->reads(in.rd)) cycles += config_.load_use;
+  }
+  return {in, pc, cycles};
+}
+
+void Interpreter::translate(Block& block) {
+  const std::uint32_t start = block.key & ~single;
+  block.next_pc = start;
+  do {
+    append(block, site_at(block.next_pc));
+  } while (!ends_block(block.entries.back().instruction) && block.key == start &&
+           block.next_pc / block_bytes == start / block_bytes);
+  block.operations.push_back(end_of_block());
+  held_instructions_ += block.instructions;
+
+  // An operation that stands for no instruction has index 0, and so is never the second of a pair.
+  for (std::size_t i = 0; i + 1 < block.operations.size(); ++i) {
+    Operation& first = block.operations[i];
+    const std::uint8_t second = block.operations[i + 1].index;
+    if (second == 0 || block.entries[second - 1].instruction.rd == Hart::sp) continue;
+    const auto both = fused(block.entries[second - 1].instruction.opcode,
+                            block.entries[second].instruction.opcode);
+    if (both == nullptr) continue;
+    first.run = both;
+    ++i;
+  }
+}
+
+void Interpreter::append(Block& block, const Site& site) {
+  const Instruction& in = site.instruction;
+  const auto index = static_cast<std::uint8_t>(block.instructions);
+  block.operations.push_back(
+      is_mark(in) ? mark_activity(static_cast<std::uint8_t>(in.immediate), block.cycles)
+                  : operation_for(in, site.pc, index));
+  block.entries.push_back({site, block.cycles});
+  block.cycles += site.cycles;
+  block.next_pc += in.bytes();
+  ++block.instructions;
+  if (in.rd != Hart::sp || ends_block(in)) return;
+  // `la sp, top` takes two instructions, and the second is no adjustment.
+  const auto next = in.among(lui, auipc) ? fetch(block.next_pc) : std::nullopt;
+  block.operations.push_back(
+      gauge_stack(adjusts_sp(in), next && adjusts_sp(*next) ? next->immediate : 0));
+}
+
+void Interpreter::flush() {
+  for (const auto& [key, block] : blocks_) {
+    add_to(charged_, block);
+    recent(key) = nullptr;
+  }
+  blocks_.clear();
+  held_instructions_ = 0;
+  code_.forget_fetches();
+}
+
+void Interpreter::set_breakpoints(std::vector<std::uint32_t> addresses) {
+  std::ranges::sort(addresses);
+  breakpoints_ = std::move(addresses);
+  flush();
+}
+
+void Interpreter::charge(std::uint32_t pc, Spent spent) {
+  Spent& total = charged_[pc];
+  total.cycles += spent.cycles;
+  total.instructions += spent.instructions;
+}
+
+void Interpreter::add_to(Profile& profile, const Block& block) const {
+  std::int64_t runs = block.runs;
+  for (const Entry& entry : block.entries) {
+    runs -= entry.stops;
+    if (runs == 0) return;
+    Spent& spent = profile[entry.pc];
+    spent.cycles += runs * entry.cycles;
+    spent.instructions += runs;
+  }
+  profile[block.entries.back().pc].cycles += block.jumps * config_.taken_branch;
+}
+
+Profile Interpreter::profile() const {
+  Profile profile = charged_;
+  for (const auto& [key, block] : blocks_) add_to(profile, block);
+  return profile;
+}
+
+}  // namespace pqvp

@@ -1,0 +1,105 @@
+#pragma once
+
+#include <memory>
+#include <optional>
+#include <unordered_map>
+#include <vector>
+
+#include "models/cpu/cpu_config.hpp"
+#include "models/cpu/operations.hpp"
+
+namespace pqvp {
+
+/// Where instructions come from.
+class CodeSource {
+ public:
+  /// Nothing for an access fault. A store to what has been fetched must lead to a `flush`.
+  virtual std::optional<std::uint16_t> fetch(std::uint32_t address) = 0;
+  /// Nothing that was fetched is held any more.
+  virtual void forget_fetches() = 0;
+
+ protected:
+  ~CodeSource() = default;
+};
+
+struct Spent {
+  std::int64_t cycles = 0;
+  std::int64_t instructions = 0;
+};
+/// By the address of each instruction.
+using Profile = std::unordered_map<std::uint32_t, Spent>;
+
+/// Runs the instructions that touch only registers and fast memory, a predecoded block at a time.
+/// An instruction costs the same whichever block it is in.
+class Interpreter {
+ public:
+  /// An instruction in its place.
+  struct Site {
+    enum class Obstacle : std::uint8_t { none, breakpoint, fetch_fault };
+
+    Instruction instruction;
+    std::uint32_t pc = 0;
+    std::uint32_t cycles = 0;  ///< unless it jumps, traps or goes over the bus
+    Obstacle obstacle = Obstacle::none;
+  };
+
+  Interpreter(const CpuConfig& config, Hart& hart, CodeSource& code);
+
+  /// Runs until `deadline`, at or after which no instruction begins, or to the end of the block that
+  /// passes `pause`. It stops before an instruction that it cannot do, and returns that.
+  std::optional<Site> run(std::int64_t pause, std::int64_t deadline);
+  /// The same for one instruction.
+  std::optional<Site> step();
+
+  /// Drops all predecoded code.
+  void flush();
+  void set_breakpoints(std::vector<std::uint32_t> addresses);
+  /// Whether the last `run` went round a jump to itself.
+  [[nodiscard]] bool spinning() const { return spinning_; }
+
+  /// For what the caller has done in its place.
+  void charge(std::uint32_t pc, Spent spent);
+  [[nodiscard]] Profile profile() const;
+
+ private:
+  struct Entry : Site {
+    std::uint32_t cycles_before = 0;
+    std::int64_t stops = 0;  ///< runs of its block that ended before it
+  };
+  struct Block {
+    std::uint32_t key = 0;
+    std::uint32_t next_pc = 0;
+    std::uint32_t cycles = 0;
+    std::uint32_t instructions = 0;
+    std::int64_t runs = 0;
+    std::int64_t jumps = 0;
+    std::vector<Operation> operations;
+    std::vector<Entry> entries;
+  };
+
+  /// A block's key is its address, plus this if it holds just one instruction.
+  static constexpr std::uint32_t single = 1;
+  static constexpr std::size_t recent_slots = 1U << 14U;
+
+  Block*& recent(std::uint32_t key) { return recent_[key % recent_slots]; }
+  Block& block_at(std::uint32_t key);
+  Block& find_or_translate(std::uint32_t key);
+  void translate(Block& block);
+  Site site_at(std::uint32_t pc);
+  std::optional<Instruction> fetch(std::uint32_t pc);
+  void append(Block& block, const Site& site);
+  const Site* execute(Block& block);
+  void add_to(Profile& profile, const Block& block) const;
+
+  CpuConfig config_;
+  Hart& hart_;
+  CodeSource& code_;
+  std::unordered_map<std::uint32_t, Block> blocks_;
+  std::vector<Block*> recent_;
+  std::size_t held_instructions_ = 0;
+  std::vector<std::uint32_t> breakpoints_;
+  bool spinning_ = false;
+  Profile charged_;  ///< and what flushed blocks had counted
+};
+
+}  // namespace pqvp

@@ -1,0 +1,139 @@
+#include "models/cpu/memory_port.hpp"
+
+#include <algorithm>
+#include <bit>
+
+namespace pqvp {
+
+MemoryPort::MemoryPort(const char* name, InitiatorSocket& socket, FastMemory* fast)
+    : link_(name, *this), fast_(fast) {
+  link_.socket.bind(socket);
+}
+
+void MemoryPort::add_memory(std::uint64_t base, std::uint64_t size) {
+  // As for the memory itself, calloc's untouched pages cost nothing.
+  auto* const marks = static_cast<std::uint8_t*>(std::calloc((size / 4) + 2, 1));
+  if (marks == nullptr) throw std::bad_alloc();
+  rams_.push_back({base, base + size, std::unique_ptr<std::uint8_t, Free>(marks)});
+}
+
+const MemoryPort::Ram* MemoryPort::find(std::uint32_t address, std::size_t bytes) const {
+  for (const Ram& ram : rams_) {
+    if (ram.base <= address && address + bytes <= ram.end) return &ram;
+  }
+  return nullptr;
+}
+
+const MemoryPort::Region* MemoryPort::region_of(std::uint32_t address, std::size_t bytes) const {
+  for (const Region& region : regions_) {
+    if (region.base <= address && address + bytes <= region.end) return &region;
+  }
+  return nullptr;
+}
+
+bool MemoryPort::access(tlm::tlm_command command, std::uint32_t address,
+                        std::span<std::uint8_t> data) {
+  const Region* const region = region_of(address, data.size());
+  if (fast_ != nullptr && region != nullptr && region->end - region->base >= 8) {
+    const std::uint64_t base = (region->base + 3) / 4 * 4;
+    *fast_ = {static_cast<std::uint32_t>(base), static_cast<std::uint32_t>((region->end - base) / 4),
+              region->bytes + (base - region->base), region->ram->mark_of(base)};
+  }
+  return transport(command, address, data);
+}
+
+bool MemoryPort::transport(tlm::tlm_command command, std::uint32_t address,
+                           std::span<std::uint8_t> data) {
+  if (const Region* region = region_of(address, data.size())) {
+    std::uint8_t* const bytes = region->bytes + (address - region->base);
+    if (command == tlm::TLM_READ_COMMAND) {
+      std::copy_n(bytes, data.size(), data.begin());
+    } else {
+      std::ranges::copy(data, bytes);
+    }
+    return true;
+  }
+  sc_core::sc_time ignored;
+  prepare(payload_, command, address, data);
+  link_.socket->b_transport(payload_, ignored);
+  const bool ok = payload_.is_response_ok();
+  if (payload_.is_dmi_allowed() && region_of(address, 1) == nullptr) ask_for_dmi(address);
+  return ok;
+}
+
+void MemoryPort::ask_for_dmi(std::uint32_t address) {
+  prepare(payload_, tlm::TLM_WRITE_COMMAND, address, {});
+  tlm::tlm_dmi dmi;
+  if (!link_.socket->get_direct_mem_ptr(payload_, dmi) || !dmi.is_read_write_allowed()) return;
+  const Ram* const ram = find(address, 1);
+  const auto base = std::max<std::uint64_t>(dmi.get_start_address(), ram->base);
+  const auto last = std::min<std::uint64_t>(dmi.get_end_address(), ram->end - 1);
+  regions_.push_back({ram, base, last + 1, dmi.get_dmi_ptr() + (base - dmi.get_start_address())});
+}
+
+void MemoryPort::on_invalidate(std::uint64_t first, std::uint64_t last) {
+  std::erase_if(regions_, [&](const Region& r) { return first < r.end && r.base <= last; });
+  if (fast_ != nullptr) *fast_ = {};
+}
+
+std::size_t MemoryPort::debug(tlm::tlm_command command, std::uint32_t address,
+                              std::span<std::uint8_t> data) {
+  // Each target answers only for its own part.
+  std::size_t done = 0;
+  while (done < data.size() && address + done <= UINT32_MAX) {
+    Payload payload;
+    prepare(payload, command, address + done, data.subspan(done));
+    const unsigned reached = link_.socket->transport_dbg(payload);
+    if (reached == 0) break;
+    done += reached;
+  }
+  return done;
+}
+
+std::optional<std::uint16_t> MemoryPort::fetch(std::uint32_t address) {
+  std::array<std::uint8_t, 2> bytes{};
+  const Ram* const ram = find(address, bytes.size());
+  if (ram == nullptr || !transport(tlm::TLM_READ_COMMAND, address, bytes)) return std::nullopt;
+  if (std::uint8_t* mark = ram->mark_of(address); (*mark & holds_code) == 0) {
+    *mark |= holds_code;
+    fetched_.push_back(mark);
+  }
+  return std::bit_cast<std::uint16_t>(bytes);
+}
+
+void MemoryPort::forget_fetches() {
+  for (std::uint8_t* mark : fetched_) *mark &= ~holds_code;
+  fetched_.clear();
+}
+
+std::vector<std::span<std::uint8_t>> MemoryPort::marks_of(std::uint64_t address,
+                                                          std::uint64_t bytes) const {
+  std::vector<std::span<std::uint8_t>> parts;
+  for (const Ram& ram : rams_) {
+    const std::uint64_t first = std::max(address, ram.base);
+    const std::uint64_t end = std::min(address + bytes, ram.end);
+    if (first < end) parts.emplace_back(ram.mark_of(first), ram.mark_of(end - 1) + 1);
+  }
+  return parts;
+}
+
+bool MemoryPort::has_fetched(std::uint32_t address, std::size_t bytes) const {
+  const auto is_code = [](std::uint8_t mark) { return (mark & holds_code) != 0; };
+  return std::ranges::any_of(marks_of(address, bytes),
+                             [&](auto marks) { return std::ranges::any_of(marks, is_code); });
+}
+
+void MemoryPort::watch(std::vector<Watchpoint> ranges) {
+  const auto change = [&](const Watchpoint& range, std::uint8_t keep, std::uint8_t set) {
+    for (const auto marks : marks_of(range.address, range.bytes)) {
+      for (std::uint8_t& mark : marks) mark = (mark & keep) | set;
+    }
+  };
+  for (const Watchpoint& range : watched_) change(range, holds_code, 0);
+  watched_ = std::move(ranges);
+  for (const Watchpoint& range : watched_) {
+    change(range, 0xFF, range.on_read ? watched_for_loads : watched_for_stores);
+  }
+}
+
+}  // namespace pqvp

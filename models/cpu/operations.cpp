@@ -1,0 +1,174 @@
+#include "models/cpu/operations.hpp"
+
+#include <bit>
+#include <cstring>
+#include <utility>
+
+namespace pqvp {
+namespace {
+
+using enum Opcode;
+using Word = std::uint32_t;
+
+static_assert(std::endian::native == std::endian::little, "guest words are copied as they lie");
+
+constexpr std::int32_t as_signed(Word word) { return static_cast<std::int32_t>(word); }
+constexpr Word upper(std::int64_t product) { return static_cast<Word>(product >> 32U); }
+
+template <Opcode Code>
+constexpr Word multiplied_or_divided(Word a, Word b) {
+  // In 64 bits the one quotient that overflows wraps to what the ISA asks for.
+  const std::int64_t signed_a = as_signed(a);
+  if constexpr (Code == mul) return a * b;
+  if constexpr (Code == mulh) return upper(signed_a * as_signed(b));
+  if constexpr (Code == mulhsu) return upper(signed_a * b);
+  if constexpr (Code == mulhu) return static_cast<Word>(std::uint64_t{a} * b >> 32U);
+  if (b == 0) return Code == div || Code == divu ? ~0U : a;
+  if constexpr (Code == div) return static_cast<Word>(signed_a / as_signed(b));
+  if constexpr (Code == rem) return static_cast<Word>(signed_a % as_signed(b));
+  return Code == divu ? a / b : a % b;
+}
+
+template <Opcode Code>
+constexpr Word computed(Word a, Word b) {
+  if constexpr (Code == add || Code == addi) return a + b;
+  if constexpr (Code == sub) return a - b;
+  if constexpr (Code == slt || Code == slti) return as_signed(a) < as_signed(b);
+  if constexpr (Code == sltu || Code == sltiu) return a < b;
+  if constexpr (Code == xor_ || Code == xori) return a ^ b;
+  if constexpr (Code == or_ || Code == ori) return a | b;
+  if constexpr (Code == and_ || Code == andi) return a & b;
+  if constexpr (Code == sll || Code == slli) return a << (b & 31U);
+  if constexpr (Code == srl || Code == srli) return a >> (b & 31U);
+  if constexpr (Code == sra || Code == srai) return static_cast<Word>(as_signed(a) >> (b & 31U));
+  return multiplied_or_divided<Code>(a, b);
+}
+
+template <Opcode Code>
+constexpr bool holds(Word a, Word b) {
+  if constexpr (Code == beq || Code == bne) return (a == b) == (Code == beq);
+  if constexpr (Code == blt || Code == bge) return (as_signed(a) < as_signed(b)) == (Code == blt);
+  return (a < b) == (Code == bltu);
+}
+
+/// False, with nothing done, if the access is misaligned, elsewhere or to a marked word.
+template <typename Datum, bool Store>
+bool move(Hart& hart, const Operation& op) {
+  const FastMemory& memory = hart.memory;
+  const Word offset = hart.x[op.rs1] + op.immediate - memory.base;
+  // Turning puts the bits of a misaligned offset on top, so one comparison checks both.
+  constexpr int low_bits = std::countr_zero(sizeof(Datum));
+  const Word word = std::rotr(offset, low_bits) >> (2U - low_bits);
+  if (word >= memory.words) [[unlikely]] return false;
+  if ((memory.marks[word] & (Store ? 0xFF : watched_for_loads)) != 0) [[unlikely]] return false;
+  Datum datum{};
+  if constexpr (Store) {
+    datum = static_cast<Datum>(hart.x[op.rs2]);
+    std::memcpy(memory.bytes + offset, &datum, sizeof datum);
+  } else {
+    std::memcpy(&datum, memory.bytes + offset, sizeof datum);
+    hart.x[op.rd] = static_cast<Word>(datum);  // NOLINT(bugprone-signed-char-misuse): lb extends
+  }
+  return true;
+}
+
+/// Does an instruction that leaves the pc alone, or returns false.
+template <Opcode Code>
+[[gnu::always_inline]] inline bool perform(Hart& hart, const Operation& op) {
+  if constexpr (Code == lb) return move<std::int8_t, false>(hart, op);
+  if constexpr (Code == lh) return move<std::int16_t, false>(hart, op);
+  if constexpr (Code == lbu || Code == sb) return move<std::uint8_t, Code == sb>(hart, op);
+  if constexpr (Code == lhu || Code == sh) return move<std::uint16_t, Code == sh>(hart, op);
+  if constexpr (Code == lw || Code == sw) return move<Word, Code == sw>(hart, op);
+  if constexpr (Code == lui || Code == auipc) {
+    hart.x[op.rd] = op.immediate;
+  } else if constexpr (addi <= Code && Code <= remu) {
+    hart.x[op.rd] = computed<Code>(hart.x[op.rs1], Code <= srai ? op.immediate : hart.x[op.rs2]);
+  }
+  return Code != illegal && Code <= fence;
+}
+
+template <Opcode Code>
+[[gnu::always_inline]] inline int handle(Hart& hart, const Operation* op) {
+  if constexpr (Code == jal || Code == jalr) {
+    const Word target = (hart.x[op->rs1] + op->immediate) & ~1U;
+    hart.x[op->rd] = std::exchange(hart.pc, target);
+    return Operation::jumped;
+  } else if constexpr (beq <= Code && Code <= bgeu) {
+    if (!holds<Code>(hart.x[op->rs1], hart.x[op->rs2])) return Operation::ran_through;
+    hart.pc = op->immediate;
+    return Operation::jumped;
+  } else {
+    return perform<Code>(hart, *op) ? op[1].run(hart, op + 1) : op->index;
+  }
+}
+
+template <Opcode First, Opcode Second>
+int handle_both(Hart& hart, const Operation* op) {
+  return perform<First>(hart, *op) ? handle<Second>(hart, op + 1) : op->index;
+}
+
+template <std::size_t... Codes>
+constexpr auto single_handlers(std::index_sequence<Codes...> /*codes*/) {
+  return std::array<Operation::Handler, sizeof...(Codes)>{handle<static_cast<Opcode>(Codes)>...};
+}
+
+/// What compiled C mostly consists of. A dispatch costs more than any of these, so each pair of them
+/// has a handler.
+constexpr std::array frequent{lw, sw, addi, xori, andi, slli, srli, add, sub, xor_, or_, and_};
+
+template <std::size_t... Pairs>
+constexpr auto pair_handlers(std::index_sequence<Pairs...> /*pairs*/) {
+  return std::array<Operation::Handler, sizeof...(Pairs)>{
+      handle_both<frequent[Pairs / frequent.size()], frequent[Pairs % frequent.size()]>...};
+}
+
+}  // namespace
+
+Operation operation_for(const Instruction& instruction, std::uint32_t pc, std::uint8_t index) {
+  static constexpr auto handlers =
+      single_handlers(std::make_index_sequence<static_cast<std::size_t>(fence) + 1>{});
+  if (instruction.opcode > fence) return stop_at(index);
+  const bool relative = instruction.among(auipc, jal) || instruction.among(beq, bgeu);
+  return {.run = handlers[static_cast<std::size_t>(instruction.opcode)],
+          .immediate = instruction.immediate + (relative ? pc : 0),
+          .rd = instruction.rd != 0 ? instruction.rd : Hart::sink,
+          .rs1 = instruction.rs1,
+          .rs2 = instruction.rs2,
+          .index = index};
+}
+
+Operation::Handler fused(Opcode first, Opcode second) {
+  constexpr std::size_t count = frequent.size();
+  static constexpr auto handlers = pair_handlers(std::make_index_sequence<count * count>{});
+  const auto place = [](Opcode opcode) {
+    return static_cast<std::size_t>(std::ranges::find(frequent, opcode) - frequent.begin());
+  };
+  if (place(first) == count || place(second) == count) return nullptr;
+  return handlers[(place(first) * count) + place(second)];
+}
+
+Operation end_of_block() {
+  return {[](Hart&, const Operation*) { return Operation::ran_through; }};
+}
+
+Operation stop_at(std::uint8_t index) { return {.run = handle<illegal>, .index = index}; }
+
+Operation gauge_stack(bool adjusted, std::uint32_t to_come) {
+  const auto run = [](Hart& hart, const Operation* op) {
+    const Word sp = hart.x[Hart::sp];
+    op->rd != 0 ? hart.stack.adjusted(sp) : hart.stack.replaced(sp + op->immediate);
+    return op[1].run(hart, op + 1);
+  };
+  return {.run = run, .immediate = to_come, .rd = adjusted};
+}
+
+Operation mark_activity(std::uint8_t activity, std::uint32_t offset) {
+  const auto run = [](Hart& hart, const Operation* op) {
+    hart.activities.mark(op->rd, hart.cycle + op->immediate);
+    return op[1].run(hart, op + 1);
+  };
+  return {.run = run, .immediate = offset, .rd = activity};
+}
+
+}  // namespace pqvp
