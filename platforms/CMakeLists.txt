@@ -3,14 +3,18 @@ add_subdirectory(firmware)
 
 add_library(
   pqvp_platform STATIC
-  accelerator_device.cpp device_types.cpp documents.cpp host.cpp platform.cpp rtl_device.cpp
+  accelerator_device.cpp cpu_device.cpp device_types.cpp documents.cpp host.cpp platform.cpp rtl_device.cpp
+  machine/diagnosis.cpp machine/firmware_report.cpp machine/firmware_run.cpp machine/loader.cpp
+  machine/misuse.cpp machine/processor.cpp
+  workloads/firmware.cpp
   workloads/operand_file.cpp workloads/operands.cpp workloads/polymul.cpp
   workloads/product_file.cpp workloads/product_run.cpp workloads/registers.cpp
   workloads/workload_types.cpp
   sim/configuration.cpp sim/json_output.cpp sim/simulation.cpp)
 target_link_libraries(
   pqvp_platform
-  PUBLIC pqvp_bridge pqvp_checker pqvp_driver pqvp_memory pqvp_peripherals pqvp_cores
+  PUBLIC pqvp_bridge pqvp_checker pqvp_driver pqvp_memory pqvp_peripherals pqvp_cores pqvp_cpu
+         pqvp_elf pqvp_gdb pqvp_semihosting
   PRIVATE nlohmann_json::nlohmann_json)
 target_compile_definitions(pqvp_platform PRIVATE PQVP_VERSION="${PROJECT_VERSION}")
 

@@ -46,7 +46,7 @@ class Device {
   [[nodiscard]] virtual std::optional<RtlDesign> rtl(const BusConfig& /*bus*/) const { return {}; }
 };
 
-enum class DeviceKind : std::uint8_t { memory, master, accelerator };
+enum class DeviceKind : std::uint8_t { memory, cpu, master, accelerator };
 
 struct DeviceType {
   std::string name;

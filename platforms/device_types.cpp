@@ -9,8 +9,10 @@
 #include "models/accelerators/scloud/scloud.hpp"
 #include "models/accelerators/small/small.hpp"
 #include "models/accelerators/xnet/xnet.hpp"
+#include "models/cpu/cpu.hpp"
 #include "models/kernel/input_error.hpp"
 #include "platforms/accelerator_device.hpp"
+#include "platforms/cpu_device.hpp"
 #include "platforms/rtl_device.hpp"
 
 namespace pqvp {
@@ -22,9 +24,10 @@ class OnBusClock : public Device {
   void check(const BusConfig& bus) final {
     if (clock_.empty()) clock_ = bus.clock;
     if (clock_ == bus.clock) return;
-    throw InputError("clock", fmt::format("is {}, but only accelerators can have a clock of their "
-                                          "own; use the bus's, {}",
-                                          clock_, bus.clock));
+    throw InputError(
+        "clock", fmt::format("is {}, but only accelerators and the CPU can have a clock of their "
+                             "own; use the bus's, {}",
+                             clock_, bus.clock));
   }
 
  protected:
@@ -115,6 +118,7 @@ DeviceType accelerator(const std::string& name) {
 const std::vector<DeviceType>& device_types() {
   static const std::vector<DeviceType> types{
       {"memory", Memory::help, DeviceKind::memory, std::make_unique<MemoryDevice>},
+      {"cpu", Cpu::help, DeviceKind::cpu, std::make_unique<CpuDevice>},
       {"traffic", Traffic::help, DeviceKind::master, std::make_unique<TrafficDevice>},
       accelerator<Xnet>("xnet"),
       accelerator<Copma>("copma"),

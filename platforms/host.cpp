@@ -5,6 +5,7 @@
 #include <array>
 #include <bit>
 
+#include "models/bus/blocking_target.hpp"
 #include "models/kernel/failure.hpp"
 
 namespace pqvp {
@@ -13,10 +14,9 @@ using sc_core::sc_time;
 
 Host::Host(const sc_core::sc_module_name& name, std::uint64_t base, Program program)
     : sc_module(name), base_(base), program_(std::move(program)) {
-  constexpr std::size_t stack_bytes = 1U << 20U;  // an LT job's arithmetic runs on this stack
   keeper_.reset();
   SC_THREAD(run);
-  set_stack_size(stack_bytes);
+  set_stack_size(blocking_stack_bytes);
   SC_METHOD(latch_interrupt);
   sensitive << irq.pos();
   dont_initialize();

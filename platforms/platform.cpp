@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "models/accelerators/shell/model_accelerator.hpp"
+#include "models/bus/blocking_target.hpp"
 #include "models/kernel/input_error.hpp"
 #include "models/kernel/protocol_checker.hpp"
 #include "rtl-bridge/rtl_accelerator.hpp"
@@ -26,6 +27,12 @@ void declare_irq_and_clock(Parameters& p, std::uint32_t& irq, std::string& clock
          "Its clock, by default the bus's. Any other is reached through a crossing.");
 }
 
+void declare_lose_irq(Parameters& p, std::uint32_t& lost) {
+  p.integer(
+      "lose_irq", lost, {0, INT32_MAX}, "",
+      "Injects a lost interrupt: its line drops the one with this number, from 1; 0 for none.");
+}
+
 void declare_rtl_seed(Parameters& p, std::uint32_t& seed) {
   p.integer("rtl_seed", seed, {0, INT32_MAX}, "", "Seed of the RTL's power-up state.");
 }
@@ -45,6 +52,7 @@ void Placement::declare(Parameters& p) {
   declare_priority(p, priority);
   shell.declare(p);
   declare_rtl_seed(p, rtl_seed);
+  declare_lose_irq(p, lose_irq);
 }
 
 void RtlPlacement::declare(Parameters& p) {
@@ -53,6 +61,7 @@ void RtlPlacement::declare(Parameters& p) {
   declare_irq_and_clock(p, irq, clock);
   declare_priority(p, priority);
   declare_rtl_seed(p, rtl_seed);
+  declare_lose_irq(p, lose_irq);
 }
 
 Platform::Platform(Clocks clocks, const BusConfig& bus, const SimulationConfig& simulation,
@@ -75,6 +84,7 @@ Clock Platform::clock(const std::string& key, const std::string& name) const {
 Clock Platform::slowest_clock() const {
   std::uint64_t hertz = bus_.clock().hertz();
   for (const PlacedBlock* placed : blocks_) hertz = std::min(hertz, placed->clock.hertz());
+  if (cpu_ != nullptr && cpu_->built != nullptr) hertz = std::min(hertz, clocks_.at(cpu_->clock));
   return Clock(hertz);
 }
 
@@ -94,6 +104,37 @@ void Platform::connect(const std::string& link, InitiatorSocket& from, TargetSoc
   checker.initiator.bind(to);
 }
 
+void Platform::connect_registers(const std::string& name, InitiatorSocket& from, TargetSocket& to) {
+  if (cpu_ == nullptr || cpu_->config.port != CpuConfig::Port::shared) {
+    return connect(name + "_registers", from, to);
+  }
+  auto& adapter = make<BlockingTarget>(name + "_adapter");
+  connect(name + "_registers", from, adapter.from_bus());
+  adapter.to_target().bind(to);
+}
+
+void Platform::add_registers(const Window& window, TargetSocket& target) {
+  connect_registers(window.name, bus_.add_target(window), target);
+}
+
+void Platform::add_master(const std::string& name, InitiatorSocket& socket,
+                          Bus::MasterOptions options) {
+  connect(name, socket, bus_.add_master(name, options));
+}
+
+void Platform::offer_cpu(CpuSlot& slot) {
+  if (cpu_ != nullptr) {
+    throw InputError(slot.name + ".type",
+                     fmt::format("is cpu, but so is {}, and a platform has one", cpu_->name));
+  }
+  cpu_ = &slot;
+}
+
+CpuSlot& Platform::cpu_slot() const {
+  if (cpu_ != nullptr) return *cpu_;
+  throw InputError("", "firmware needs a CPU; add a device such as `cpu: {type: cpu}`");
+}
+
 WriteAddress& Platform::connect_master(const std::string& name, InitiatorSocket& read,
                                        InitiatorSocket& write, Bus::MasterOptions options) {
   connect(name + "_read", read, bus_.add_master(name + "_read", options));
@@ -110,6 +151,7 @@ void Platform::add_memory(const std::string& name, std::uint64_t base,
       within(name, [&]() -> Memory& { return make<Memory>(name, config, bus_.clock()); });
   connect(name + "_read", sockets.read, memory.read_socket);
   connect(name + "_write", sockets.write, memory.write_socket);
+  memories_.push_back(window);
   free_memory_.push_back(window);
 }
 
@@ -137,6 +179,7 @@ Traffic& Platform::add_traffic(const std::string& name, const Traffic::Config& c
     }
     scratch = top - bytes;
     free.size = scratch - free.base;
+    scratch_.push_back({name, scratch, bytes});
   }
   const auto seed = Random(simulation_.seed, name).between(0, INT64_MAX - 1);
   auto& traffic = make<Traffic>(name, config, bus_.clock(), bus_.config().bytes(), scratch, seed);
@@ -165,12 +208,19 @@ void Platform::require_free_irq(const PlacedBlock& placed) const {
 }
 
 void Platform::connect_block(PlacedBlock& placed, BusBlock& block, InitiatorSocket& registers,
-                             int priority) {
+                             int priority, std::uint32_t lose_irq) {
   const std::string& name = placed.name;
   placed.block = &block;
   placed.irq = std::make_unique<sc_core::sc_signal<bool>>(unused_name(name + "_irq").c_str());
-  block.irq.bind(*placed.irq);
-  connect(name + "_registers", registers, block.registers);
+  if (lose_irq != 0) {
+    auto& lossy = make<LossyLine>(name + "_lossy_irq", lose_irq);
+    block.irq.bind(lossy.source);
+    lossy.out.bind(*placed.irq);
+    placed.lossy = &lossy;
+  } else {
+    block.irq.bind(*placed.irq);
+  }
+  connect_registers(name, registers, block.registers);
   block.write_address =
       &connect_master(name, block.read_socket, block.write_socket, {.priority = priority});
   blocks_.push_back(&placed);
@@ -206,7 +256,7 @@ PlacedAccelerator& Platform::add_accelerator(const std::string& name, Core& core
     placed->rtl_hash = rtl->rtl_hash();
     placed->module = std::move(rtl);
   });
-  connect_block(*placed, *placed->module, registers, placement.priority);
+  connect_block(*placed, *placed->module, registers, placement.priority, placement.lose_irq);
   return *accelerators_.emplace_back(std::move(placed));
 }
 
@@ -222,7 +272,7 @@ const PlacedRtl& Platform::add_rtl(const std::string& name, const RtlManifest& m
                                 rtl_options(name, placement.rtl_seed));
   placed.module = &module;
   placed.rtl_hash = module.rtl_hash();
-  connect_block(placed, module, registers, placement.priority);
+  connect_block(placed, module, registers, placement.priority, placement.lose_irq);
   return placed;
 }
 
@@ -230,7 +280,7 @@ void Platform::add_host(const PlacedBlock& placed, Host::Program program) {
   const std::string name = placed.name + "_host";
   Host& host = make<Host>(name, placed.window.base, std::move(program));
   host.irq.bind(*placed.irq);
-  connect(name, host.socket, bus_.add_master(name, {}));
+  add_master(name, host.socket, {});
 }
 
 }  // namespace pqvp

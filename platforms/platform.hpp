@@ -9,7 +9,9 @@
 
 #include "models/accelerators/shell/accelerator.hpp"
 #include "models/bus/bus.hpp"
+#include "models/cpu/cpu_config.hpp"
 #include "models/kernel/fidelity.hpp"
+#include "models/kernel/lossy_line.hpp"
 #include "models/memory/memory.hpp"
 #include "models/peripherals/traffic.hpp"
 #include "platforms/host.hpp"
@@ -18,6 +20,7 @@
 
 namespace pqvp {
 
+class Cpu;
 class RtlBlock;
 struct RtlManifest;
 struct RtlOptions;
@@ -34,6 +37,7 @@ struct Placement {
   int priority = 0;
   ShellConfig shell;
   std::uint32_t rtl_seed = 1;
+  std::uint32_t lose_irq = 0;
   std::optional<RtlDesign> own_core;  ///< a user's RTL, in place of the core's own
 
   void declare(Parameters& p);
@@ -47,8 +51,18 @@ struct RtlPlacement {
   std::string clock;
   int priority = 0;
   std::uint32_t rtl_seed = 1;
+  std::uint32_t lose_irq = 0;
 
   void declare(Parameters& p);
+};
+
+/// A CPU that firmware may run on.
+struct CpuSlot {
+  std::string name;
+  CpuConfig config;
+  std::string clock;
+  int priority = 0;
+  const Cpu* built = nullptr;
 };
 
 void declare_priority(Parameters& p, int& priority);
@@ -61,6 +75,7 @@ struct PlacedBlock {
   Clock clock;
   std::unique_ptr<sc_core::sc_signal<bool>> irq;
   const BusBlock* block = nullptr;
+  const LossyLine* lossy = nullptr;
   std::string rtl_hash;  ///< empty unless it runs as RTL
 };
 
@@ -93,6 +108,15 @@ class Platform {
                            const RtlPlacement& placement);
   void add_host(const PlacedBlock& placed, Host::Program program);
 
+  /// Comes before any device with registers. The slot must outlive the platform.
+  void offer_cpu(CpuSlot& slot);
+  /// Throws an InputError if none was offered.
+  [[nodiscard]] CpuSlot& cpu_slot() const;
+  /// For a target that has only `b_transport`.
+  void add_registers(const Window& window, TargetSocket& target);
+  void add_master(const std::string& name, InitiatorSocket& socket, Bus::MasterOptions options);
+  [[nodiscard]] Crossing crossing_for(const std::string& name, const std::string& clock_name) const;
+
   /// The part of a memory that nobody has taken; "" is the first memory. `key` is the parameter
   /// that named it.
   Window& free_memory(const std::string& key, const std::string& memory);
@@ -104,16 +128,19 @@ class Platform {
   }
   /// Accelerators and users' RTL.
   [[nodiscard]] const std::vector<const PlacedBlock*>& blocks() const { return blocks_; }
+  [[nodiscard]] const std::vector<Window>& memories() const { return memories_; }
+  /// What background masters overwrite, under their names.
+  [[nodiscard]] const std::vector<Window>& scratch() const { return scratch_; }
   /// Of the clocks that something runs on.
   [[nodiscard]] Clock slowest_clock() const;
 
  private:
   [[nodiscard]] Clock clock(const std::string& key, const std::string& name) const;
-  [[nodiscard]] Crossing crossing_for(const std::string& name, const std::string& clock_name) const;
   [[nodiscard]] RtlOptions rtl_options(const std::string& name, std::uint32_t seed) const;
   void require_free_irq(const PlacedBlock& placed) const;
-  void connect_block(PlacedBlock& placed, BusBlock& block, InitiatorSocket& registers,
-                     int priority);
+  void connect_block(PlacedBlock& placed, BusBlock& block, InitiatorSocket& registers, int priority,
+                     std::uint32_t lose_irq);
+  void connect_registers(const std::string& name, InitiatorSocket& from, TargetSocket& to);
   void connect(const std::string& link, InitiatorSocket& from, TargetSocket& to);
   WriteAddress& connect_master(const std::string& name, InitiatorSocket& read,
                                InitiatorSocket& write, Bus::MasterOptions options);
@@ -124,7 +151,10 @@ class Platform {
   SimulationConfig simulation_;
   std::filesystem::path trace_dir_;
   Bus bus_;
+  std::vector<Window> memories_;
   std::vector<Window> free_memory_;
+  std::vector<Window> scratch_;
+  CpuSlot* cpu_ = nullptr;
   std::vector<std::unique_ptr<PlacedAccelerator>> accelerators_;
   std::deque<PlacedRtl> rtl_blocks_;
   std::vector<const PlacedBlock*> blocks_;

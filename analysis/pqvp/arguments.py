@@ -11,7 +11,8 @@ examples:
   pqvp run xnet --fidelity lt --set acc.ring=kyber768 --json result.json
   pqvp compare xnet --set ram.latency=20 --out out/slow-memory
   pqvp reproduce copma --out out/copma
-  pqvp new rtl my-block
+  pqvp run xnet --elf build/hello.elf --gdb 3333
+  pqvp new firmware my-driver
 
 exit status: 0 right, 1 a wrong result or a failure, 2 bad input, 3 a hang or
 a limit"""
@@ -47,6 +48,8 @@ def make_parser() -> argparse.ArgumentParser:
         choices=FIDELITIES,
         help="for each device that has none of its own (default: at)",
     )
+    run.add_argument("--gdb", metavar="PORT", help="wait for GDB on this port (0: any free one)")
+    run.add_argument("--profile", action="store_true", help="show the CPU's cycles by function")
 
     compare = command("compare", "run a platform at each fidelity, side by side")
     _add_run_options(compare)
@@ -73,7 +76,12 @@ def make_parser() -> argparse.ArgumentParser:
     )
 
     new = command("new", "make a small working project to start from")
-    new.add_argument("kind", type=str.lower, choices=("rtl",), help="rtl: your own block or core")
+    new.add_argument(
+        "kind",
+        type=str.lower,
+        choices=("firmware", "rtl"),
+        help="a program for the CPU, or your own block or core",
+    )
     new.add_argument("folder", type=_path, metavar="DIR", help="made if need be")
 
     command("doctor", "check what is installed, and tell how to get the rest")
@@ -90,9 +98,13 @@ def _add_run_options(parser: argparse.ArgumentParser) -> None:
         metavar="KEY=VALUE",
         help="change a parameter, as in ram.latency=20; may be repeated",
     )
-    add("--workload", metavar="NAME", help="run this workload")
+    work = parser.add_mutually_exclusive_group()
+    work.add_argument("--workload", metavar="NAME", help="run this workload")
+    work.add_argument("--elf", type=_path, metavar="FILE", help="run this program on the CPU")
+    add("--strict", action="store_true", help="end the run if firmware misuses a device")
     add("--seed", metavar="N", help="seed of operands and background traffic")
     add("--max-time", metavar="TIME", help="stop at this simulated time, as in 10ms")
+    add("--max-wall-time", metavar="TIME", help="stop after so much real time, as in 60s")
     add("--json", type=_path, metavar="FILE", help="write the result here (- for stdout)")
     add("--trace", type=_path, metavar="DIR", help="write the RTL's waves here")
 

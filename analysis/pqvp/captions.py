@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 from pqvp.catalogue import Json
-from pqvp.result import follows_script
+from pqvp.result import follows_script, runs_own_program
 from pqvp.units import format_frequency
 
 CONTENTION_MARK = "*"
@@ -41,6 +41,8 @@ def workload_caption(result: Json) -> str:
     workload = result["config"]["workload"]
     if follows_script(result):
         return f"{counted(result['workload']['steps'], 'step')} of {Path(workload['script']).name}"
+    if runs_own_program(result):
+        return Path(workload["elf"]).name
     caption = counted(result["workload"]["jobs"], f"{workload['name']} job")
     terms = workload.get("accumulate", 1)
     return f"{caption} in sums of {terms}" if terms > 1 else caption
@@ -67,6 +69,8 @@ def accelerator_caption(result: Json, name: str) -> str:
     if "ring" in device:
         parts.append(" ".join(config["workload"].get("rings") or [device["ring"]]))
     core = {key: value for key, value in device.items() if key not in (*_SHELL_KEYS, "ring")}
+    if not core.get("lose_irq"):
+        core.pop("lose_irq", None)
     if manifest := core.pop("core_rtl", ""):
         core["as RTL"] = config["documents"][manifest]["top"]
     return ", ".join(filter(None, [*parts, parameters(core)]))

@@ -1,15 +1,19 @@
 """What each command does with its arguments. Each imports only what it needs, to start quickly."""
 
 import os
+import sys
 from argparse import Namespace
 from collections.abc import Callable, Iterable
+from contextlib import nullcontext, redirect_stdout
 from pathlib import Path
+from typing import IO
 
 from pqvp import outputs, simulator
 from pqvp.config import Config, resolve, with_fidelity
-from pqvp.errors import ExitStatus, Place
+from pqvp.errors import ExitStatus, InputError, Place
 from pqvp.overrides import Override, apply_overrides, parse_override
-from pqvp.platforms import load_platform
+from pqvp.platforms import load_platform, named_model
+from pqvp.result import runs_own_program
 from pqvp.views import terminal
 
 
@@ -25,17 +29,22 @@ def _list(arguments: Namespace) -> int:
 
 
 def _run(arguments: Namespace) -> int:
+    from pqvp.views.profile import print_profile
     from pqvp.views.summary import print_summary
 
     config = _configure(arguments)
     if arguments.fidelity:
         config = with_fidelity(config, arguments.fidelity)
     _prepare_outputs(arguments, config)
-    result = simulator.simulate(config, trace=arguments.trace)
+    result = simulator.simulate(config, trace=arguments.trace, output=_firmware_output(arguments))
     if arguments.json:
         outputs.write_json(arguments.json, result.data)
-    if not outputs.is_stdout(arguments.json):
-        print_summary(config, result)
+    stdout_is_taken = outputs.is_stdout(arguments.json) or runs_own_program(config.data)
+    with redirect_stdout(sys.stderr) if stdout_is_taken else nullcontext():
+        if not outputs.is_stdout(arguments.json):
+            print_summary(config, result)
+        if arguments.profile and "firmware" in result.data:
+            print_profile(result.data["firmware"])
     terminal.warn(result.warnings)
     if arguments.trace and not any(d.get("fidelity") == "rtl" for d in result.devices.values()):
         terminal.warn(["--trace wrote no waves, since nothing ran as RTL; add --fidelity rtl"])
@@ -61,6 +70,7 @@ def _compare(arguments: Namespace) -> int:
         config,
         arguments.fidelity,
         trace=arguments.trace,
+        output=_firmware_output(arguments),
         starting=lambda fidelity: terminal.tell(f"Running {config.name} at {fidelity.upper()}"),
     )
     if arguments.json:
@@ -106,9 +116,11 @@ def _new(arguments: Namespace) -> int:
     from pqvp.scaffold import make_project
 
     written = make_project(arguments.kind, arguments.folder)
-    terminal.say_verbatim(
-        f"Wrote {len(written)} files to {arguments.folder}. See README.md, or try:"
-    )
+    wrote = f"Wrote {len(written)} files to {arguments.folder}. See README.md"
+    if arguments.kind == "firmware":
+        terminal.say_verbatim(f"{wrote} for how to build and run them.")
+        return ExitStatus.OK
+    terminal.say_verbatim(f"{wrote}, or try:")
     terminal.say_verbatim(f"  pqvp run {shlex.quote(str(arguments.folder / 'platform.yaml'))}")
     return ExitStatus.OK
 
@@ -126,15 +138,33 @@ def _configure(arguments: Namespace) -> Config:
     def shorthand(option: str, key: str, text: str | None) -> list[Override]:
         return [] if text is None else [Override(key, text, Place(f"{option} {text}"))]
 
+    elf = arguments.elf and Place(f"--elf {arguments.elf}")
     overrides = [
+        *([Override("workload.name", "firmware", elf)] if elf else []),
+        *([Override("workload.elf", str(arguments.elf.absolute()), elf)] if elf else []),
         *shorthand("--workload", "workload.name", arguments.workload),
         *map(parse_override, arguments.set),
         *shorthand("--seed", "simulation.seed", arguments.seed),
         *shorthand("--max-time", "simulation.max_time", arguments.max_time),
+        *shorthand("--max-wall-time", "simulation.max_wall_time", arguments.max_wall_time),
     ]
     catalogue = simulator.describe()
-    platform = load_platform(arguments.platform, catalogue)
-    return resolve(apply_overrides(platform, overrides, catalogue), catalogue)
+    platform = apply_overrides(load_platform(arguments.platform, catalogue), overrides, catalogue)
+    workload = named_model(platform.sections["workload"], "name", catalogue.workloads)
+    for option in ("strict", "gdb", "profile"):
+        if getattr(arguments, option, None) and workload and "gdb" not in workload.parameters:
+            problem = f"needs firmware, and {workload.name} runs none; add --elf FILE"
+            raise InputError(problem, Place(f"--{option}"))
+    for_firmware = [
+        *([Override("workload.strict", "true", Place("--strict"))] if arguments.strict else []),
+        *shorthand("--gdb", "workload.gdb", getattr(arguments, "gdb", None)),
+    ]
+    return resolve(apply_overrides(platform, for_firmware, catalogue), catalogue)
+
+
+def _firmware_output(arguments: Namespace) -> IO[bytes] | None:
+    """It must not get into a result that goes to stdout."""
+    return sys.stderr.buffer if outputs.is_stdout(arguments.json) else None
 
 
 def _prepare_out(

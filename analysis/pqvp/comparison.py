@@ -3,13 +3,14 @@
 from collections.abc import Callable, Sequence
 from dataclasses import asdict, dataclass
 from pathlib import Path
+from typing import IO
 
 from pqvp import simulator
 from pqvp.catalogue import FIDELITIES, Json
 from pqvp.config import Config, with_fidelity
 from pqvp.difference import Difference, first_difference
 from pqvp.errors import ExitStatus, InputError, PqvpError
-from pqvp.result import Departure, Mismatch, Result, follows_script
+from pqvp.result import Departure, Mismatch, Result, follows_script, runs_own_program
 
 FORMAT = 1
 REFERENCE = "rtl"
@@ -65,15 +66,19 @@ class Run:
         return self.ok and not self.figures["bus"]["contention_modelled"]
 
     @property
+    def counts_jobs(self) -> bool:
+        return self.ok and bool(self.figures["workload"].get("jobs"))
+
+    @property
     def simulation_speed(self) -> float | None:
         """Jobs simulated in a second of host CPU time. A script has none."""
-        if not self.ok or follows_script(self.figures):
+        if not self.counts_jobs:
             return None
         return _ratio(self.figures["workload"]["jobs"], self.figures["host"]["simulate_s"])
 
     @property
     def too_short_to_time(self) -> bool:
-        timed = self.ok and not follows_script(self.figures)
+        timed = self.counts_jobs and not runs_own_program(self.figures)
         return timed and self.figures["host"]["simulate_s"] < _SHORTEST_TIMED_RUN_S
 
 
@@ -92,6 +97,10 @@ class Comparison:
     @property
     def follows_script(self) -> bool:
         return any(follows_script(run.figures) for run in self.finished)
+
+    @property
+    def runs_own_program(self) -> bool:
+        return any(runs_own_program(run.figures) for run in self.finished)
 
     @property
     def departure(self) -> Departure | None:
@@ -161,7 +170,8 @@ class Comparison:
     def _verdict(self) -> tuple[str, int]:
         """A wrong result outranks bad input, and that a limit."""
         failures = [(run.status, run.exit_status) for run in self.runs if not run.ok]
-        if self.digests_differ:
+        # A user's program may print times.
+        if self.digests_differ and not self.runs_own_program:
             failures.append(("wrong_result", ExitStatus.FAILED))
         return min(failures, key=lambda failure: failure[1], default=("ok", ExitStatus.OK))
 
@@ -171,6 +181,7 @@ def compare(
     fidelities: Sequence[str] = FIDELITIES,
     *,
     trace: Path | None = None,
+    output: IO[bytes] | None = None,
     starting: Callable[[str], None] = lambda fidelity: None,
 ) -> Comparison:
     """Runs one fidelity after another, so that none disturbs another's speed."""
@@ -185,6 +196,7 @@ def compare(
             result = simulator.simulate(
                 with_fidelity(config, fidelity, force_accelerators=True),
                 trace=trace if fidelity == "rtl" else None,
+                output=output,
             )
             runs.append(Run.ended(fidelity, result))
         except PqvpError as error:

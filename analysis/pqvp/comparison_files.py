@@ -26,7 +26,7 @@ def write_comparison(comparison: Comparison, folder: Path) -> list[Path]:
         written.append(folder / f"{name}.json")
         write_json(written[-1], data)
     # The plots are of a workload's mean job.
-    if comparison.working_accelerators and not comparison.follows_script:
+    if comparison.working_accelerators and all(run.counts_jobs for run in comparison.finished):
         written += _write_plots(comparison, folder)
     for stale in set(comparison_files(folder)) - set(written):
         stale.unlink(missing_ok=True)

@@ -10,6 +10,16 @@ def follows_script(result: Json) -> bool:
     return "steps" in result["workload"]
 
 
+def runs_own_program(result: Json) -> bool:
+    """Of a result or a resolved configuration. Only that program knows what is right."""
+    return bool(result.get("config", result)["workload"]["name"] == "firmware")
+
+
+def cpu_name(result: Json) -> str:
+    """Of a result in which firmware ran."""
+    return str(next(name for name, each in result["devices"].items() if each["type"] == "cpu"))
+
+
 @dataclass(frozen=True)
 class Mismatch:
     """A run's first coefficient that differs from the schoolbook product's. Both count from 0."""

@@ -35,16 +35,20 @@ def simulate(
     *,
     trace: Path | None = None,
     log: IO[bytes] | None = None,
+    output: IO[bytes] | None = None,
     started: _Started | None = None,
 ) -> Result:
     """A run that fails still gives its result. Bad input, or a run that leaves none, raises.
 
-    `log` takes the simulator's stderr. `started` is given its process, for another thread to stop.
+    `log` takes the simulator's stderr, and `output` what firmware prints. `started` is given its
+    process, for another thread to stop.
     """
     options = ["--trace", str(trace.absolute())] if trace else []
     with tempfile.TemporaryDirectory(prefix="pqvp-") as scratch:
         file = Path(scratch, "result.json")
-        exit_status, _ = _call(["run", str(file), *options], config.data, log=log, started=started)
+        exit_status, _ = _call(
+            ["run", str(file), *options], config.data, log=log, stdout=output, started=started
+        )
         try:
             data = json.loads(file.read_text(encoding="utf-8", errors="replace"))
         except (OSError, ValueError):
@@ -76,6 +80,7 @@ def _call(
     *,
     capture: bool = False,
     log: IO[bytes] | None = None,
+    stdout: IO[bytes] | None = None,
     started: _Started | None = None,
 ) -> tuple[int, bytes]:
     """Gives the exit status and, if captured, stdout. The process never outlives the call."""
@@ -84,7 +89,7 @@ def _call(
         process = subprocess.Popen(
             [program, *arguments],
             stdin=subprocess.PIPE,
-            stdout=subprocess.PIPE if capture else None,
+            stdout=subprocess.PIPE if capture else stdout,
             stderr=log,
         )
     except OSError as error:

@@ -14,6 +14,7 @@ struct Window {
   std::uint64_t size = 0;
 
   [[nodiscard]] std::uint64_t last() const { return base + size - 1; }
+  [[nodiscard]] bool holds(std::uint64_t address) const { return address - base < size; }
 };
 
 /// The windows of a 32-bit address space, numbered in the order of their adding.

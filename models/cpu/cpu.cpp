@@ -72,7 +72,8 @@ void Cpu::run_until_next_event() {
   do {
     if (take_interrupt()) {
       idling_.reset();
-    } else if (const auto site = stepping_ ? interpreter_.step() : interpreter_.run(pause, deadline)) {
+    } else if (const auto site =
+                   stepping_ ? interpreter_.step() : interpreter_.run(pause, deadline)) {
       execute(*site);
     } else if (!stepping_ && !idling_ && interpreter_.spinning()) {
       begin_to_idle(false);
@@ -94,8 +95,8 @@ void Cpu::sleep() {
   synchronise();
   begin_to_idle(true);
   while (!wakes() && !halt_) {
-    const auto& rises = software_irq.posedge_event() | timer_irq.posedge_event() |
-                        external_irq.posedge_event();
+    const auto& rises =
+        software_irq.posedge_event() | timer_irq.posedge_event() | external_irq.posedge_event();
     if (debugged()) {
       wait(clock_.edge(longest_nap_under_debugger), rises);
     } else {

@@ -50,7 +50,8 @@ class CpuEnvironment {
 class Cpu final : public sc_core::sc_module, public DebugTarget {
  public:
   static constexpr const char* help =
-      "An RV32IMC CPU in machine mode, with a UART, a CLINT, a PLIC and a test finisher where QEMU's "
+      "An RV32IMC CPU in machine mode, with a UART, a CLINT, a PLIC and a test finisher where "
+      "QEMU's "
       "virt has them.";
 
   /// For fetches, and with a private port for loads and stores in memory.

@@ -23,16 +23,18 @@ struct CpuConfig {
     p.choice("port", port, {"private", "shared"},
              "private: it has a port of its own to every memory, and contends with nobody. shared: "
              "its loads and stores contend on the bus.");
-    p.choice("misaligned", misaligned, {"handle", "trap"},
-             "Whether a misaligned load or store in memory is carried out, or raises an exception.");
+    p.choice(
+        "misaligned", misaligned, {"handle", "trap"},
+        "Whether a misaligned load or store in memory is carried out, or raises an exception.");
     p.integer("taken_branch", taken_branch, {0, 100}, "cycles",
               "Lost after a taken branch, a jump, a trap or mret.");
     p.integer("load_use", load_use, {0, 100}, "cycles",
               "Lost when an instruction uses the load just before it.");
     p.integer("multiply", multiply, {1, 100}, "cycles", "Of a multiplication.");
     p.integer("divide", divide, {1, 100}, "cycles", "Of a division, whatever its operands.");
-    p.integer("memory_wait", memory_wait, {0, 1000}, "cycles",
-              "Added to each load and store on the private port, which ignores a memory's latency.");
+    p.integer(
+        "memory_wait", memory_wait, {0, 1000}, "cycles",
+        "Added to each load and store on the private port, which ignores a memory's latency.");
   }
 };
 

@@ -45,8 +45,8 @@ class Interpreter {
 
   Interpreter(const CpuConfig& config, Hart& hart, CodeSource& code);
 
-  /// Runs until `deadline`, at or after which no instruction begins, or to the end of the block that
-  /// passes `pause`. It stops before an instruction that it cannot do, and returns that.
+  /// Runs until `deadline`, at or after which no instruction begins, or to the end of the block
+  /// that passes `pause`. It stops before an instruction that it cannot do, and returns that.
   std::optional<Site> run(std::int64_t pause, std::int64_t deadline);
   /// The same for one instruction.
   std::optional<Site> step();

@@ -36,7 +36,8 @@ bool MemoryPort::access(tlm::tlm_command command, std::uint32_t address,
   const Region* const region = region_of(address, data.size());
   if (fast_ != nullptr && region != nullptr && region->end - region->base >= 8) {
     const std::uint64_t base = (region->base + 3) / 4 * 4;
-    *fast_ = {static_cast<std::uint32_t>(base), static_cast<std::uint32_t>((region->end - base) / 4),
+    *fast_ = {static_cast<std::uint32_t>(base),
+              static_cast<std::uint32_t>((region->end - base) / 4),
               region->bytes + (base - region->base), region->ram->mark_of(base)};
   }
   return transport(command, address, data);

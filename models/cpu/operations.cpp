@@ -59,8 +59,10 @@ bool move(Hart& hart, const Operation& op) {
   // Turning puts the bits of a misaligned offset on top, so one comparison checks both.
   constexpr int low_bits = std::countr_zero(sizeof(Datum));
   const Word word = std::rotr(offset, low_bits) >> (2U - low_bits);
-  if (word >= memory.words) [[unlikely]] return false;
-  if ((memory.marks[word] & (Store ? 0xFF : watched_for_loads)) != 0) [[unlikely]] return false;
+  if (word >= memory.words) [[unlikely]]
+    return false;
+  if ((memory.marks[word] & (Store ? 0xFF : watched_for_loads)) != 0) [[unlikely]]
+    return false;
   Datum datum{};
   if constexpr (Store) {
     datum = static_cast<Datum>(hart.x[op.rs2]);
@@ -113,8 +115,8 @@ constexpr auto single_handlers(std::index_sequence<Codes...> /*codes*/) {
   return std::array<Operation::Handler, sizeof...(Codes)>{handle<static_cast<Opcode>(Codes)>...};
 }
 
-/// What compiled C mostly consists of. A dispatch costs more than any of these, so each pair of them
-/// has a handler.
+/// What compiled C mostly consists of. A dispatch costs more than any of these, so each pair of
+/// them has a handler.
 constexpr std::array frequent{lw, sw, addi, xori, andi, slli, srli, add, sub, xor_, or_, and_};
 
 template <std::size_t... Pairs>

@@ -6,9 +6,9 @@
 namespace pqvp {
 namespace {
 
-constexpr std::array<std::string_view, 7> status_names{
-    "wrong_result", "rtl_failure", "protocol_violation", "device_error",
-    "hang",         "time_limit",  "internal_error"};
+constexpr std::array<std::string_view, 9> status_names{
+    "wrong_result",  "rtl_failure", "protocol_violation", "device_error",  "firmware_failure",
+    "driver_misuse", "hang",        "time_limit",         "internal_error"};
 
 std::string message_type(Failure failure) { return "pqvp/" + std::string(status_name(failure)); }
 

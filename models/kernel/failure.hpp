@@ -12,10 +12,17 @@ enum class Failure {
   rtl_failure,         ///< $fatal, $stop, $finish or a failed assertion in the RTL
   protocol_violation,  ///< a TLM base-protocol or AXI rule was broken
   device_error,        ///< an accelerator ended a job with an error status
-  hang,                ///< no progress
+  firmware_failure,    ///< it exited with a code other than 0
+  driver_misuse,
+  hang,  ///< no progress
   time_limit,
   internal_error,
 };
+
+/// Whether the run was only given up, with nothing found to be wrong.
+constexpr bool is_limit(Failure failure) {
+  return failure == Failure::hang || failure == Failure::time_limit;
+}
 
 /// The result's `status` for a failure.
 std::string_view status_name(Failure failure);

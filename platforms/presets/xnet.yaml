@@ -7,6 +7,8 @@ bus:
   width: 64
   clock: sys
 devices:
+  cpu:
+    type: cpu
   ram:
     type: memory
     base: 0x8000_0000

@@ -153,6 +153,7 @@ std::string result_json(Configuration& configuration, const Result& result) {
   out["provenance"] = {{"version", PQVP_VERSION},
                        {"seed", configuration.simulation.seed},
                        {"rtl", result.rtl_hashes}};
+  if (!result.elf_hash.empty()) out["provenance"]["elf"] = result.elf_hash;
   return text_of(out);
 }
 

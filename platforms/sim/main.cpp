@@ -23,8 +23,7 @@ constexpr int limit = 3;
 
 int exit_status(const Result& result) {
   if (!result.failure) return 0;
-  const Failure failure = result.failure->failure;
-  return failure == Failure::hang || failure == Failure::time_limit ? limit : wrong;
+  return is_limit(result.failure->failure) ? limit : wrong;
 }
 
 int run(const std::string& result_file, const std::string& trace_dir) {

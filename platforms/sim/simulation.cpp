@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "models/kernel/input_error.hpp"
+#include "platforms/sim/wall_clock.hpp"
 
 namespace pqvp {
 namespace {
@@ -23,6 +24,10 @@ class Watchdog final : public sc_core::sc_module {
         patience_(slowest.edge(Cycles{config.job_timeout})) {
     SC_THREAD(watch_progress);
     if (config.max_time_ns != 0) SC_THREAD(watch_time);
+    if (config.max_wall_time_ns != 0) {
+      wall_clock_.emplace(std::chrono::nanoseconds(config.max_wall_time_ns));
+      SC_THREAD(watch_wall_clock);
+    }
   }
 
  private:
@@ -46,9 +51,17 @@ class Watchdog final : public sc_core::sc_module {
                                           limit.to_string(), workload_.pending()));
   }
 
+  void watch_wall_clock() {
+    wait(wall_clock_->expired());
+    fail(Failure::time_limit,
+         fmt::format("stopped at the wall-clock limit of {:g} s, waiting for {}",
+                     static_cast<double>(config_.max_wall_time_ns) / 1e9, workload_.pending()));
+  }
+
   const Workload& workload_;
   SimulationConfig config_;
   sc_time patience_;
+  std::optional<WallClock> wall_clock_;
 };
 
 /// The mean of so many jobs has a tenth of the spread of one.
@@ -102,8 +115,8 @@ void collect(const Configuration& configuration, const Platform& platform, Resul
     result.warnings.emplace_back(
         "a master's priority has no effect until bus.arbitration is priority");
   }
-  const auto jobs = configuration.workload->progress();
-  if (!result.failure && jobs < jobs_to_average &&
+  const auto jobs = configuration.workload->jobs();
+  if (!result.failure && jobs != 0 && jobs < jobs_to_average &&
       std::ranges::any_of(masters, [](auto& m) { return m.random && !m.loosely_timed; })) {
     result.warnings.push_back(fmt::format(
         "{} jobs are too few to average out random traffic, so the times depend on the seed; run "
@@ -139,9 +152,11 @@ Result simulate(Configuration& configuration, const std::filesystem::path& trace
   within("workload", [&] { workload.check(); });
 
   Platform platform(configuration.clocks, configuration.bus, configuration.simulation, trace_dir);
-  for (const bool memories : {true, false}) {  // masters take their space from the memories
+  // Masters take their space from the memories, and the CPU's port decides how registers are wired.
+  for (const bool early : {true, false}) {
     for (const auto& [name, type, device] : configuration.devices) {
-      if ((type->kind == DeviceKind::memory) == memories) device->build(name, platform);
+      const bool is_early = type->kind == DeviceKind::memory || type->kind == DeviceKind::cpu;
+      if (is_early == early) device->build(name, platform);
     }
   }
   Stopwatch stopwatch;
@@ -156,8 +171,13 @@ Result simulate(Configuration& configuration, const std::filesystem::path& trace
     result.failure = explain(thrown);
   }
   stopwatch.stop();
+  const auto firmware = workload.conclude(result.failure);
   if (!result.failure) within("workload", [&] { workload.commit(); });
   collect(configuration, platform, result);
+  if (firmware) {
+    add(result.figures, "firmware", firmware->statistics());
+    result.elf_hash = firmware->elf_hash;
+  }
   result.figures.push_back({"host.simulate_s", stopwatch.seconds()});
   return result;
 }

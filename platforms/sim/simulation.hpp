@@ -13,7 +13,8 @@ struct Result {
   std::optional<FailureReport> failure;
   std::vector<std::string> warnings;
   std::map<std::string, std::string> rtl_hashes;  ///< by device
-  Statistics figures;                             ///< by their full, dotted names
+  std::string elf_hash;
+  Statistics figures;  ///< by their full, dotted names
 };
 
 /// Builds the platform and runs the workload, which a process can do only once. Throws an

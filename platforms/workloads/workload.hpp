@@ -5,7 +5,9 @@
 #include <string>
 #include <vector>
 
+#include "models/kernel/failure.hpp"
 #include "models/kernel/statistics.hpp"
+#include "platforms/machine/firmware_report.hpp"
 #include "platforms/platform.hpp"
 #include "platforms/stopwatch.hpp"
 
@@ -31,10 +33,17 @@ class Workload {
 
   /// Grows for as long as the work goes on.
   [[nodiscard]] virtual std::int64_t progress() const = 0;
+  /// How many pieces of work it has done, over which its figures average.
+  [[nodiscard]] virtual std::int64_t jobs() const { return progress(); }
   /// What it is waiting for, to follow "waiting for".
   [[nodiscard]] virtual std::string pending() const = 0;
   /// Whether a run that did not fail has verified anything.
   [[nodiscard]] virtual bool checked_something() const { return true; }
+  /// Comes when the simulation has ended, well or not. It may add to the failure's message.
+  [[nodiscard]] virtual std::optional<FirmwareReport> conclude(
+      std::optional<FailureReport>& /*failure*/) {
+    return std::nullopt;
+  }
   /// Keeps its output, after a run in which everything was right.
   virtual void commit() = 0;
   /// Before `build` it gives its usual statistics, as zeros.

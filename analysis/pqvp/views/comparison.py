@@ -7,7 +7,7 @@ from rich.text import Text
 from pqvp import captions
 from pqvp.comparison import Comparison, Run
 from pqvp.difference import Difference
-from pqvp.result import Departure
+from pqvp.result import Departure, cpu_name
 from pqvp.units import format_error, format_number, format_rounded, format_time
 from pqvp.views import terminal
 
@@ -65,6 +65,11 @@ def _print_verdict(comparison: Comparison) -> None:
             terminal.say(f"All of the script's checks passed at {where}.", style="green")
         else:
             terminal.say("The script checks nothing.", style="yellow")
+    elif comparison.runs_own_program and comparison.digests_differ:
+        text = "The firmware's output DIFFERS between fidelities, which is right only for times."
+        terminal.say(text, style="yellow")
+    elif comparison.runs_own_program:
+        terminal.say(f"The firmware exited with 0 and the same output at {where}.", style="green")
     elif comparison.digests_differ:
         digests = ", ".join(f"{run.label} {run.figures['workload']['digest']}" for run in finished)
         terminal.say(f"The products DIFFER between fidelities. Digests: {digests}", style="red")
@@ -121,7 +126,7 @@ class _Rows:
                 self._accelerator(name)
             for name in comparison.blocks:
                 self._block(name)
-            if not comparison.follows_script:
+            if not comparison.follows_script and not comparison.runs_own_program:
                 self._simulation()
         if departure := comparison.departure:
             self._departure(departure)
@@ -143,6 +148,10 @@ class _Rows:
                 "jobs a second",
                 lambda run: format_number(run.figures["workload"]["jobs_per_second"]),
             )
+        if "firmware" in comparison.finished[0].figures:
+            cpu = cpu_name(comparison.finished[0].figures)
+            self._timing("CPU instructions", _count(cpu, "instructions"))
+            self._timing("CPU cycles", _count(cpu, "cycles"))
         self._timing("bus utilisation", lambda run: f"{run.figures['bus']['utilisation']:.1%}")
 
     def _ran_as(self, name: str) -> None:

@@ -6,7 +6,7 @@ from rich.text import Text
 from pqvp import captions
 from pqvp.catalogue import Json, Model
 from pqvp.config import Config
-from pqvp.result import Result, follows_script
+from pqvp.result import Result, follows_script, runs_own_program
 from pqvp.units import format_number, format_time
 from pqvp.views import terminal
 
@@ -41,7 +41,7 @@ def print_summary(config: Config, result: Result) -> None:
     terminal.say()
 
     mark = "" if data["bus"]["contention_modelled"] else captions.CONTENTION_MARK
-    headings = ["total"] if follows_script(data) else ["total", "a job"]
+    headings = ["total", "a job"] if _jobs(data) else ["total"]
     table = terminal.figure_table("", *(heading + mark for heading in headings))
     _add_platform(table, data)
     for name, device in result.devices.items():
@@ -56,7 +56,14 @@ def print_summary(config: Config, result: Result) -> None:
         terminal.say(captions.CONTENTION_NOTE, style="yellow")
 
 
+def _jobs(data: Json) -> int:
+    """Those among which it makes sense to divide the whole run."""
+    return 0 if runs_own_program(data) else int(data["workload"].get("jobs", 0))
+
+
 def _checked(data: Json) -> str:
+    if runs_own_program(data):
+        return "exit code 0"
     if not data["verified"]:
         return "nothing checked"
     if follows_script(data):
@@ -65,7 +72,7 @@ def _checked(data: Json) -> str:
 
 
 def _add_platform(table: Table, data: Json) -> None:
-    jobs = 0 if follows_script(data) else data["workload"]["jobs"]
+    jobs = _jobs(data)
 
     def times(nanoseconds: float) -> list[str]:
         return [format_time(nanoseconds), *([format_time(nanoseconds / jobs)] if jobs else [])]

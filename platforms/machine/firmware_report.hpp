@@ -1,0 +1,54 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "models/cpu/csr_file.hpp"
+#include "models/kernel/statistics.hpp"
+
+namespace pqvp {
+
+class Cpu;
+class ElfImage;
+
+/// The `firmware` part of a result.
+struct FirmwareReport {
+  struct Exit {
+    std::int64_t code = 0;
+    std::string by;
+  };
+  /// One kind of misuse of one register from one place.
+  struct Finding {
+    std::string kind;
+    double time_ns = 0;
+    std::uint32_t pc = 0;
+    std::string symbol;
+    std::string where;
+    std::string message;
+    std::int64_t times = 1;
+  };
+  struct Function {
+    std::string name;
+    std::int64_t cycles = 0;
+    std::int64_t instructions = 0;
+  };
+
+  /// Takes what the CPU knows.
+  FirmwareReport(const ElfImage& image, const Cpu& cpu);
+
+  [[nodiscard]] Statistics statistics() const;
+
+  std::string elf_hash;
+  std::optional<Exit> exit;
+  std::uint32_t pc = 0;
+  std::string symbol;
+  std::optional<Trap> trap;
+  std::string trap_symbol;
+  std::int64_t stack_bytes = 0;
+  std::vector<Function> profile;  ///< the costliest first
+  std::vector<Finding> findings;
+  std::int64_t misuses = 0;
+};
+
+}  // namespace pqvp

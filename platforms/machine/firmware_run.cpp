@@ -1,0 +1,236 @@
+#include "platforms/machine/firmware_run.hpp"
+
+#include <fmt/format.h>
+
+#include "models/cpu/gdb/gdb_server.hpp"
+#include "models/kernel/input_error.hpp"
+
+namespace pqvp {
+namespace {
+
+using sc_core::sc_time_stamp;
+
+constexpr std::size_t most_findings = 50;
+/// Of the slowest clock: far longer than an interrupt takes to cross to the CPU.
+constexpr Cycles idle_check_period{1024};
+
+double now_ns() { return sc_time_stamp() / sc_core::sc_time(1, sc_core::SC_NS); }
+
+void tell(const std::string& text) {
+  std::cout.flush();
+  std::cerr << text + '\n' << std::flush;
+}
+
+/// Calls `make`, and names a parameter of the workload in any InputError.
+template <typename Make>
+decltype(auto) for_parameter(const char* name, const char* joint, Make make) {
+  try {
+    return make();
+  } catch (const InputError& error) {
+    throw InputError(std::string("workload.") + name, joint + std::string(error.what()));
+  }
+}
+
+}  // namespace
+
+FirmwareRun::FirmwareRun(const sc_core::sc_module_name& name, Platform& platform, ElfImage image,
+                         const std::string& file, FirmwareOptions options, Stopwatch& stopwatch,
+                         HostCall host_call)
+    : sc_module(name),
+      image_(std::move(image)),
+      options_(std::move(options)),
+      stopwatch_(stopwatch),
+      host_call_(std::move(host_call)),
+      processor_("processor", platform, *this, console_.stream, options_.input,
+                 [this](const Finisher::Request& request) { finish(request); }),
+      loader_(image_, file, platform),
+      semihosting_(for_parameter(
+          "folder", "is of no use: ",
+          [&] {
+            const auto time_ns = [] { return static_cast<std::uint64_t>(now_ns()); };
+            // The command line is not the file's path, on which the cycles would then depend.
+            return Semihosting(processor_.cpu, {console_.stream, std::cerr, options_.input,
+                                                options_.folder, "firmware", time_ns});
+          })),
+      to_host_(image_.address_of("tohost")) {
+  if (options_.gdb >= 0) {
+    gdb_ = for_parameter("gdb", "is of no use: ", [&] {
+      return std::make_unique<GdbServer>(static_cast<std::uint16_t>(options_.gdb));
+    });
+    cpu().attach(*gdb_);
+  }
+  SC_THREAD(watch_idling);
+}
+
+FirmwareRun::~FirmwareRun() = default;
+
+std::uint32_t FirmwareRun::power_up() {
+  if (std::exchange(powered_, true)) {
+    processor_.reset_devices();
+    semihosting_.reset();
+    loader_.load(cpu());
+    return image_.entry();
+  }
+  loader_.load(cpu());
+  update_observed();
+  if (gdb_) tell(fmt::format("Waiting for GDB on 127.0.0.1:{}", gdb_->port()));
+  stopwatch_.start();
+  return image_.entry();
+}
+
+void FirmwareRun::update_observed() {
+  auto ranges = monitor_.changed_ranges();
+  if (!ranges) return;
+  if (to_host_) ranges->push_back({.address = *to_host_, .bytes = 4, .on_write = true});
+  cpu().observe(std::move(*ranges));
+}
+
+void FirmwareRun::before(const CpuAccess& access) {
+  if (const auto misuse = monitor_.before(access)) record(*misuse, access.pc);
+}
+
+void FirmwareRun::after(const CpuAccess& access, bool ok) {
+  diagnosis_.note(access, ok);
+  if (ok) monitor_.after(access);
+  update_observed();
+  if (ok && access.write && access.address == to_host_) write_to_host(access.value);
+}
+
+void FirmwareRun::record(const Misuse& misuse, std::uint32_t pc) {
+  ++misuses_;
+  const auto same = [&](const FirmwareReport::Finding& known) {
+    return known.pc == pc && known.kind == misuse.kind && known.where == misuse.where;
+  };
+  const auto known = std::ranges::find_if(findings_, same);
+  if (known != findings_.end()) ++known->times;
+  const bool is_news = known == findings_.end() && findings_.size() < most_findings;
+  if (!is_news && !options_.strict) return;
+  const std::string message = fmt::format("at {}, pc {}: {}", time_text(sc_time_stamp()),
+                                          diagnosis_.place(pc), misuse.what);
+  if (is_news) {
+    findings_.push_back({misuse.kind, now_ns(), pc, image_.describe(pc), misuse.where, message});
+  }
+  options_.strict ? give_up(Failure::driver_misuse, message) : tell("driver misuse " + message);
+}
+
+std::uint32_t FirmwareRun::semihost(std::uint32_t operation, std::uint32_t argument) {
+  if (operation >= first_host_call && host_call_) return host_call_(operation, argument);
+  const auto [value, ended] = semihosting_.call(operation, argument);
+  if (ended) exit({ended->code, "semihosting", ended->normal ? "" : " (" + ended->reason + ")"});
+  return value;
+}
+
+std::uint64_t FirmwareRun::real_time(const sc_core::sc_time& at) {
+  return processor_.clint.mtime(at);
+}
+
+void FirmwareRun::finish(const Finisher::Request& request) {
+  using Kind = Finisher::Request::Kind;
+  if (request.kind == Kind::reset) return cpu().restart();
+  if (request.kind == Kind::passed) return exit({0, "finisher"});
+  if (request.code != 0) return exit({request.code, "finisher"});
+  exit({1, "finisher", " (it gave the finisher a failure with code 0)"});
+}
+
+void FirmwareRun::write_to_host(std::uint32_t value) {
+  if ((value & 1U) != 0) return exit({value >> 1U, "tohost"});
+  if (value == 0) return;
+  give_up(Failure::firmware_failure,
+          fmt::format("the firmware wrote {:#x} to tohost at pc {}, but pqvp takes only an exit "
+                      "there, (code << 1) | 1; print by the UART or by semihosting",
+                      value, diagnosis_.place(cpu().pc())));
+}
+
+void FirmwareRun::exit(Exit exit) {
+  exit_ = std::move(exit);
+  cpu().stop();
+}
+
+void FirmwareRun::stopped() {
+  if (!exit_) fail(Failure::firmware_failure, "GDB killed the firmware before its end");
+  if (exit_->code != 0) {
+    const auto trap = cpu().traps().unfinished();
+    fail(Failure::firmware_failure,
+         fmt::format("the firmware exited with code {}{}{}", exit_->code, exit_->detail,
+                     trap ? ", in the handler of: " + diagnosis_.describe(*trap) : ""));
+  }
+  // A debugger may have let it go on.
+  if (options_.strict && !findings_.empty()) fail(Failure::driver_misuse, findings_[0].message);
+  sc_core::sc_stop();
+}
+
+void FirmwareRun::give_up(Failure failure, const std::string& message) {
+  if (!cpu().debugged()) fail(failure, message);
+  cpu().halt_for(failure == Failure::hang ? message + diagnosis_.report() : message);
+}
+
+void FirmwareRun::trap_loop() {
+  const TrapLog& traps = cpu().traps();
+  const Trap first = traps.unfinished().value();
+  const char* advice = "its handler returns without removing the cause";
+  if (first.pc != traps.last()->pc) {
+    advice =
+        traps.last()->pc == 0 ? "mtvec is 0, so there is no handler" : "its handler faults too";
+  }
+  give_up(Failure::hang, fmt::format("trap loop after {}: {}", diagnosis_.describe(first), advice));
+}
+
+void FirmwareRun::watch_idling() {
+  const sc_core::sc_time period = processor_.platform.slowest_clock().edge(idle_check_period);
+  std::optional<std::int64_t> suspected;
+  std::optional<std::int64_t> told;
+  while (true) {
+    if (!cpu().idling()) wait(cpu().began_to_idle());
+    wait(period);
+    const auto idling = cpu().idling();
+    const bool can_leave = !idling || ((idling->asleep || cpu().csr_file().interrupts_on()) &&
+                                       diagnosis_.interrupt_may_come());
+    // It takes two looks, since a job may have ended with its interrupt still on the way.
+    const auto earlier =
+        std::exchange(suspected, can_leave ? std::nullopt : std::optional(idling->since));
+    if (can_leave || earlier != suspected) continue;
+    const std::string message =
+        fmt::format("since {} the CPU {}", time_text(cpu().clock().edge(Cycles{idling->since})),
+                    idling->asleep ? "has been asleep in wfi, and nothing can wake it"
+                                   : "has been in an endless loop that no interrupt can end");
+    if (!cpu().debugged()) fail(Failure::hang, message);
+    if (std::exchange(told, suspected) != suspected) {
+      tell(message + "; press Ctrl-C in GDB" + diagnosis_.report());
+    }
+    cpu().wait_for_debugger();
+  }
+}
+
+std::int64_t FirmwareRun::progress() const {
+  const Cpu& cpu = processor_.cpu;
+  const bool timed = (cpu.csr_file().enabled() & bit_of(Cause::timer_interrupt)) != 0 &&
+                     processor_.clint.timer_armed();
+  const Cpu::Counts counts = cpu.counts();
+  return timed || cpu.debugged() ? counts.cycles : counts.instructions;
+}
+
+FirmwareReport FirmwareRun::conclude(std::optional<FailureReport>& failure) {
+  console_.stream.flush();
+  const bool stuck = failure && is_limit(failure->failure);
+  if (stuck) failure->message += diagnosis_.report();
+  if (cpu().debugged()) {
+    const auto status = exit_ ? static_cast<int>(exit_->code & 0xFF) : 0;
+    gdb_->exited(status == 0 && failure ? (stuck ? 3 : 1) : status);
+  }
+  FirmwareReport report(image_, cpu());
+  if (exit_) report.exit = {exit_->code, exit_->by};
+  report.findings = findings_;
+  report.misuses = misuses_;
+  return report;
+}
+
+void FirmwareRun::warn(std::vector<std::string>& warnings) const {
+  for (const auto* more : {&image_.warnings(), &semihosting_.warnings()}) {
+    warnings.insert(warnings.end(), more->begin(), more->end());
+  }
+  if (misuses_ == 0 || options_.strict) return;
+  warnings.push_back(fmt::format("the firmware misused a device {}; --strict stops at the first",
+                                 misuses_ == 1 ? "once" : fmt::format("{} times", misuses_)));
+}
+
+}  // namespace pqvp

@@ -1,0 +1,100 @@
+#include "platforms/machine/loader.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "models/kernel/input_error.hpp"
+
+namespace pqvp {
+namespace {
+
+/// The parts of `wanted` that lie in one of `windows`.
+std::vector<Window> overlaps(const Window& wanted, const std::vector<Window>& windows) {
+  std::vector<Window> parts;
+  for (const Window& window : windows) {
+    const std::uint64_t base = std::max(wanted.base, window.base);
+    const std::uint64_t end = std::min(wanted.base + wanted.size, window.base + window.size);
+    if (base < end) parts.push_back({window.name, base, end - base});
+  }
+  return parts;
+}
+
+bool covered(const Window& wanted, const std::vector<Window>& windows) {
+  std::uint64_t bytes = 0;
+  for (const Window& part : overlaps(wanted, windows)) bytes += part.size;
+  return bytes == wanted.size;
+}
+
+std::string listed(const std::vector<Window>& memories) {
+  std::vector<std::string> texts;
+  texts.reserve(memories.size());
+  for (const Window& memory : memories) {
+    texts.push_back(
+        fmt::format("{} is at {:#x} to {:#x}", memory.name, memory.base, memory.last()));
+  }
+  return texts.empty() ? "the platform has none" : fmt::format("{}", fmt::join(texts, ", "));
+}
+
+/// With -Ttext alone, the linker puts the file's own headers in the page below the code.
+std::size_t headers_below_memory(const Segment& segment, const ElfImage& image,
+                                 const std::vector<Window>& memories) {
+  constexpr std::uint64_t page_bytes = 4096;
+  const auto parts = overlaps({"", segment.load_address, segment.bytes.size()}, memories);
+  if (segment.bytes.data() != image.bytes().data() || parts.empty()) return 0;
+  const std::uint64_t below =
+      std::ranges::min(parts, {}, &Window::base).base - segment.load_address;
+  return below == page_bytes && segment.load_address % page_bytes == 0 ? below : 0;
+}
+
+}  // namespace
+
+Loader::Loader(const ElfImage& image, const std::string& file, const Platform& platform) {
+  const std::vector<Window>& memories = platform.memories();
+  const auto refuse = [&](const std::string& what) {
+    throw InputError("", fmt::format("{} {}, where there is no memory ({}); link it for this "
+                                     "platform, or change a memory's base or size",
+                                     file, what, listed(memories)));
+  };
+  for (const Segment& segment : image.segments()) {
+    const std::size_t skipped = headers_below_memory(segment, image, memories);
+    const Window loaded{"", segment.load_address + skipped, segment.bytes.size() - skipped};
+    if (!covered(loaded, memories)) {
+      refuse(fmt::format("loads {:#x} to {:#x}, in part or all", loaded.base, loaded.last()));
+    }
+    parts_.push_back({static_cast<std::uint32_t>(loaded.base), segment.bytes.subspan(skipped)});
+
+    // A tail outside memory may be how the program names a device's registers.
+    const Window tail{"", std::uint64_t{segment.run_address} + segment.bytes.size(),
+                      segment.memory_bytes - segment.bytes.size()};
+    const auto zeros = overlaps(tail, memories);
+    if (!zeros.empty() && !covered(tail, memories)) {
+      refuse(fmt::format("keeps data at {:#x} to {:#x}, in part", tail.base, tail.last()));
+    }
+    zeros_.insert(zeros_.end(), zeros.begin(), zeros.end());
+    for (const Window& used : {loaded, tail}) {
+      for (const Window& clash : overlaps(used, platform.scratch())) {
+        throw InputError("", fmt::format("{} uses {:#x}, in the last 4 KiB of a memory, which {} "
+                                         "overwrites; link it lower, or make the memory larger",
+                                         file, clash.base, clash.name));
+      }
+    }
+  }
+  if (!covered({"", image.entry(), 2}, memories)) {
+    refuse(fmt::format("starts at {:#x}", image.entry()));
+  }
+}
+
+void Loader::load(GuestMemory& memory) const {
+  const std::vector<std::uint8_t> zeros(1U << 16U);
+  for (const Window& range : zeros_) {
+    for (std::uint64_t done = 0; done < range.size; done += zeros.size()) {
+      memory.write(
+          static_cast<std::uint32_t>(range.base + done),
+          std::span(zeros).first(std::min<std::uint64_t>(zeros.size(), range.size - done)));
+    }
+  }
+  for (const auto& [address, bytes] : parts_) memory.write(address, bytes);
+}
+
+}  // namespace pqvp

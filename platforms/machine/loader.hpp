@@ -1,0 +1,30 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "models/cpu/debug.hpp"
+#include "models/cpu/elf/elf_image.hpp"
+#include "platforms/platform.hpp"
+
+namespace pqvp {
+
+/// Puts a program into a platform's memories, as a flash programmer would: at its load addresses.
+class Loader {
+ public:
+  /// Throws an InputError, with no key, if the program does not fit. It keeps a view of `image`.
+  Loader(const ElfImage& image, const std::string& file, const Platform& platform);
+
+  void load(GuestMemory& memory) const;
+
+ private:
+  struct Part {
+    std::uint32_t address = 0;
+    std::span<const std::uint8_t> bytes;
+  };
+
+  std::vector<Part> parts_;
+  std::vector<Window> zeros_;
+};
+
+}  // namespace pqvp

@@ -1,0 +1,126 @@
+#include "platforms/machine/misuse.hpp"
+
+#include <fmt/format.h>
+
+#include "models/accelerators/shell/register_map.h"
+#include "platforms/machine/shell_registers.hpp"
+
+namespace pqvp {
+namespace {
+
+std::uint32_t base_of(const PlacedBlock& placed) {
+  return static_cast<std::uint32_t>(placed.window.base);
+}
+
+Watchpoint any_access(const Window& window) {
+  return {static_cast<std::uint32_t>(window.base), static_cast<std::uint32_t>(window.size), true,
+          true};
+}
+
+/// What a write to CTRL does, of the bits that it sets.
+bool launches(std::uint32_t bits) {
+  return PQVP_GET(CTRL, RESET, bits) == 0 &&
+         (bits & (PQVP_MASK(CTRL, START) | PQVP_MASK(CTRL, ZEROIZE))) != 0;
+}
+
+}  // namespace
+
+const PlacedAccelerator* MisuseMonitor::accelerator_at(std::uint32_t address) const {
+  for (const auto& placed : processor_.platform.accelerators()) {
+    if (placed->window.holds(address)) return placed.get();
+  }
+  return nullptr;
+}
+
+bool MisuseMonitor::busy(const PlacedAccelerator& placed) const {
+  return PQVP_GET(STATUS, BUSY, processor_.peek(placed, PQVP_REG(STATUS))) != 0;
+}
+
+std::optional<Misuse> MisuseMonitor::before(const CpuAccess& access) {
+  if (access.to_memory) return check_memory(access);
+  const PlacedAccelerator* const placed = accelerator_at(access.address);
+  return placed != nullptr && access.write ? check_register(*placed, access) : std::nullopt;
+}
+
+std::optional<Misuse> MisuseMonitor::check_register(const PlacedAccelerator& placed,
+                                                    const CpuAccess& access) {
+  const std::uint32_t offset = access.address - base_of(placed);
+  const auto found = shell_register(offset);
+  if (!found || found->offset == PQVP_REG(STATUS) || found->offset == PQVP_REG(IRQ_ENABLE)) {
+    return std::nullopt;
+  }
+  const auto misuse = [&](const char* kind, const char* what) {
+    const std::string name = processor_.register_name(access.address);
+    return Misuse{kind, name, fmt::format("the write of {:#x} to {} {}", access.value, name, what)};
+  };
+  if (!found->writable) return misuse("read_only", "is ignored, since the register is read-only");
+  if (found->offset != PQVP_REG(CTRL)) {
+    if (!busy(placed)) return std::nullopt;
+    return misuse("write_while_busy", "is ignored, since the device is busy with a job");
+  }
+  if (offset != PQVP_REG(CTRL) || !launches(access.value)) return std::nullopt;
+  if (busy(placed)) return misuse("start_while_busy", "starts nothing, since the device is busy");
+
+  landed(placed);
+  if (PQVP_GET(CTRL, ZEROIZE, access.value) != 0) return std::nullopt;
+  Buffers& buffers = in_flight_[base_of(placed)];
+  for (std::size_t s = 0; s < stream_count; ++s) {
+    buffers[s] = {processor_.peek(placed, PQVP_STREAM_REG(s, ADDRESS)),
+                  processor_.peek(placed, PQVP_STREAM_REG(s, LENGTH)), s == output_stream, true};
+  }
+  changed_ = true;
+  return std::nullopt;
+}
+
+std::optional<Misuse> MisuseMonitor::check_memory(const CpuAccess& access) {
+  const char* const verb = access.write ? "store to" : "load from";
+  for (const Window& scratch : processor_.platform.scratch()) {
+    if (!access.hits(any_access(scratch))) continue;
+    return Misuse{"traffic_scratch", scratch.name,
+                  fmt::format("the {} {:#x} is in the last 4 KiB of a memory, which {} overwrites",
+                              verb, access.address, scratch.name)};
+  }
+  for (const auto& placed : processor_.platform.accelerators()) {
+    const auto flight = in_flight_.find(base_of(*placed));
+    if (flight == in_flight_.end()) continue;
+    const Buffers& buffers = flight->second;
+    const auto* hit = std::ranges::find_if(buffers, [&](auto& b) { return access.hits(b); });
+    if (hit == buffers.end()) continue;
+    if (!busy(*placed)) {
+      landed(*placed);
+      continue;
+    }
+    const auto stream = static_cast<std::size_t>(hit - buffers.begin());
+    const auto name = processor_.register_name(base_of(*placed) + PQVP_STREAM_REG(stream, ADDRESS));
+    return Misuse{
+        access.write ? "buffer_changed" : "output_read_early", name,
+        fmt::format("the {} {:#x} {} the DMA buffer of {} ({}) while its job is in flight", verb,
+                    access.address, access.write ? "changes" : "reads", name,
+                    placed->module->core().streams[stream].operand)};
+  }
+  return std::nullopt;
+}
+
+void MisuseMonitor::after(const CpuAccess& access) {
+  const PlacedAccelerator* const placed = accelerator_at(access.address);
+  if (placed != nullptr && !access.write && access.address == base_of(*placed) + PQVP_REG(STATUS) &&
+      PQVP_GET(STATUS, BUSY, access.value) == 0) {
+    landed(*placed);
+  }
+}
+
+void MisuseMonitor::landed(const PlacedAccelerator& placed) {
+  if (in_flight_.erase(base_of(placed)) != 0) changed_ = true;
+}
+
+std::optional<std::vector<Watchpoint>> MisuseMonitor::changed_ranges() {
+  if (!std::exchange(changed_, false)) return std::nullopt;
+  std::vector<Watchpoint> ranges;
+  for (const Window& scratch : processor_.platform.scratch()) ranges.push_back(any_access(scratch));
+  for (const auto& [base, buffers] : in_flight_) {
+    ranges.insert(ranges.end(), buffers.begin(), buffers.end());
+  }
+  return ranges;
+}
+
+}  // namespace pqvp

@@ -1,0 +1,45 @@
+#pragma once
+
+#include <map>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "platforms/machine/processor.hpp"
+
+namespace pqvp {
+
+/// Something that hardware would let pass in silence.
+struct Misuse {
+  std::string kind;
+  std::string where;  ///< the register's name
+  std::string what;   ///< a phrase, such as "acc.CTRL starts a job while one is running"
+};
+
+/// Follows the CPU's accesses to the accelerators and to their buffers.
+class MisuseMonitor {
+ public:
+  explicit MisuseMonitor(Processor& processor) : processor_(processor) {}
+
+  [[nodiscard]] std::optional<Misuse> before(const CpuAccess& access);
+  void after(const CpuAccess& access);
+
+  /// The memory whose accesses it must hear of, if that has changed since the last call.
+  [[nodiscard]] std::optional<std::vector<Watchpoint>> changed_ranges();
+
+ private:
+  using Buffers = std::array<Watchpoint, stream_count>;
+
+  [[nodiscard]] const PlacedAccelerator* accelerator_at(std::uint32_t address) const;
+  [[nodiscard]] bool busy(const PlacedAccelerator& placed) const;
+  std::optional<Misuse> check_register(const PlacedAccelerator& placed, const CpuAccess& access);
+  std::optional<Misuse> check_memory(const CpuAccess& access);
+  void landed(const PlacedAccelerator& placed);
+
+  Processor& processor_;
+  /// By the accelerator's address. Each may have ended since.
+  std::map<std::uint32_t, Buffers> in_flight_;
+  bool changed_ = true;
+};
+
+}  // namespace pqvp

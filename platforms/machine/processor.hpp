@@ -1,0 +1,42 @@
+#pragma once
+
+#include "models/cpu/cpu.hpp"
+#include "models/peripherals/clint.hpp"
+#include "models/peripherals/finisher.hpp"
+#include "models/peripherals/plic.hpp"
+#include "models/peripherals/uart.hpp"
+#include "platforms/platform.hpp"
+
+namespace pqvp {
+
+/// A platform's CPU with the peripherals of `virt`, wired to its bus and its interrupt lines.
+class Processor final : public sc_core::sc_module {
+ public:
+  /// Comes after all of the platform's devices. Throws an InputError if it has no CPU, or if a
+  /// device is in a peripheral's way.
+  Processor(const sc_core::sc_module_name& name, Platform& platform, CpuEnvironment& environment,
+            std::ostream& output, std::string input, Finisher::Handler on_finish);
+
+  /// From the CPU's process. It gives each accelerator a soft reset, which takes time.
+  void reset_devices();
+
+  /// Such as "acc.CTRL" or "plic.CLAIM"; the address itself where there is no register.
+  [[nodiscard]] std::string register_name(std::uint32_t address) const;
+  /// An accelerator's register, read with no side effect.
+  [[nodiscard]] std::uint32_t peek(const PlacedBlock& accelerator, std::uint32_t offset);
+
+  const Platform& platform;
+  Cpu cpu;
+  Uart uart;
+  Clint clint{"clint"};
+  Plic plic{"plic"};
+  Finisher finisher;
+
+ private:
+  void connect_interrupts();
+
+  sc_core::sc_signal<bool> software_irq_{"software_irq"}, timer_irq_{"timer_irq"},
+      external_irq_{"external_irq"}, uart_irq_{"uart_irq"}, low_{"low"};
+};
+
+}  // namespace pqvp

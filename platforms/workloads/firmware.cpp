@@ -1,0 +1,62 @@
+#include "platforms/workloads/firmware.hpp"
+
+#include <fmt/format.h>
+
+#include "models/kernel/input_error.hpp"
+#include "rtl-bridge/plugin/files.hpp"
+
+namespace pqvp {
+namespace {
+
+constexpr std::uintmax_t most_input_bytes = 64U << 20U;
+
+std::string read_input(const std::string& file) {
+  std::error_code error;
+  if (std::filesystem::file_size(file, error) > most_input_bytes && !error) {
+    throw InputError("stdin",
+                     fmt::format("is {}, which has over 64 MiB; give a smaller file", file));
+  }
+  if (auto text = read_file(file)) return std::move(*text);
+  throw InputError("stdin", fmt::format("is {}, which cannot be read as a file; name one", file));
+}
+
+}  // namespace
+
+void Firmware::declare(Parameters& p) {
+  p.text("path", "elf", elf_, "The program: a static RV32IMC ELF file for the ilp32 ABI.");
+  p.text("path", "stdin", input_, "File whose bytes the UART, and semihosting's console, receive.");
+  p.text("path", "folder", options().folder,
+         "The one folder whose files semihosting may read and write; by default none.");
+  options().declare(p);
+}
+
+void Firmware::check() {
+  if (elf_.empty()) throw InputError("elf", "is missing; name the program with --elf FILE");
+  image_.emplace(elf_);
+  if (!input_.empty()) options().input = read_input(input_);
+}
+
+void Firmware::build(Platform& platform, Stopwatch& stopwatch) {
+  platform_ = &platform;
+  start(platform, image_.value(), elf_, stopwatch);
+}
+
+std::int64_t Firmware::jobs() const {
+  std::int64_t jobs = 0;
+  if (platform_ == nullptr) return jobs;
+  for (const auto& placed : platform_->accelerators()) jobs += placed->module->totals().jobs;
+  return jobs;
+}
+
+void Firmware::report(Statistics& out, double simulated_seconds) const {
+  const Console unused;
+  const Console& console = run() != nullptr ? run()->console() : unused;
+  const double rate = simulated_seconds > 0 ? static_cast<double>(jobs()) / simulated_seconds : 0;
+  out.push_back({"jobs", jobs(), "jobs", "Done by all accelerators together."});
+  out.push_back({"jobs_per_second", rate, "1/s", "The same for each second of the whole run."});
+  out.push_back({"output_bytes", console.bytes(), "bytes", "What the firmware printed."});
+  out.push_back({"digest", fmt::format("{:016x}", console.digest()), "",
+                 "Hash of what it printed; equal output gives equal digests."});
+}
+
+}  // namespace pqvp

@@ -1,0 +1,36 @@
+#pragma once
+
+#include "platforms/machine/firmware_run.hpp"
+#include "platforms/workloads/workload.hpp"
+
+namespace pqvp {
+
+/// A workload whose work is done by a program on the CPU.
+class FirmwareWorkload : public Workload {
+ public:
+  [[nodiscard]] std::int64_t progress() const override { return run_->progress(); }
+  [[nodiscard]] std::string pending() const override { return "the firmware"; }
+  [[nodiscard]] std::optional<FirmwareReport> conclude(
+      std::optional<FailureReport>& failure) final {
+    return run_->conclude(failure);
+  }
+  void warn(std::vector<std::string>& warnings) const override { run_->warn(warnings); }
+
+ protected:
+  /// For `build`.
+  void start(Platform& platform, ElfImage image, const std::string& file, Stopwatch& stopwatch,
+             FirmwareRun::HostCall host_call = {}) {
+    run_ = std::make_unique<FirmwareRun>("firmware", platform, std::move(image), file, options_,
+                                         stopwatch, std::move(host_call));
+  }
+
+  [[nodiscard]] FirmwareOptions& options() { return options_; }
+  /// Null before `start`.
+  [[nodiscard]] FirmwareRun* run() const { return run_.get(); }
+
+ private:
+  FirmwareOptions options_;
+  std::unique_ptr<FirmwareRun> run_;
+};
+
+}  // namespace pqvp
