@@ -38,6 +38,18 @@ def c_header(top: AddrmapNode) -> str:
         return f"// {NOTICE}\n{path.read_text()}"
 
 
+def c_table(top: AddrmapNode) -> str:
+    """Offset, name and whether software may write it, as initialisers."""
+    lines = [f"// {NOTICE}"]
+    for node in top.descendants(unroll=True):
+        if isinstance(node, RegNode):
+            writable = str(node.has_sw_writable).lower()
+            lines.append(
+                f'{{{node.absolute_address:#05x}, "{node.get_rel_path(top)}", {writable}}},'
+            )
+    return "\n".join([*lines, ""])
+
+
 def sv_package(top: AddrmapNode) -> str:
     lines = [f"// {NOTICE}", "package pqvp_registers_pkg;", "  // verilator lint_off UNUSEDPARAM"]
     for register, offset, array in registers(top):
@@ -95,6 +107,7 @@ def main() -> int:
     top = compiler.elaborate().top
     outputs = {
         "models/accelerators/shell/generated/pqvp_shell_registers.h": c_header(top),
+        "models/accelerators/shell/generated/pqvp_shell_registers.inc": c_table(top),
         "rtl-bridge/rtl/shell/generated/pqvp_registers_pkg.sv": sv_package(top),
         "docs/registers.md": page(top),
     }

@@ -1,6 +1,7 @@
 // The CPU as a debugger and the environment see it.
 
 #include <algorithm>
+#include <utility>
 
 #include "models/cpu/cpu.hpp"
 

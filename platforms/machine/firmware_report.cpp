@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <map>
 
 #include "models/cpu/cpu.hpp"
 #include "models/cpu/elf/elf_image.hpp"

@@ -20,7 +20,7 @@ namespace {
 constexpr std::size_t max_waiting_messages = 64;
 constexpr int farewell_ms = 1000;
 
-void switch_on(const Descriptor& socket, int level, int option) {
+void switch_on(const FileHandle& socket, int level, int option) {
   const int on = 1;
   setsockopt(socket.get(), level, option, &on, sizeof on);
 }
@@ -52,7 +52,7 @@ void Connection::accept() {
     if (errno == EINTR || errno == ECONNABORTED) return;
     throw std::system_error(errno, std::generic_category(), "cannot accept GDB's connection");
   }
-  client_ = Descriptor(number);
+  client_ = FileHandle(number);
   // Every packet is small and waits for its answer.
   switch_on(client_, IPPROTO_TCP, TCP_NODELAY);
   deframer_ = {};

@@ -6,7 +6,7 @@
 #include <string>
 #include <string_view>
 
-#include "models/cpu/descriptor.hpp"
+#include "models/cpu/file_handle.hpp"
 #include "models/cpu/gdb/packet.hpp"
 
 namespace pqvp::gdb {
@@ -40,8 +40,8 @@ class Connection {
   /// Answers for the framing: sound, to be sent again, or refused.
   void acknowledge(Message::Kind kind);
 
-  Descriptor listener_;
-  Descriptor client_;
+  FileHandle listener_;
+  FileHandle client_;
   std::uint16_t port_ = 0;
   Deframer deframer_;
   std::deque<Message> messages_;

@@ -21,7 +21,7 @@ constexpr int folder_flags = O_RDONLY | O_DIRECTORY | O_CLOEXEC;
 }
 
 /// Refuses `name` if its `part` is there and is neither a file nor a folder.
-void check_kind(const Descriptor& parent, const std::string& part, const std::string& name) {
+void check_kind(const FileHandle& parent, const std::string& part, const std::string& name) {
   struct stat status{};
   if (fstatat(parent.get(), part.c_str(), &status, AT_SYMLINK_NOFOLLOW) != 0) return;
   if (S_ISLNK(status.st_mode)) {
@@ -42,7 +42,7 @@ Folder::Folder(const std::filesystem::path& path) {
                                      "that exists",
                                      path.string(), why));
   }
-  root_ = Descriptor(number);
+  root_ = FileHandle(number);
 }
 
 Folder::Place Folder::find(const std::string& name) const {
@@ -52,19 +52,19 @@ Folder::Place Folder::find(const std::string& name) const {
   if (path.is_absolute()) refuse(name, "its path is absolute; give it from the firmware's folder");
   if (*path.begin() == "..") refuse(name, "it lies outside the firmware's folder");
 
-  Place place{Descriptor(checked(openat(root_.get(), ".", folder_flags))), path.filename()};
+  Place place{FileHandle(checked(openat(root_.get(), ".", folder_flags))), path.filename()};
   for (const auto& part : path.parent_path()) {
     check_kind(place.parent, part, name);
     place.parent =
-        Descriptor(checked(openat(place.parent.get(), part.c_str(), folder_flags | O_NOFOLLOW)));
+        FileHandle(checked(openat(place.parent.get(), part.c_str(), folder_flags | O_NOFOLLOW)));
   }
   check_kind(place.parent, place.leaf, name);
   return place;
 }
 
-Descriptor Folder::open(const std::string& name, int flags) const {
+FileHandle Folder::open(const std::string& name, int flags) const {
   const Place place = find(name);
-  Descriptor file(checked(openat(place.parent.get(), place.leaf.c_str(),
+  FileHandle file(checked(openat(place.parent.get(), place.leaf.c_str(),
                                  flags | O_NOFOLLOW | O_NONBLOCK | O_CLOEXEC, 0666)));
   struct stat status{};
   checked(fstat(file.get(), &status));

@@ -3,7 +3,7 @@
 #include <filesystem>
 #include <string>
 
-#include "models/cpu/descriptor.hpp"
+#include "models/cpu/file_handle.hpp"
 
 namespace pqvp {
 
@@ -17,19 +17,19 @@ class Folder {
   explicit Folder(const std::filesystem::path& path);
 
   /// A regular file, with the flags of open(2).
-  [[nodiscard]] Descriptor open(const std::string& name, int flags) const;
+  [[nodiscard]] FileHandle open(const std::string& name, int flags) const;
   void remove(const std::string& name) const;
   void rename(const std::string& from, const std::string& to) const;
 
  private:
   struct Place {
-    Descriptor parent;
+    FileHandle parent;
     std::string leaf;
   };
 
   [[nodiscard]] Place find(const std::string& name) const;
 
-  Descriptor root_;
+  FileHandle root_;
 };
 
 }  // namespace pqvp

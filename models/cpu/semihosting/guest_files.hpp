@@ -6,7 +6,7 @@
 #include <span>
 #include <string>
 
-#include "models/cpu/descriptor.hpp"
+#include "models/cpu/file_handle.hpp"
 #include "models/cpu/semihosting/folder.hpp"
 
 namespace pqvp {
@@ -42,7 +42,7 @@ class GuestFiles {
     enum class Kind : std::uint8_t { input, output, error, features, host };
 
     Kind kind = Kind::host;
-    Descriptor descriptor;
+    FileHandle descriptor;
     std::size_t position = 0;  ///< in the features
   };
 

@@ -186,8 +186,8 @@ struct GdbSession : testing::Test {
     return fmt::format("${}#{:02x}", body, std::accumulate(body.begin(), body.end(), 0) & 0xFF);
   }
 
-  [[nodiscard]] Descriptor connected() const {
-    Descriptor end(socket(AF_INET, SOCK_STREAM, 0));
+  [[nodiscard]] FileHandle connected() const {
+    FileHandle end(socket(AF_INET, SOCK_STREAM, 0));
     sockaddr_in address{.sin_family = AF_INET, .sin_port = htons(server.port())};
     address.sin_addr.s_addr = htonl(INADDR_LOOPBACK);
     EXPECT_EQ(connect(end.get(), reinterpret_cast<sockaddr*>(&address), sizeof address), 0);
@@ -209,7 +209,7 @@ struct GdbSession : testing::Test {
 
   FakeTarget target;
   GdbServer server{0};
-  Descriptor client = connected();
+  FileHandle client = connected();
 };
 
 TEST_F(GdbSession, AcknowledgesUntilToldNotTo) {

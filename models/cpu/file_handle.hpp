@@ -7,16 +7,16 @@
 namespace pqvp {
 
 /// Owns one of the host's file descriptors, or none if the number is negative.
-class Descriptor {
+class FileHandle {
  public:
-  Descriptor() = default;
-  explicit Descriptor(int number) : number_(number) {}
-  Descriptor(Descriptor&& other) noexcept : number_(std::exchange(other.number_, -1)) {}
-  Descriptor& operator=(Descriptor&& other) noexcept {
+  FileHandle() = default;
+  explicit FileHandle(int number) : number_(number) {}
+  FileHandle(FileHandle&& other) noexcept : number_(std::exchange(other.number_, -1)) {}
+  FileHandle& operator=(FileHandle&& other) noexcept {
     std::swap(number_, other.number_);
     return *this;
   }
-  ~Descriptor() {
+  ~FileHandle() {
     if (number_ >= 0) ::close(number_);
   }
 
