@@ -43,7 +43,7 @@ def main(argv: Sequence[str] | None = None) -> int:
 
 def _dispatch(argv: Sequence[str] | None) -> int:
     # Imported here so that Ctrl-C during the imports is handled like any other.
-    from pqvp.arguments import make_parser
+    from pqvp.commands import make_parser
 
     parser = make_parser()
     try:
@@ -59,10 +59,7 @@ def _dispatch(argv: Sequence[str] | None) -> int:
     if arguments.command is None:
         parser.print_help(sys.stderr)
         return ExitStatus.BAD_INPUT
-
-    from pqvp.commands import COMMANDS
-
-    return COMMANDS[arguments.command](arguments)
+    return int(arguments.execute(arguments))
 
 
 def _stand_in(error: UnicodeError) -> tuple[str, int]:

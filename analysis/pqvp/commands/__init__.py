@@ -1,0 +1,64 @@
+"""The command line: a module for each command, which imports what is slow only when it runs."""
+
+from argparse import ArgumentParser, RawDescriptionHelpFormatter
+
+from pqvp.commands import (
+    assemble,
+    compare,
+    doctor,
+    kat,
+    listing,
+    new,
+    report,
+    reproduce,
+    run,
+    sweep,
+    synth,
+)
+
+COMMANDS = {
+    "list": listing,
+    "run": run,
+    "compare": compare,
+    "reproduce": reproduce,
+    "kat": kat,
+    "sweep": sweep,
+    "report": report,
+    "synth": synth,
+    "assemble": assemble,
+    "new": new,
+    "doctor": doctor,
+}
+
+_EPILOG = """\
+examples:
+  pqvp list xnet
+  pqvp run xnet --fidelity lt --set acc.ring=kyber768 --json result.json
+  pqvp compare xnet --set ram.latency=20 --out out/slow-memory
+  pqvp run copma --workload kem --set workload.scheme=saber
+  pqvp run xnet --elf build/hello.elf --gdb 3333
+  pqvp reproduce copma --out out/copma
+  pqvp new firmware my-driver
+
+exit status: 0 right, 1 a wrong result or a failure, 2 bad input, 3 a hang or
+a limit"""
+
+
+def make_parser() -> ArgumentParser:
+    """The arguments that it gives have the command's function as `execute`."""
+    parser = ArgumentParser(
+        prog="pqvp",
+        description="Simulate post-quantum accelerators as LT and AT models and as RTL.",
+        epilog=_EPILOG,
+        formatter_class=RawDescriptionHelpFormatter,
+        allow_abbrev=False,
+    )
+    parser.add_argument("--version", action="store_true", help="print the version and exit")
+    commands = parser.add_subparsers(dest="command", metavar="COMMAND")
+    for name, module in COMMANDS.items():
+        command = commands.add_parser(
+            name, help=module.SUMMARY, description=module.SUMMARY, allow_abbrev=False
+        )
+        module.add_arguments(command)
+        command.set_defaults(execute=module.execute)
+    return parser

@@ -1,0 +1,67 @@
+"""Run a platform at each fidelity, side by side."""
+
+from argparse import ArgumentParser, ArgumentTypeError, Namespace
+
+from pqvp import outputs
+from pqvp.catalogue import FIDELITIES
+from pqvp.commands.options import (
+    add_run_options,
+    configure,
+    firmware_output,
+    path_argument,
+    prepare_out,
+    prepare_outputs,
+)
+from pqvp.views import terminal
+
+SUMMARY = "run a platform at each fidelity, side by side"
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    add_run_options(parser)
+    parser.add_argument(
+        "--fidelity",
+        type=_fidelity_list,
+        default=FIDELITIES,
+        metavar="LIST",
+        help="compare only these (default: lt,at,rtl)",
+    )
+    parser.add_argument(
+        "--out", type=path_argument, metavar="DIR", help="write results and plots here"
+    )
+
+
+def execute(arguments: Namespace) -> int:
+    from pqvp.comparison import compare, comparison_json
+    from pqvp.comparison_files import comparison_files, write_comparison
+    from pqvp.views.comparison import print_comparison
+
+    config = configure(arguments)
+    files = prepare_out(arguments.out, comparison_files)
+    prepare_outputs(arguments, config, files)
+    comparison = compare(
+        config,
+        arguments.fidelity,
+        trace=arguments.trace,
+        output=firmware_output(arguments),
+        starting=lambda fidelity: terminal.tell(f"Running {config.name} at {fidelity.upper()}"),
+    )
+    if arguments.json:
+        outputs.write_json(arguments.json, comparison_json(comparison))
+    written = write_comparison(comparison, arguments.out) if arguments.out else []
+    if not outputs.is_stdout(arguments.json):
+        print_comparison(comparison)
+    terminal.warn(comparison.warnings)
+    if written:
+        terminal.tell(f"Wrote {len(written)} files to {arguments.out}")
+    for run in comparison.runs:
+        if not run.ok:
+            terminal.tell(f"pqvp: {run.label} {run.outcome}: {run.message}")
+    return comparison.exit_status
+
+
+def _fidelity_list(text: str) -> tuple[str, ...]:
+    names = {name.strip() for name in text.lower().split(",")}
+    if not names <= set(FIDELITIES):
+        raise ArgumentTypeError(f"give any of {','.join(FIDELITIES)}, not {text!r}")
+    return tuple(name for name in FIDELITIES if name in names)

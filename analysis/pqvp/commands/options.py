@@ -1,0 +1,118 @@
+"""The options that several commands share, and what they lead to."""
+
+import os
+import sys
+from argparse import ArgumentParser, ArgumentTypeError, Namespace
+from collections.abc import Callable, Iterable
+from pathlib import Path
+from typing import IO
+
+from pqvp import outputs, simulator
+from pqvp.catalogue import FIDELITIES
+from pqvp.config import Config, resolve
+from pqvp.errors import InputError, Place
+from pqvp.overrides import Override, apply_overrides, parse_override
+from pqvp.platforms import load_platform, named_model
+
+
+def path_argument(text: str) -> Path:
+    """An empty name, as from an unset shell variable, would otherwise mean the current folder."""
+    if not text:
+        raise ArgumentTypeError("the name is empty")
+    return Path(text)
+
+
+def add_platform(parser: ArgumentParser) -> None:
+    parser.add_argument("platform", metavar="PLATFORM", help="a preset's name or a YAML file")
+    parser.add_argument(
+        "--set",
+        action="append",
+        default=[],
+        metavar="KEY=VALUE",
+        help="change a parameter, as in ram.latency=20; may be repeated",
+    )
+
+
+def add_fidelity(parser: ArgumentParser) -> None:
+    parser.add_argument(
+        "--fidelity",
+        type=str.lower,
+        choices=FIDELITIES,
+        help="for each device that has none of its own (default: at)",
+    )
+
+
+def add_run_options(parser: ArgumentParser) -> None:
+    add_platform(parser)
+    add = parser.add_argument
+    work = parser.add_mutually_exclusive_group()
+    work.add_argument("--workload", metavar="NAME", help="run this workload")
+    work.add_argument(
+        "--elf", type=path_argument, metavar="FILE", help="run this program on the CPU"
+    )
+    add("--strict", action="store_true", help="end the run if firmware misuses a device")
+    add("--seed", metavar="N", help="seed of operands and background traffic")
+    add("--max-time", metavar="TIME", help="stop at this simulated time, as in 10ms")
+    add("--max-wall-time", metavar="TIME", help="stop after so much real time, as in 60s")
+    add("--json", type=path_argument, metavar="FILE", help="write the result here (- for stdout)")
+    add("--trace", type=path_argument, metavar="DIR", help="write the RTL's waves here")
+
+
+def configure(arguments: Namespace) -> Config:
+    def shorthand(option: str, key: str, text: str | None) -> list[Override]:
+        return [] if text is None else [Override(key, text, Place(f"{option} {text}"))]
+
+    elf = arguments.elf and Place(f"--elf {arguments.elf}")
+    overrides = [
+        *([Override("workload.name", "firmware", elf)] if elf else []),
+        *([Override("workload.elf", str(arguments.elf.absolute()), elf)] if elf else []),
+        *shorthand("--workload", "workload.name", arguments.workload),
+        *map(parse_override, arguments.set),
+        *shorthand("--seed", "simulation.seed", arguments.seed),
+        *shorthand("--max-time", "simulation.max_time", arguments.max_time),
+        *shorthand("--max-wall-time", "simulation.max_wall_time", arguments.max_wall_time),
+    ]
+    catalogue = simulator.describe()
+    platform = apply_overrides(load_platform(arguments.platform, catalogue), overrides, catalogue)
+    workload = named_model(platform.sections["workload"], "name", catalogue.workloads)
+    for option in ("strict", "gdb", "profile"):
+        if getattr(arguments, option, None) and workload and "gdb" not in workload.parameters:
+            problem = f"needs firmware, and {workload.name} runs none; add --elf FILE"
+            raise InputError(problem, Place(f"--{option}"))
+    for_firmware = [
+        *([Override("workload.strict", "true", Place("--strict"))] if arguments.strict else []),
+        *shorthand("--gdb", "workload.gdb", getattr(arguments, "gdb", None)),
+    ]
+    return resolve(apply_overrides(platform, for_firmware, catalogue), catalogue)
+
+
+def firmware_output(arguments: Namespace) -> IO[bytes] | None:
+    """It must not get into a result that goes to stdout."""
+    return sys.stderr.buffer if outputs.is_stdout(arguments.json) else None
+
+
+def prepare_out(
+    folder: Path | None, files_in: Callable[[Path], list[Path]]
+) -> list[tuple[Path, Place]]:
+    """Makes the folder of --out, and gives the files that may be written there."""
+    if folder is None:
+        return []
+    # Plots go to files, and matplotlib refuses to load if this names a backend that it lacks.
+    os.environ.pop("MPLBACKEND", None)
+    place = Place(f"--out {folder}")
+    outputs.prepare_folder(folder, place)
+    return [(file, place) for file in files_in(folder)]
+
+
+def prepare_outputs(
+    arguments: Namespace, config: Config, others: Iterable[tuple[Path, Place]] = ()
+) -> None:
+    files = [*others, *config.outputs.items()]
+    if arguments.trace:
+        place = Place(f"--trace {arguments.trace}")
+        outputs.prepare_folder(arguments.trace, place)
+        traced = (*config.accelerators, *config.blocks)
+        files += [(arguments.trace / f"{name}.fst", place) for name in traced]
+    if arguments.json:
+        files.append((arguments.json, Place(f"--json {arguments.json}")))
+    outputs.check_files(files, config.inputs)

@@ -1,0 +1,56 @@
+"""Simulate a platform, and check its results."""
+
+import sys
+from argparse import ArgumentParser, Namespace
+from contextlib import nullcontext, redirect_stdout
+
+from pqvp import outputs, simulator
+from pqvp.commands.options import (
+    add_fidelity,
+    add_run_options,
+    configure,
+    firmware_output,
+    prepare_outputs,
+)
+from pqvp.config import with_fidelity
+from pqvp.result import runs_own_program
+from pqvp.views import terminal
+
+SUMMARY = "simulate a platform, and check its results"
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    add_run_options(parser)
+    add_fidelity(parser)
+    parser.add_argument("--gdb", metavar="PORT", help="wait for GDB on this port (0: any free one)")
+    parser.add_argument("--profile", action="store_true", help="show the CPU's cycles by function")
+
+
+def execute(arguments: Namespace) -> int:
+    from pqvp.views.profile import print_profile
+    from pqvp.views.summary import print_summary
+
+    config = configure(arguments)
+    if arguments.fidelity:
+        config = with_fidelity(config, arguments.fidelity)
+    prepare_outputs(arguments, config)
+    result = simulator.simulate(config, trace=arguments.trace, output=firmware_output(arguments))
+    if arguments.json:
+        outputs.write_json(arguments.json, result.data)
+    stdout_is_taken = outputs.is_stdout(arguments.json) or runs_own_program(config.data)
+    with redirect_stdout(sys.stderr) if stdout_is_taken else nullcontext():
+        if not outputs.is_stdout(arguments.json):
+            print_summary(config, result)
+        if arguments.profile and "firmware" in result.data:
+            print_profile(result.data["firmware"])
+    terminal.warn(result.warnings)
+    if arguments.trace and not any(d.get("fidelity") == "rtl" for d in result.devices.values()):
+        terminal.warn(["--trace wrote no waves, since nothing ran as RTL; add --fidelity rtl"])
+    terminal.warn(
+        f"{name} ran as its model, so its core_rtl was not used; add --fidelity rtl"
+        for name, device in result.devices.items()
+        if config.data["devices"][name].get("core_rtl") and device["fidelity"] != "rtl"
+    )
+    if not result.ok:
+        terminal.tell(f"pqvp: {result.status}: {result.message}")
+    return result.exit_status
