@@ -92,7 +92,9 @@ class Control {
 
  private:
   void spend(std::int64_t cycles) { total_.cycles += Cycles{cycles}; }
-  void count(Event event, std::int64_t times) { total_.events.at(event) += times; }
+  void count(Event event, std::int64_t times) {
+    total_.events.at(event) += static_cast<std::uint32_t>(times);
+  }
 
   /// Each frame waits for the permutation before it.
   void absorb(std::int64_t frames) {

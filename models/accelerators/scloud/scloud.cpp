@@ -16,10 +16,6 @@ using scloud::Operation;
 constexpr std::uint32_t levels = std::size(pqvp_scloud_levels);
 constexpr std::uint32_t operations = static_cast<std::uint32_t>(Operation::decaps);
 
-/// Of each of the three RAMs.
-constexpr std::uint64_t ram_banks = PQVP_SCLOUD_LANES;
-std::int64_t ram_depth() { return pqvp_scloud_levels[levels - 1].m / scloud::block_side; }
-
 bool lengths_suit(const Job& job, const scloud::Transfer& transfer) {
   return transfer.bytes ==
          std::array{job.in[0].size(), job.in[1].size(), job.in[2].size(), job.out.size()};
@@ -71,6 +67,23 @@ CoreRtl rtl_of(std::uint32_t multipliers) {
   return rtl;
 }
 
+/// In the order of scloud::Event.
+std::vector<CoreCounter> counters_of() {
+  return {
+      {"ram_s.reads", "words", "16-bit words read from the RAM of S and S'."},
+      {"ram_s.writes", "words", "16-bit words written to it."},
+      {"ram_b.reads", "words", "96-bit words read from the RAM of B."},
+      {"ram_b.writes", "words", "Words written to it, in whole or in part."},
+      {"ram_c.reads", "words", "96-bit words read from the RAM of c1."},
+      {"ram_c.writes", "words", "Words written to it, in whole or in part."},
+      {"permutations", "permutations", "Keccak permutations; the pipeline can start one a cycle."},
+      {"block_products", "blocks", "Products of two blocks; a multiplier can do one a cycle."},
+      {"sampler_steps", "cycles", "Draws that the constant-weight sampler consumed."},
+      {"noise_blocks", "blocks", "Blocks from the binomial sampler, a cycle each."},
+      {"encoder_cycles", "cycles", "Cycles in which the message encoder worked."},
+      {"decoder_cycles", "cycles", "Cycles in which the message decoder worked."}};
+}
+
 }  // namespace
 
 void Scloud::Config::declare(Parameters& parameters) {
@@ -88,7 +101,7 @@ Scloud::Scloud(const Config& config) : multipliers_(config.multipliers) {
 }
 
 CoreDescription Scloud::describe() const {
-  CoreDescription description{.design = 8, .rtl = rtl_of(multipliers_)};
+  CoreDescription description{.design = 8, .rtl = rtl_of(multipliers_), .counters = counters_of()};
   description.streams[scloud::key_stream] = {"key", scloud::word_bytes};
   description.streams[scloud::ciphertext_stream] = {"ciphertext", scloud::word_bytes};
   description.streams[scloud::seed_stream] = {"seed", scloud::word_bytes};
@@ -116,25 +129,15 @@ Process Scloud::run(Job job) {
       computation_of(level, operation, multipliers_, calculate(level, operation, job));
   co_yield compute(computation.cycles);
   for (const Step& step : transfer.stores) co_yield step;
-  count(transfer.events);
-  count(computation.events);
+  std::ranges::transform(transfer.events, computation.events, events_.begin(), std::plus{});
   co_return JobError::none;
 }
 
 /// Zeros go to each address of every bank; then one read clears the RAMs' output registers.
 Process Scloud::zeroize() {
-  co_yield load(Cycles{ram_depth()} + one_cycle);
-  scloud::Events events{};
-  events[scloud::ram_s_writes] = events[scloud::ram_b_writes] = events[scloud::ram_c_writes] =
-      ram_banks * ram_depth();
-  events[scloud::ram_s_reads] = events[scloud::ram_b_reads] = events[scloud::ram_c_reads] =
-      ram_banks;
-  count(events);
+  const std::uint32_t ram_depth = pqvp_scloud_levels[levels - 1].m / scloud::block_side;
+  co_yield load(Cycles{ram_depth} + one_cycle);
   co_return JobError::none;
-}
-
-void Scloud::count(const scloud::Events& events) {
-  std::ranges::transform(events_, events, events_.begin(), std::plus{});
 }
 
 }  // namespace pqvp

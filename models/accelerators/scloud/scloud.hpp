@@ -26,10 +26,9 @@ class Scloud : public Core {
   [[nodiscard]] CoreDescription describe() const override;
   Process run(Job job) override;
   Process zeroize() override;
+  [[nodiscard]] std::span<const std::uint32_t> counters() const override { return events_; }
 
  private:
-  void count(const scloud::Events& events);
-
   std::uint32_t multipliers_;
   std::vector<scloud::Transfer> transfers_;  ///< by level, then by operation
   scloud::Events events_{};

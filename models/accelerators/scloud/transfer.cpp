@@ -55,7 +55,7 @@ Fields pke_secret_key(const Level& level) {
 /// A row of B has a cell in each bank. It is written by itself, and read with seven others.
 Fields public_key(const Level& level) {
   Field b{level.m, level.nbar * cell_bits};
-  b.on_load[ram_b_writes] = std::uint64_t{level.m} * level.nbar;
+  b.on_load[ram_b_writes] = level.m * level.nbar;
   b.on_store[ram_b_reads] = b.on_load[ram_b_writes] / block_side;
   return join({{b}, in_register(PQVP_SCLOUD_SEED_A_BYTES)});
 }

@@ -39,6 +39,6 @@ enum Event : std::uint8_t {
   event_count
 };
 
-using Events = std::array<std::uint64_t, event_count>;
+using Events = std::array<std::uint32_t, event_count>;
 
 }  // namespace pqvp::scloud

@@ -134,7 +134,8 @@ module pqvp_scloud_control
     if (clear_i || (advance_i && stage_ends_o)) begin
       {draining_q, half_q, outer_q, inner_q} <= '0;
     end else if (advance_i) begin
-      {draining_q, half_q, outer_q, inner_q} <= {draining_q || issue.closes, half_d, outer_d, inner_d};
+      if (issue.closes) draining_q <= 1'b1;
+      {half_q, outer_q, inner_q} <= {half_d, outer_d, inner_d};
     end
   end
 

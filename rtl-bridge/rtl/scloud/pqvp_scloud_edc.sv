@@ -1,6 +1,6 @@
 // The end of a bounded-distance decoder for N Gaussian integers. In the cycle of start_i it forms
 // two candidates, each of which trusts one half of the target (the paper's BW). In the next it
-// keeps the nearer by squared Euclidean distance (EdC); a tie goes to the one that trusts the right.
+// keeps the nearer by squared Euclidean distance (EdC); a tie goes to the right one.
 module pqvp_scloud_edc
   import pqvp_scloud_lattice_pkg::*;
 #(

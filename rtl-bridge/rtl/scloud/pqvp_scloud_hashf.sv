@@ -39,7 +39,9 @@ module pqvp_scloud_hashf
         state_q <= '0;
       end else if (advance_i && valid[s]) begin
         automatic state_t state = entering;
-        for (int r = 0; r < StageRounds; r++) state = round(state, round_index_t'(StageRounds * s + r));
+        for (int r = 0; r < StageRounds; r++) begin
+          state = round(state, round_index_t'(StageRounds * s + r));
+        end
         state_q <= state;
       end
     end

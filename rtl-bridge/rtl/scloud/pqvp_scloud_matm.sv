@@ -34,12 +34,14 @@ module pqvp_scloud_matm
   assign c1_shift = 3'(by_level(level_i, 3, 0, 2));
   assign c2_shift = 3'(by_level(level_i, 5, 2, 5));
 
-  logic multiply, add, negate;
+  logic multiply, add, negate, transposed;
   block_t operand;
 
   assign multiply = execute_i.action == Multiply;
   assign add = execute_i.action inside {AddNoise, AddMessage, AddC2};
   assign negate = execute_i.stage == MultiplyCS;
+  assign transposed = (multiply && execute_i.stage == MultiplySA) ||
+      (add && execute_i.stage inside {MultiplyAS, MultiplyCS});
 
   always_comb begin
     operand = '0;
@@ -52,9 +54,7 @@ module pqvp_scloud_matm
     end else if (add) begin
       operand = execute_i.action == AddNoise ? noise_i : message_i;
     end
-    if (multiply ? execute_i.stage == MultiplySA : execute_i.stage inside {MultiplyAS, MultiplyCS}) begin
-      operand = transpose(operand);
-    end
+    if (transposed) operand = transpose(operand);
   end
 
   ternaries_t [Side-1:0] first_half;

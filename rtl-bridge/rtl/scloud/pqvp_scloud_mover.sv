@@ -31,12 +31,13 @@ module pqvp_scloud_mover
   typedef logic [$bits(row_t)+$bits(word_t)-1:0] buffer_t;
 
   logic moving, wide;
-  index_t mbar, nbar, bits, majors, minors;
+  index_t mbar, nbar, message_words, bits, majors, minors;
 
   assign moving = stage_i inside {[MoveS : MoveC2High]};
   assign wide = is_wide(level_i);
   assign mbar = wide ? 8'd12 : 8'd8;
   assign nbar = wide ? 8'd11 : 8'd8;
+  assign message_words = by_level(level_i, 2, 3, 4);
 
   always_comb begin
     case (stage_i)
@@ -49,7 +50,7 @@ module pqvp_scloud_mover
       MoveC2Low: {bits, majors, minors} = {8'd64, mbar, 8'd1};
       MoveC2High: {bits, majors, minors} = {8'd16, mbar, 8'd1};
       MoveSeedA: {bits, majors, minors} = {WordBits, 8'd1, 8'd2};
-      MoveMessage, MoveSecret: {bits, majors, minors} = {WordBits, 8'd1, by_level(level_i, 2, 3, 4)};
+      MoveMessage, MoveSecret: {bits, majors, minors} = {WordBits, 8'd1, message_words};
       default: {bits, majors, minors} = {WordBits, 8'd1, 8'd4};
     endcase
   end

@@ -27,7 +27,8 @@ module pqvp_scloud_msgfunc
 
   localparam int GroupBits = $bits(group_t), GroupRows = Slots / Side;
 
-  logic [$bits(seed_t)-1:0] message_q;
+  seed_t message_q;
+  label_t [1:0] fine_labels;
   matrix_t matrix_q;
   logic [1:0] group_q;
   logic encoding_q, fine, wide, last_group, encoder_last, decoder_last;
@@ -40,13 +41,16 @@ module pqvp_scloud_msgfunc
   assign message_o = message_q;
   assign encoding_o = encoding_q;
   assign decoded_o = decoder_last && last_group;
-  assign word_o = move_i.field == MoveMessage ? message_o[move_i.held.minor[1:0]] : '0;
-  assign label = !fine ? label_t'(message_o[group_q]) : group_q[0] ? message_q[191:96] : message_q[95:0];
+  assign word_o = move_i.field == MoveMessage ? message_q[move_i.held.minor[1:0]] : '0;
+  assign fine_labels = message_q[2:0];
+  assign label = fine ? fine_labels[group_q[0]] : label_t'(message_q[group_q]);
 
   // A group is 32 cells, row after row: four rows of eight, or a run through rows of eleven.
   function automatic group_t group_of(logic [$bits(matrix_t)-1:0] cells, int g);
     line_t [GroupRows-1:0] rows;
-    for (int r = 0; r < GroupRows; r++) rows[r] = cells[$bits(row_t)*(GroupRows*(g%2)+r)+:$bits(line_t)];
+    for (int r = 0; r < GroupRows; r++) begin
+      rows[r] = cells[$bits(row_t)*(GroupRows*(g%2)+r)+:$bits(line_t)];
+    end
     return wide ? cells[GroupBits*g+:GroupBits] : rows;
   endfunction
 
@@ -68,7 +72,9 @@ module pqvp_scloud_msgfunc
 
   always_comb begin
     block_o = '0;
-    if (execute_i.action == AddMessage) block_o = block_of(matrix_q, execute_i.half, execute_i.outer[0]);
+    if (execute_i.action == AddMessage) begin
+      block_o = block_of(matrix_q, execute_i.half, execute_i.outer[0]);
+    end
   end
 
   pqvp_scloud_msgenc u_msgenc (
@@ -110,10 +116,13 @@ module pqvp_scloud_msgfunc
         matrix_q <= with_block(matrix_q, retire_i.outer[0], retire_i.half, transpose(result_i));
       end
 
-      if (move_i.put && move_i.field == MoveMessage) message_q[64*move_i.at.minor[1:0]+:64] <= word_i;
-      else if (decoder_last && !fine) message_q[64*group_q+:64] <= word_t'(decoded);
-      else if (decoder_last && group_q[0]) message_q[191:96] <= decoded;
-      else if (decoder_last) message_q[95:0] <= decoded;
+      if (move_i.put && move_i.field == MoveMessage) begin
+        message_q[move_i.at.minor[1:0]] <= word_i;
+      end else if (decoder_last && !fine) begin
+        message_q[group_q] <= word_t'(decoded);
+      end else if (decoder_last) begin
+        message_q[2:0] <= group_q[0] ? {decoded, fine_labels[0]} : {fine_labels[1], decoded};
+      end
     end
   end
 

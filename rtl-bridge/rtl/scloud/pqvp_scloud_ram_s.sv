@@ -62,7 +62,7 @@ module pqvp_scloud_ram_s
       .accesses_o
   );
 
-  assign item_o = move_i.show && move_i.field == MoveS ? row_t'(vectors_o[4'(move_i.held.major)]) : '0;
+  assign item_o = move_i.field == MoveS ? row_t'(vectors_o[4'(move_i.held.major)]) : '0;
 
   logic unused;
   assign unused = ^{move_i, item_i, read_i};

@@ -34,7 +34,8 @@ module pqvp_scloud_rbitsg
   // In bytes, and the first byte of the padding.
   localparam int Rate = 136, Sha512Rate = 72;
   localparam logic [7:0] Shake = 8'h1F, Sha3 = 8'h06, PaddingEnd = 8'h80;
-  localparam logic [7:0] TagA = 1, TagS = 2, TagE = 3, TagSPrime = 4, TagE1E2 = 5, TagH = 6, TagK = 7;
+  localparam logic [7:0] TagA = 1, TagS = 2, TagE = 3, TagSPrime = 4, TagE1E2 = 5;
+  localparam logic [7:0] TagH = 6, TagK = 7;
 
   typedef logic [Rate-1:0][7:0] frame_t;
 

@@ -147,7 +147,14 @@ TEST_P(ScloudAnswers, TheHeldOnePassesAndItsRejectionsTakeNoOtherTime) {
   expect_answers({held_answer(GetParam())});
 }
 
-TEST_P(ScloudAnswers, ThoseOfTheVectorFilePass) {
+TEST_P(ScloudAnswers, TheLastOfTheVectorFilePasses) {
+  const json file = vector_file("kem_hardware", level());
+  if (file.is_null()) GTEST_SKIP() << "no vector files";
+  expect_answers({answers_in(file).back()});
+}
+
+TEST_P(ScloudAnswers, ExhaustiveAllOfTheVectorFilePass) {
+  PQVP_ONLY_IN_FULL_RUNS();
   const json file = vector_file("kem_hardware", level());
   if (file.is_null()) GTEST_SKIP() << "no vector files";
   expect_answers(answers_in(file));

@@ -1,7 +1,8 @@
 // The Scloud+ core's time, errors and recovery, at every fidelity.
 
+#include <cmath>
 #include <map>
-#include <set>
+#include <valarray>
 
 #include "models/kernel/random.hpp"
 #include "tests/models/accelerators/scloud/user.hpp"
@@ -80,6 +81,7 @@ class ScloudTime : public ScloudLevelTest {
  protected:
   struct Record {
     std::vector<JobCycles> jobs;
+    std::vector<decltype(JobTotals::counts)> counts;  ///< up to and including each job
     std::array<LinkTraffic, stream_count> traffic;
   };
 
@@ -90,10 +92,13 @@ class ScloudTime : public ScloudLevelTest {
     rigs.add_each_fidelity(config, scloud_core(multipliers), [&](const Session& session) {
       Record& record = records[session.fidelity()];
       Random random(config.bus.burst, "scloud");
+      std::int64_t steps = 0;
       for (int round = 0; round < rounds; ++round) {
         for (const auto operation : operations) {
-          expect_right(session, level(), operation, random);
+          steps += expect_right(session, level(), operation, random);
           record.jobs.push_back(session.cycles());
+          record.counts.push_back(session.placed.module->totals().counts);
+          EXPECT_EQ(record.counts.back()[scloud::sampler_steps], steps) << session.at();
         }
         // The RTL asserts that its RAMs are zero at the end.
         EXPECT_EQ(pqvp_zeroize(session.driver), PQVP_OK);
@@ -110,6 +115,7 @@ class ScloudTime : public ScloudLevelTest {
     EXPECT_EQ(records[Fidelity::lt].jobs == rtl.jobs, config.traffic.load == 0);
     for (const Fidelity fidelity : {Fidelity::lt, Fidelity::at}) {
       EXPECT_EQ(records[fidelity].traffic, rtl.traffic) << name_of(fidelity);
+      EXPECT_EQ(records[fidelity].counts, rtl.counts) << name_of(fidelity);
     }
   }
 
@@ -136,16 +142,21 @@ class ScloudTime : public ScloudLevelTest {
       rigs.add({}, Fidelity::lt, scloud_core(), [&, i](const Session& session) {
         const ScloudUser user(session, level);
         Random random(i, "scloud seeds");
-        Cycles sum;
-        for (int seed = 0; seed < seeds; ++seed) {
+        std::valarray<double> compute(seeds);
+        for (double& cycles : compute) {
           std::ignore = user.run(operations[i], draw_inputs(level, operations[i], random));
-          sum += session.cycles().of(Phase::compute);
+          cycles = static_cast<double>(session.cycles().of(Phase::compute).count());
         }
-        const double mean = static_cast<double>(sum.count()) / seeds;
+        const double mean = compute.sum() / seeds;
         const auto paper = static_cast<double>(published[level_index][i]);
         const double tolerance = operations[i] == PQVP_SCLOUD_PKE_DECRYPT ? 0.03 : 0.01;
         EXPECT_NEAR(mean, paper, paper * tolerance) << user.where(operations[i]);
-        RecordProperty(fmt::format("operation{}", i + 1), fmt::format("{:.1f}", mean));
+
+        const std::valarray<double> squares = (compute - mean) * (compute - mean);
+        const Cycles busy = session.placed.module->totals().cycles.busy;
+        fmt::print("{}: compute {:.1f}, sd {:.1f}, {} to {}; busy {:.0f}\n",
+                   user.where(operations[i]), mean, std::sqrt(squares.sum() / (seeds - 1)),
+                   compute.min(), compute.max(), static_cast<double>(busy.count()) / seeds);
       });
     }
     rigs.run();
@@ -172,6 +183,38 @@ TEST_P(ScloudTime, ExhaustiveMatchWithTwoMultipliersUnderLoad) {
 }
 
 TEST_P(ScloudTime, TheMeanOfAHundredSeedsIsThePapers) { compare_with_paper(GetParam()); }
+
+// The tables of docs/scloud.md. Only the sampler's steps depend on the data.
+TEST_P(ScloudTime, CyclesAreThoseOfThePage) {
+  static constexpr Table loads{{{5, 912, 1812, 10, 907, 2726},
+                                {5, 1405, 2260, 10, 1400, 3666},
+                                {5, 2357, 4919, 10, 2352, 7276}}};
+  static constexpr Table outputs{{{1508, 1214, 4, 1520, 1218, 4},
+                                  {2296, 1366, 5, 2308, 1371, 5},
+                                  {3891, 3381, 6, 3903, 3387, 6}}};
+  static constexpr Table fixed{{{5715, 5792, 379, 6017, 6405, 6482},
+                                {13123, 13237, 416, 13589, 14162, 14112},
+                                {40059, 40631, 1165, 41197, 42912, 42939}}};
+  static constexpr Table saved{{{}, {}, {19880, 20164, 280, 19880, 20164, 20444}}};
+  Rigs rigs;
+  for (const std::uint32_t multipliers : {1, 2}) {
+    rigs.add({}, Fidelity::lt, scloud_core(multipliers), [multipliers](const Session& session) {
+      Random random(multipliers, "scloud");
+      for (std::size_t i = 0; i < operations.size(); ++i) {
+        const std::int64_t steps = expect_right(session, level(), operations[i], random);
+        const std::size_t row = GetParam();
+        const std::array expected{
+            Cycles{loads[row][i]},
+            Cycles{fixed[row][i] + steps - ((multipliers - 1) * saved[row][i])},
+            Cycles{outputs[row][i]}};
+        EXPECT_EQ(session.cycles(),
+                  (JobCycles{session.cycles().busy, expected, session.cycles().drain}))
+            << "operation " << operations[i] << " with " << multipliers << " multipliers";
+      }
+    });
+  }
+  rigs.run();
+}
 
 INSTANTIATE_TEST_SUITE_P(Level, ScloudTime, testing::Values(0, 1, 2), ScloudLevelTest::name);
 
