@@ -79,13 +79,13 @@ class System {
   Platform platform_{{{"sys", 250'000'000}, {"core", 250'000'000}}, {}, {}};
   sc_core::sc_event go_;
   Inputs* inputs_ = nullptr;
-  pqvp_scloud_operation operation_{};
+  pqvp_scloud_operation operation_ = PQVP_SCLOUD_KEYGEN;
   double seconds_ = 0;
 };
 
 /// Takes seeds in turn. Their samplers take different times, so LT cannot reuse a job's timing.
 template <typename Run>
-std::function<double()> with_seeds_in_turn(const pqvp_scloud_level& level, Run run) {
+std::function<double()> with_seeds_in_turn(const pqvp_scloud_level& level, const Run& run) {
   std::vector<Inputs> inputs{{level, 1}, {level, 2}, {level, 3}};
   return [inputs, run, turn = std::size_t{0}]() mutable {
     return run(inputs[turn++ % inputs.size()]);

@@ -124,7 +124,7 @@ void pqvp_scloud_decode(const pqvp_scloud_level* level, uint8_t* message, const 
     int32_t v[SLOTS];
     for (size_t s = 0; s < SLOTS; ++s) target[s] = matrix[group * SLOTS + s] << GUARD_BITS;
     nearest_point(v, target, SLOTS, 1 << unit_bits);
-    for (size_t s = 0; s < SLOTS; ++s) v[s] >>= unit_bits;
+    for (size_t s = 0; s < SLOTS; ++s) v[s] = v[s] >> unit_bits;
     for (size_t half = SLOTS / 2; half >= 2; half /= 2) {
       for (int32_t* x = v; x < v + SLOTS; x += 2 * half) {
         subtract_over_phi(x + half, x, x + half, half);

@@ -1,20 +1,9 @@
 /* Draws run four at a time, one in each 64-bit element. A product takes two rows at a time. */
 #include <immintrin.h>
 
+#include "models/crypto/hash/keccak_constants.h"
 #include "models/crypto/scloud/kernels.h"
 #include "models/crypto/words.h"
-
-static const uint64_t round_constants[24] = {
-    0x0000000000000001, 0x0000000000008082, 0x800000000000808A, 0x8000000080008000,
-    0x000000000000808B, 0x0000000080000001, 0x8000000080008081, 0x8000000000008009,
-    0x000000000000008A, 0x0000000000000088, 0x0000000080008009, 0x000000008000000A,
-    0x000000008000808B, 0x800000000000008B, 0x8000000000008089, 0x8000000000008003,
-    0x8000000000008002, 0x8000000000000080, 0x000000000000800A, 0x800000008000000A,
-    0x8000000080008081, 0x8000000000008080, 0x0000000080000001, 0x8000000080008008};
-
-/* Of lane x + 5y. */
-static const int rotations[25] = {0,  1,  62, 28, 27, 36, 44, 6,  55, 20, 3,  10, 43,
-                                  25, 39, 41, 45, 15, 21, 8,  18, 2,  61, 56, 14};
 
 PQVP_INLINE __m256i rotate(__m256i x, int bits) {
   if (bits == 0) return x;
