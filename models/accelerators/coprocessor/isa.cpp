@@ -90,6 +90,7 @@ Extents extents(const Instruction& instruction) {
   const std::uint32_t n = instruction.n;
   // clang-format off
   switch (instruction.opcode) {
+    case none:
     case halt:     break;
     case mac:      return {0, wide, small};
     case read:     return {wide};

@@ -25,7 +25,8 @@ inline constexpr std::uint32_t small_max = 5;
 constexpr std::uint32_t polynomial_words(std::uint32_t bits) { return coefficients * bits / 64; }
 
 enum class Opcode : std::uint8_t {
-  halt = 1,
+  none,  // illegal, so that a cleared word is no instruction
+  halt,
   mac,
   read,
   sha3_256,  // these four are in the order of pqvp_hash_function

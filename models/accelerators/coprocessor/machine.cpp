@@ -92,6 +92,7 @@ bool Machine::execute(const Instruction& instruction) {
   const std::uint32_t width = instruction.width;
 
   switch (instruction.opcode) {
+    case Opcode::none:
     case Opcode::halt:
       break;
     case Opcode::mac:

@@ -34,6 +34,7 @@ void add_execution(BlockCycles& spent, const Instruction& instruction, std::uint
   const Extents words = extents(instruction);
   const std::uint32_t by_coefficients = stream_cycles(polynomial_groups, words.b);
   switch (instruction.opcode) {
+    case none:
     case halt:
       break;
     case mac:

@@ -246,6 +246,7 @@ TEST(CoprocessorSaber, CountsTheCyclesByBlockThatItsPageLists) {
   expect_agreement({}, coprocessor_with(64), [&](Recorder& user) {
     Kem kem(user, schemes[1]);
     kem.record(0);
+    user.session->store(at.random, Bytes(96, 0x5A));
     for (const auto operation : {keygen, encaps, decaps}) {
       const auto before = user.counts;
       const std::int64_t cycles = kem.run(operation);
@@ -253,6 +254,7 @@ TEST(CoprocessorSaber, CountsTheCyclesByBlockThatItsPageLists) {
       for (std::size_t i = 0; i < spent.size(); ++i) spent[i] = user.counts[i] - before[i];
       EXPECT_EQ(spent, page[operation]) << user.session->at();
       EXPECT_EQ(std::reduce(spent.begin(), spent.end()), cycles);
+      EXPECT_EQ(cycles, kem.cycles[operation]) << "the cycles depend on the secrets";
     }
   });
 }
