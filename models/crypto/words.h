@@ -12,6 +12,9 @@
 #define PQVP_INLINE static inline
 #endif
 
+/* For a function whose large frame or many registers would burden its caller. */
+#define PQVP_APART static __attribute__((noinline))
+
 #define PQVP_PRAGMA(text) _Pragma(#text)
 #define PQVP_UNROLL(times) PQVP_PRAGMA(GCC unroll times)
 

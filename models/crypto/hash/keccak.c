@@ -1,5 +1,11 @@
 /* Keccak-f[1600]. RV32IMC has no rotation, so interleaving the lanes' bits would gain nothing. It
  * has no and-not either, so six lanes are kept complemented, which removes most of chi's NOTs. */
+
+/* Scheduling before register allocation makes GCC spill here. */
+#if defined(__riscv) && !defined(__clang__)
+#pragma GCC optimize("no-schedule-insns")
+#endif
+
 #include <stdbool.h>
 
 #include "models/crypto/hash/sha3.h"

@@ -1,3 +1,8 @@
+/* Scheduling before register allocation makes GCC spill here. */
+#if defined(__riscv) && !defined(__clang__)
+#pragma GCC optimize("no-schedule-insns")
+#endif
+
 #include "models/crypto/hash/sha512.h"
 
 #include "models/crypto/words.h"

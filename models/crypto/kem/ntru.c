@@ -48,16 +48,9 @@ static void multiply(ntru_run run, large_poly* out, const small_poly* a, const l
   pqvp_kem_multiply(run.with, run.ring, out->at, a->at, b->at);
 }
 
-/* a' * b, for an a' that depends only on a and equals it mod 2^bits. A back end gets a' as signed
- * ternary digits, and b times each power of 3. */
-static void multiply_large(ntru_run run, large_poly* out, const large_poly* a, unsigned bits,
-                           const large_poly* b) {
-  const uint16_t* large[MAX_DIGITS] = {b->at};
-  if (run.with->product.multiply == NULL) {
-    const uint16_t* const left = a->at;
-    pqvp_kem_multiply_large(run.ring, out->at, &left, large, 1);
-    return;
-  }
+/* As signed ternary digits of `a` mod 2^bits, and b times each power of 3. */
+PQVP_APART void multiply_by_digits(ntru_run run, large_poly* out, const large_poly* a,
+                                   unsigned bits, const large_poly* b) {
   PQVP_ENTER(PQVP_PACKING);
   size_t terms = 0;
   uint32_t power = 1;
@@ -65,6 +58,7 @@ static void multiply_large(ntru_run run, large_poly* out, const large_poly* a, u
   small_poly digits[MAX_DIGITS];
   large_poly multiples[MAX_DIGITS - 1];
   const int8_t* small[MAX_DIGITS];
+  const uint16_t* large[MAX_DIGITS] = {b->at};
   uint16_t* const rest = out->at;
   /* Half of `power` has a 1 in every digit, which each digit then gives back. */
   PQVP_UNROLL(4)
@@ -86,6 +80,17 @@ static void multiply_large(ntru_run run, large_poly* out, const large_poly* a, u
   }
   PQVP_LEAVE();
   pqvp_kem_multiply_sum(run.with, run.ring, out->at, small, large, terms);
+}
+
+/* a' * b, for an a' that depends only on a and equals it mod 2^bits. */
+static void multiply_large(ntru_run run, large_poly* out, const large_poly* a, unsigned bits,
+                           const large_poly* b) {
+  if (run.with->product.multiply != NULL) {
+    multiply_by_digits(run, out, a, bits, b);
+  } else {
+    const uint16_t* const operands[2] = {a->at, b->at};
+    pqvp_kem_multiply_large(run.ring, out->at, operands, operands + 1, 1);
+  }
 }
 
 static void widen(ntru_run run, large_poly* out, const small_poly* in) {

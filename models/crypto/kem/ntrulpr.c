@@ -29,22 +29,35 @@ static void expand(const pqvp_ring* ring, pqvp_prime_words* words, const uint8_t
   PQVP_LEAVE();
 }
 
-/* Encodes the rounded product of `small` and the public polynomial that `seed` stands for. */
-static void multiply_generator(const pqvp_backends* with, const pqvp_ring* ring, uint8_t* out,
-                               const pqvp_prime_small* small, const uint8_t* seed) {
+PQVP_APART void expand_generator(const pqvp_ring* ring, pqvp_prime_large* out,
+                                 const uint8_t* seed) {
   const size_t n = ring->n;
   const pqvp_divisor q = divisor_of(ring->q);
   pqvp_prime_words words;
-  pqvp_prime_large generator;
-  pqvp_prime_large product;
   expand(ring, &words, seed);
   PQVP_ENTER(PQVP_SAMPLING);
   PQVP_UNROLL(4)
   for (size_t i = 0; i < n; ++i) {
-    generator.at[i] =
-        (uint16_t)reduce_short(divide(words.at[i], q).remainder + (q.value + 1) / 2, q);
+    out->at[i] = (uint16_t)reduce_short(divide(words.at[i], q).remainder + (q.value + 1) / 2, q);
   }
   PQVP_LEAVE();
+}
+
+PQVP_APART void expand_short(const pqvp_ring* ring, size_t weight, pqvp_prime_small* out,
+                             const uint8_t* message) {
+  uint8_t seed[SEED];
+  pqvp_prime_words words;
+  pqvp_prime_hash(seed, PRIME_SHORT_SEED, message, SEED, NULL, 0);
+  expand(ring, &words, seed);
+  pqvp_prime_sample_short(ring, weight, out, &words);
+}
+
+/* Encodes the rounded product of `small` and the public polynomial that `seed` stands for. */
+static void multiply_generator(const pqvp_backends* with, const pqvp_ring* ring, uint8_t* out,
+                               const pqvp_prime_small* small, const uint8_t* seed) {
+  pqvp_prime_large generator;
+  pqvp_prime_large product;
+  expand_generator(ring, &generator, seed);
   pqvp_kem_multiply(with, ring, product.at, small->at, generator.at);
   pqvp_prime_encode(ring, out, &product, 3);
 }
@@ -73,12 +86,8 @@ static void encrypt(const pqvp_kem* kem, const pqvp_backends* with, uint8_t* ct,
   const pqvp_ring* const ring = pqvp_ring_by_id(set->ring_id);
   const pqvp_divisor q = divisor_of(ring->q);
   uint8_t* const top = ct + kem->ct_bytes - HASH - TOP_BYTES;
-  uint8_t seed[SEED];
-  pqvp_prime_words words;
   pqvp_prime_small b;
-  pqvp_prime_hash(seed, PRIME_SHORT_SEED, message, SEED, NULL, 0);
-  expand(ring, &words, seed);
-  pqvp_prime_sample_short(ring, set->weight, &b, &words);
+  expand_short(ring, set->weight, &b, message);
   multiply_generator(with, ring, ct, &b, pk);
 
   pqvp_prime_large key;
@@ -109,8 +118,8 @@ static pqvp_kem_status encaps(const pqvp_kem* kem, const pqvp_backends* with, ui
   return PQVP_KEM_OK;
 }
 
-static void decrypt(const pqvp_kem* kem, const pqvp_backends* with, uint8_t* message,
-                    const uint8_t* ct, const uint8_t* sk) {
+PQVP_APART void decrypt(const pqvp_kem* kem, const pqvp_backends* with, uint8_t* message,
+                        const uint8_t* ct, const uint8_t* sk) {
   const ntrulpr_set* const set = kem->parameters;
   const pqvp_ring* const ring = pqvp_ring_by_id(set->ring_id);
   const pqvp_divisor q = divisor_of(ring->q);

@@ -50,30 +50,37 @@ PQVP_INLINE uint32_t order(uint32_t low, uint32_t* high) {
   return low - excess;
 }
 
+/* Makes GCC reach neighbours by offsets from one address, not by an addition each. */
+PQVP_INLINE uint32_t* pinned(uint32_t* address) {
+  __asm__("" : "+r"(address));
+  return address;
+}
+
 /* One round of Batcher's merge exchange. For each i without bit p it orders (i, i + p), and then
  * (i + p, i + q) for q = top, top / 2, ..., 2p. Word i + p stays in a register through all q, and
  * `lanes` neighbours share the loop. */
 PQVP_INLINE void merge(uint32_t* words, size_t count, size_t top, size_t p, size_t lanes) {
   for (size_t i = 0; i + p < count; i += lanes, i += i & p) {
+    uint32_t* const low = pinned(words + i);
+    uint32_t* const high = pinned(low + p);
     PQVP_UNROLL(4)
-    for (size_t lane = 0; lane < lanes; ++lane) {
-      words[i + lane] = order(words[i + lane], &words[i + p + lane]);
-    }
+    for (size_t lane = 0; lane < lanes; ++lane) low[lane] = order(low[lane], &high[lane]);
   }
   size_t i = 0;
   for (; top > p; top /= 2) {
     for (; i + top < count; i += lanes, i += i & p) {
-      uint32_t* const at = words + i;
+      uint32_t* const at = pinned(words + i);
+      uint32_t* const home = pinned(at + p);
       uint32_t held[4];
       PQVP_UNROLL(4)
-      for (size_t lane = 0; lane < lanes; ++lane) held[lane] = at[p + lane];
+      for (size_t lane = 0; lane < lanes; ++lane) held[lane] = home[lane];
       for (size_t q = top * sizeof *at; q > p * sizeof *at; q /= 2) {
-        uint32_t* const other = (uint32_t*)((char*)at + q);
+        uint32_t* const other = pinned((uint32_t*)((char*)at + q));
         PQVP_UNROLL(4)
         for (size_t lane = 0; lane < lanes; ++lane) held[lane] = order(held[lane], &other[lane]);
       }
       PQVP_UNROLL(4)
-      for (size_t lane = 0; lane < lanes; ++lane) at[p + lane] = held[lane];
+      for (size_t lane = 0; lane < lanes; ++lane) home[lane] = held[lane];
     }
   }
 }

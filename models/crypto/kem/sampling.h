@@ -2,11 +2,14 @@
 #ifndef PQVP_CRYPTO_KEM_SAMPLING_H
 #define PQVP_CRYPTO_KEM_SAMPLING_H
 
+#include "models/crypto/activity.h"
 #include "models/crypto/kem/arithmetic.h"
 #include "models/crypto/kem/kem.h"
 
 PQVP_INLINE void draw(const pqvp_backends* with, uint8_t* out, size_t bytes) {
+  PQVP_ENTER(PQVP_SAMPLING);
   with->random.draw(with->random.context, out, bytes);
+  PQVP_LEAVE();
 }
 
 /* 256 centred binomial coefficients from 64 * eta bytes, for eta from 2 to 5. */

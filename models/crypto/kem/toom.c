@@ -116,31 +116,45 @@ static void third_level(uint32_t* out, const uint32_t* a, const uint32_t* b, siz
   interpolate(out, first + offsetof(leaf_point, product), sizeof *points, size / 2);
 }
 
-/* For 80, 40, 20 or 10 coefficients. It loses no bits. */
-static void karatsuba(uint32_t* restrict out, const uint32_t* restrict a,
-                      const uint32_t* restrict b, size_t size) {
-  if (size == MIDDLE / 8) {
-    schoolbook(out, a, b, MIDDLE / 8);
-    return;
-  }
+typedef void multiplier(uint32_t* out, const uint32_t* a, const uint32_t* b);
+
+/* It loses no bits. */
+PQVP_INLINE void karatsuba(uint32_t* restrict out, const uint32_t* restrict a,
+                           const uint32_t* restrict b, size_t size, multiplier* of_halves) {
   const size_t half = size / 2;
   uint32_t a_sum[MIDDLE / 2];
   uint32_t b_sum[MIDDLE / 2];
   uint32_t cross[MIDDLE];
-  PQVP_UNROLL(2)
+  PQVP_UNROLL(10)
   for (size_t i = 0; i < half; ++i) {
     a_sum[i] = a[i] + a[half + i];
     b_sum[i] = b[i] + b[half + i];
   }
-  karatsuba(out, a, b, half);
-  karatsuba(out + size, a + half, b + half, half);
-  karatsuba(cross, a_sum, b_sum, half);
-  PQVP_UNROLL(2)
+  of_halves(out, a, b);
+  of_halves(out + size, a + half, b + half);
+  of_halves(cross, a_sum, b_sum);
+  PQVP_UNROLL(10)
   for (size_t i = 0; i < half; ++i) {
     const uint32_t inner = out[half + i] - out[size + i];
     out[half + i] = cross[i] - out[i] + inner;
     out[size + i] = cross[half + i] - out[size + half + i] - inner;
   }
+}
+
+PQVP_APART void multiply_10(uint32_t* out, const uint32_t* a, const uint32_t* b) {
+  schoolbook(out, a, b, 10);
+}
+
+PQVP_APART void multiply_20(uint32_t* out, const uint32_t* a, const uint32_t* b) {
+  karatsuba(out, a, b, 20, multiply_10);
+}
+
+PQVP_APART void multiply_40(uint32_t* out, const uint32_t* a, const uint32_t* b) {
+  karatsuba(out, a, b, 40, multiply_20);
+}
+
+PQVP_APART void multiply_80(uint32_t* out, const uint32_t* a, const uint32_t* b) {
+  karatsuba(out, a, b, 80, multiply_40);
 }
 
 /* A sum of products mod x^16 + 1. The sums and half of an operand fill the registers. */
@@ -176,7 +190,7 @@ static void second_level(uint32_t* out, size_t out_size, const uint32_t* a, cons
     if (out_size == size) {
       negacyclic_leaf(p, terms);
     } else if (size / 4 == MIDDLE) {
-      karatsuba(p->product, p->a, p->b, MIDDLE);
+      multiply_80(p->product, p->a, p->b);
     } else {
       third_level(p->product, p->a, p->b, size / 4);
     }
