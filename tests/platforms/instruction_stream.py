@@ -22,7 +22,8 @@ _SHORT = range(8, 16)  # what most compressed forms can name
 _RA, _SP = 1, 2
 _DATA_BYTES = 256
 _HOLE = 0x9000_0000  # nothing answers there, on either machine
-_NO_CSRS = (0x000, 0x003, 0x100, 0x180, 0x302, 0x600, 0x7C0, 0xFFF)
+# Without medeleg, which QEMU has even when it has no supervisor mode.
+_NO_CSRS = (0x000, 0x003, 0x100, 0x180, 0x600, 0x7C0, 0xFFF)
 
 
 def random_program(seed, length):

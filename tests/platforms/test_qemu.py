@@ -115,7 +115,7 @@ def compressed_encodings():
 def full_size_encodings():
     """Every opcode, funct3 and funct7, and every system instruction without operands.
 
-    Left to other tests are jal, the CSRs, wfi and mret.
+    Left to other tests are jal, the CSRs, wfi, mret, and sfence.vma, which QEMU always has.
     """
     registers = 8 << 7 | 9 << 15 | 12 << 20
     encodings = [
@@ -125,7 +125,8 @@ def full_size_encodings():
         for funct7 in range(128)
         if opcode != 0x6F and (opcode != 0x73 or funct3 in (0, 4))
     ]
-    return encodings + [code << 20 | 0x73 for code in range(4096) if code not in (0x105, 0x302)]
+    encodings += [code << 20 | 0x73 for code in range(4096) if code not in (0x105, 0x302)]
+    return [each for each in encodings if each & 0xFE00_7FFF != 0x1200_0073]
 
 
 def illegal_among(encodings, output):

@@ -13,6 +13,7 @@ test:
 1:
   div a3, a0, a2; SHORT(c.addi a2, -1); bnez a2, 1b
   csrr a1, instret; sub a1, a1, a0; EXPECT(a1, 31)
+  SHORT(c.nop)
 
   /* An instruction that traps does not retire, and nor do those after it. */
   csrr a4, mtvec; la a2, 1f; csrw mtvec, a2

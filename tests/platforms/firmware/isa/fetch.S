@@ -16,7 +16,7 @@ test:
 
   /* C cannot be turned off, so no target is misaligned. */
   la a0, 2f; jr a0
-  .balign 4
+  SHORT(.balign 4)
   SHORT(c.ebreak)
 2:
   auipc a1, 0; EXPECT_AT(a1, 2b)
@@ -33,8 +33,9 @@ test:
   EXPECT_AT(ra, 1b)
 
   /* An instruction across a page boundary, and the longest branches. */
+  la a0, 1f; EXPECT_BITS(a0, 4095, 4094)
   li a0, 0; j 1f
-  .balign 4096
+  SHORT(.balign 4096)
   .skip 4094
 1:
   addi a0, a0, 0x123; EXPECT(a0, 0x123)
