@@ -6,15 +6,16 @@
 namespace pqvp {
 namespace {
 
-#define PQVP_NAMED_CSRS(X)                                                                       \
-  X(mstatus, 0x300)                                                                              \
-  X(misa, 0x301)                                                                                 \
-  X(mie, 0x304)                                                                                  \
-  X(mtvec, 0x305) X(mstatush, 0x310) X(mcountinhibit, 0x320) X(mscratch, 0x340) X(mepc, 0x341)   \
-      X(mcause, 0x342) X(mtval, 0x343) X(mip, 0x344) X(mcycle, 0xB00) X(minstret, 0xB02)         \
-          X(mcycleh, 0xB80) X(minstreth, 0xB82) X(cycle, 0xC00) X(time, 0xC01) X(instret, 0xC02) \
-              X(cycleh, 0xC80) X(timeh, 0xC81) X(instreth, 0xC82) X(mvendorid, 0xF11)            \
-                  X(marchid, 0xF12) X(mimpid, 0xF13) X(mhartid, 0xF14) X(mconfigptr, 0xF15)
+// clang-format off
+#define PQVP_NAMED_CSRS(X) \
+  X(mstatus, 0x300) X(misa, 0x301) X(mie, 0x304) X(mtvec, 0x305) \
+  X(mstatush, 0x310) X(mcountinhibit, 0x320) X(mscratch, 0x340) X(mepc, 0x341) \
+  X(mcause, 0x342) X(mtval, 0x343) X(mip, 0x344) X(mcycle, 0xB00) \
+  X(minstret, 0xB02) X(mcycleh, 0xB80) X(minstreth, 0xB82) X(cycle, 0xC00) \
+  X(time, 0xC01) X(instret, 0xC02) X(cycleh, 0xC80) X(timeh, 0xC81) \
+  X(instreth, 0xC82) X(mvendorid, 0xF11) X(marchid, 0xF12) X(mimpid, 0xF13) \
+  X(mhartid, 0xF14) X(mconfigptr, 0xF15)
+// clang-format on
 
 enum Csr : std::uint16_t {
 #define PQVP_ENUMERATOR(name, number) name = (number),

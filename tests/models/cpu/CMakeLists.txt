@@ -1,1 +1,1 @@
-# Tests to come.
+pqvp_add_test(cpu_tests SOURCES cpu_test.cpp LIBRARIES pqvp_cpu)
