@@ -1,5 +1,8 @@
 /* The two ways into the firmware: reset and a trap. */
 
+  /* The linker would otherwise address gp's value through gp, and shorten these functions without
+   * telling the debugger. */
+  .option norelax
   .cfi_sections .debug_frame
 
   .section .text.reset, "ax"
@@ -9,11 +12,7 @@ _start:
   .cfi_startproc
   .cfi_undefined ra
   csrw mie, zero
-  /* The linker would otherwise address gp's value through gp. */
-  .option push
-  .option norelax
   la gp, __global_pointer$
-  .option pop
   la sp, __stack
   la tp, __tls_base
   la t0, pqvp_trap_entry
