@@ -1,0 +1,27 @@
+# The Scloud+ core, a CPU and their memory on a 64-bit bus
+format: 1
+clocks:
+  sys: 300 MHz
+  core: 300 MHz
+bus:
+  width: 64
+  clock: sys
+devices:
+  cpu:
+    type: cpu
+  ram:
+    type: memory
+    base: 0x8000_0000
+    size: 4 MiB
+    latency: 2
+  acc:
+    type: scloud
+    base: 0x4000_0000
+    irq: 1
+    clock: core
+  traffic:
+    type: traffic
+    load: 0
+workload:
+  name: kem
+  scheme: scloud128
