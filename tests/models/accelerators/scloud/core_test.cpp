@@ -127,40 +127,6 @@ class ScloudTime : public ScloudLevelTest {
     config.traffic = {.load = 0.4, .burst = 16};
     return config;
   }
-
-  /// Table 6 of Tian et al., "Fast Scloud+". Decryption is their formula with the 153 cycles a
-  /// group of their text, where the table has 379, 479 and 1176.
-  static constexpr Table published{{{6602, 6707, 382, 6902, 7286, 7370},
-                                    {14468, 14604, 419, 14932, 15493, 15483},
-                                    {41730, 42349, 1176, 42866, 44623, 44682}}};
-
-  static void compare_with_paper(std::size_t level_index) {
-    constexpr int seeds = 100;
-    const ScloudLevel& level = pqvp_scloud_levels[level_index];
-    Rigs rigs;
-    for (std::size_t i = 0; i < operations.size(); ++i) {
-      rigs.add({}, Fidelity::lt, scloud_core(), [&, i](const Session& session) {
-        const ScloudUser user(session, level);
-        Random random(i, "scloud seeds");
-        std::valarray<double> compute(seeds);
-        for (double& cycles : compute) {
-          std::ignore = user.run(operations[i], draw_inputs(level, operations[i], random));
-          cycles = static_cast<double>(session.cycles().of(Phase::compute).count());
-        }
-        const double mean = compute.sum() / seeds;
-        const auto paper = static_cast<double>(published[level_index][i]);
-        const double tolerance = operations[i] == PQVP_SCLOUD_PKE_DECRYPT ? 0.03 : 0.01;
-        EXPECT_NEAR(mean, paper, paper * tolerance) << user.where(operations[i]);
-
-        const std::valarray<double> squares = (compute - mean) * (compute - mean);
-        const Cycles busy = session.placed.module->totals().cycles.busy;
-        fmt::print("{}: compute {:.1f}, sd {:.1f}, {} to {}; busy {:.0f}\n",
-                   user.where(operations[i]), mean, std::sqrt(squares.sum() / (seeds - 1)),
-                   compute.min(), compute.max(), static_cast<double>(busy.count()) / seeds);
-      });
-    }
-    rigs.run();
-  }
 };
 
 TEST_P(ScloudTime, ModelsMatchRtlToTheCycleOnAnIdleBus) { compare_with_rtl({}, 1); }
@@ -181,8 +147,6 @@ TEST_P(ScloudTime, ExhaustiveMatchWithTwoMultipliersUnderLoad) {
   PQVP_ONLY_IN_FULL_RUNS();
   compare_with_rtl(loaded(), 2);
 }
-
-TEST_P(ScloudTime, TheMeanOfAHundredSeedsIsThePapers) { compare_with_paper(GetParam()); }
 
 // The tables of docs/scloud.md. Only the sampler's steps depend on the data.
 TEST_P(ScloudTime, CyclesAreThoseOfThePage) {
@@ -217,6 +181,52 @@ TEST_P(ScloudTime, CyclesAreThoseOfThePage) {
 }
 
 INSTANTIATE_TEST_SUITE_P(Level, ScloudTime, testing::Values(0, 1, 2), ScloudLevelTest::name);
+
+/// Table 6 of Tian et al., "Fast Scloud+". Decryption is their formula with the 153 cycles a
+/// group of their text, where the table has 379, 479 and 1176.
+constexpr Table published{{{6602, 6707, 382, 6902, 7286, 7370},
+                           {14468, 14604, 419, 14932, 15493, 15483},
+                           {41730, 42349, 1176, 42866, 44623, 44682}}};
+
+void compare_with_paper(std::size_t level_index) {
+  constexpr int seeds = 100;
+  const ScloudLevel& level = pqvp_scloud_levels[level_index];
+  Rigs rigs;
+  for (std::size_t i = 0; i < operations.size(); ++i) {
+    rigs.add({}, Fidelity::lt, scloud_core(), [&, i](const Session& session) {
+      const ScloudUser user(session, level);
+      Random random(i, "scloud seeds");
+      std::valarray<double> compute(seeds);
+      for (double& cycles : compute) {
+        std::ignore = user.run(operations[i], draw_inputs(level, operations[i], random));
+        cycles = static_cast<double>(session.cycles().of(Phase::compute).count());
+      }
+      const double mean = compute.sum() / seeds;
+      const auto paper = static_cast<double>(published[level_index][i]);
+      const double tolerance = operations[i] == PQVP_SCLOUD_PKE_DECRYPT ? 0.03 : 0.01;
+      EXPECT_NEAR(mean, paper, paper * tolerance) << user.where(operations[i]);
+
+      const std::valarray<double> squares = (compute - mean) * (compute - mean);
+      const Cycles busy = session.placed.module->totals().cycles.busy;
+      fmt::print("{}: compute {:.1f}, sd {:.1f}, {} to {}; busy {:.0f}\n",
+                 user.where(operations[i]), mean, std::sqrt(squares.sum() / (seeds - 1)),
+                 compute.min(), compute.max(), static_cast<double>(busy.count()) / seeds);
+    });
+  }
+  rigs.run();
+}
+
+TEST(ScloudPaper, TheMeanOfAHundredSeedsMatchesAtLevel128) { compare_with_paper(0); }
+
+TEST(ScloudPaper, ExhaustiveTheMeanMatchesAtLevel192) {
+  PQVP_ONLY_IN_FULL_RUNS();
+  compare_with_paper(1);
+}
+
+TEST(ScloudPaper, ExhaustiveTheMeanMatchesAtLevel256) {
+  PQVP_ONLY_IN_FULL_RUNS();
+  compare_with_paper(2);
+}
 
 TEST(ScloudCore, RefusesCommandsAndLengthsAndThenWorks) {
   std::map<Fidelity, std::vector<JobCycles>> cycles;
