@@ -28,11 +28,12 @@ static const uint32_t twiddles[128] = {
 
 /* `layers` layers on the 2^layers values of `x`, from node `node` of the tree of factors down. */
 PQVP_INLINE void forward(uint32_t* x, unsigned layers, const uint32_t* factors, size_t node) {
+  const size_t count = (size_t)1 << layers;
   PQVP_UNROLL(4)
   for (unsigned layer = 0; layer < layers; ++layer) {
     const size_t span = (size_t)1 << (layers - 1 - layer);
     PQVP_UNROLL(16)
-    for (size_t i = 0; i < (size_t)1 << layers; ++i) {
+    for (size_t i = 0; i < count; ++i) {
       if (i & span) continue;
       const uint32_t t = times_fraction(x[i + span], factors[(node << layer) + i / (2 * span)], Q);
       x[i + span] = pqvp_in_turn(x[i] - t);
@@ -45,11 +46,12 @@ PQVP_INLINE void forward(uint32_t* x, unsigned layers, const uint32_t* factors, 
  * minus the factor at the mirrored place of its layer, so `node` counts from the other end. */
 PQVP_INLINE void backward(uint32_t* x, unsigned layers, unsigned skipped, const uint32_t* factors,
                           size_t node) {
+  const size_t count = (size_t)1 << layers;
   PQVP_UNROLL(4)
   for (unsigned done = 0; done < layers - skipped; ++done) {
     const size_t span = (size_t)1 << done;
     PQVP_UNROLL(16)
-    for (size_t i = 0; i < (size_t)1 << layers; ++i) {
+    for (size_t i = 0; i < count; ++i) {
       if (i & span) continue;
       const uint32_t factor = factors[((node + 1) << (layers - 1 - done)) - 1 - i / (2 * span)];
       const uint32_t difference = x[i + span] - x[i] + 80 * Q;

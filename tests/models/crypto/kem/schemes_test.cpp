@@ -1,4 +1,5 @@
 #include "tests/models/crypto/kem/scheme.hpp"
+#include "tests/support/full.hpp"
 
 extern "C" {
 #include "models/crypto/kem/invert.h"
@@ -91,6 +92,15 @@ TEST(Schemes, DecapsulateInSoftwareWithASecretThatIsOutOfRange) {
                 [](auto byte) { return byte % 4 == 0; }) |= 3;
   EXPECT_EQ(sntrup.decaps(), sntrup.ss);
   EXPECT_EQ(sntrup.products, 2);
+}
+
+TEST(Ntru, KeygenTakesOnlyTheDigitsThatNewtonsStepsNeed) {
+  for (const auto& [name, passes] :
+       {std::pair{"ntruhps2048509", 18}, {"ntruhps4096821", 18}, {"ntruhrss701", 22}}) {
+    Scheme scheme(name, Route::back_ends);
+    scheme.keygen();
+    EXPECT_EQ(scheme.products, 5 + passes) << name;
+  }
 }
 
 TEST(Ntru, RejectsACiphertextWithAPaddingBit) {
@@ -186,6 +196,19 @@ TEST(BinaryRingLwe, FollowsThePapersFormulasAndDecrypts) {
       EXPECT_EQ(scheme.ss, message);
       EXPECT_EQ(scheme.decaps(), message);
     }
+  }
+}
+
+TEST(BinaryRingLwe, ExhaustiveRunsFailAtTheDocumentedRate) {
+  PQVP_ONLY_IN_FULL_RUNS();
+  for (const auto& [name, expected] : {std::pair{"brlwe256", 0}, {"brlwe512", 21}}) {
+    Scheme scheme(name, Route::software);
+    int failures = 0;
+    for (int i = 0; i < 20000; ++i) {
+      scheme.exchange();
+      failures += scheme.decaps() != scheme.ss ? 1 : 0;
+    }
+    EXPECT_EQ(failures, expected) << name;
   }
 }
 
