@@ -2,15 +2,15 @@
 
 #include "pqvp_map.h"
 
-#define DATA (*(volatile uint8_t*)PQVP_UART_BASE)
-#define LINE_STATUS (*(volatile uint8_t*)(PQVP_UART_BASE + 5))
+static volatile uint8_t* const registers = (volatile uint8_t*)PQVP_UART_BASE;
 
+enum { DATA = 0, LINE_STATUS = 5 };
 enum { DATA_READY = 1 << 0, READY_TO_SEND = 1 << 5 };
 
 void pqvp_uart_put(char byte) {
-  while (!(LINE_STATUS & READY_TO_SEND)) {
+  while (!(registers[LINE_STATUS] & READY_TO_SEND)) {
   }
-  DATA = (uint8_t)byte;
+  registers[DATA] = (uint8_t)byte;
 }
 
 void pqvp_uart_print(const char* text) {
@@ -30,4 +30,4 @@ void pqvp_uart_print_hex(uint32_t value) {
   }
 }
 
-int pqvp_uart_get(void) { return LINE_STATUS & DATA_READY ? DATA : -1; }
+int pqvp_uart_get(void) { return registers[LINE_STATUS] & DATA_READY ? registers[DATA] : -1; }
