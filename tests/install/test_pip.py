@@ -71,8 +71,10 @@ def test_a_firmware_project_builds_and_runs(request, type_in, tmp_path, install)
 
 
 def test_the_firmware_is_the_same_wherever_it_is_built(wheel, checkout):
+    built = list((checkout / "build/share/pqvp/firmware").glob("*.elf"))
+    assert built
     with zipfile.ZipFile(wheel) as archive:
-        for elf in (checkout / "build/share/pqvp/firmware").glob("*.elf"):
+        for elf in built:
             assert archive.read(f"pqvp/share/pqvp/firmware/{elf.name}") == elf.read_bytes()
 
 
