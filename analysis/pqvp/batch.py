@@ -26,10 +26,10 @@ class Task:
 
 def run_all(tasks: Sequence[Task], ended: Callable[[Task, Run], None]) -> list[Run]:
     """Gives the runs in the tasks' order. No simulator outlives the call, even if interrupted."""
-    cores = _cores()
+    cores = usable_cores()
     models = ThreadPoolExecutor(cores)
     rtl = ThreadPoolExecutor(min(_MOST_RTL_RUNS, max(1, cores // 2)))
-    processes = _Processes()
+    processes = Processes()
     try:
         futures = {
             (rtl if task.fidelity == "rtl" else models).submit(_run, task, processes): task
@@ -46,7 +46,7 @@ def run_all(tasks: Sequence[Task], ended: Callable[[Task, Run], None]) -> list[R
             pool.shutdown()
 
 
-class _Processes:
+class Processes:
     """Only the main thread sees an interrupt, so it must stop the other threads' simulators."""
 
     def __init__(self) -> None:
@@ -56,6 +56,7 @@ class _Processes:
 
     def add(self, process: subprocess.Popen[bytes]) -> None:
         with self._lock:
+            self._started = [each for each in self._started if each.returncode is None]
             self._started.append(process)
             if self._stopped:
                 process.kill()
@@ -67,7 +68,7 @@ class _Processes:
                 simulator.stop(process)
 
 
-def _run(task: Task, processes: _Processes) -> Run:
+def _run(task: Task, processes: Processes) -> Run:
     """The simulator's stderr would break up a progress display, so only a failure passes it on."""
     config = with_fidelity(task.config, task.fidelity, force_accelerators=True)
     with tempfile.TemporaryFile() as log:
@@ -83,7 +84,7 @@ def _run(task: Task, processes: _Processes) -> Run:
         return replace(run, message=f"{run.message}\n{printed}".rstrip())
 
 
-def _cores() -> int:
+def usable_cores() -> int:
     if hasattr(os, "sched_getaffinity"):
         return len(os.sched_getaffinity(0))
     return os.cpu_count() or 1

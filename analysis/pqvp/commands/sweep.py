@@ -1,13 +1,51 @@
-"""Not built yet."""
+"""Run every point of a study, and write a table."""
 
-from argparse import ArgumentParser, Namespace
+from argparse import ArgumentParser, ArgumentTypeError, Namespace
 
-SUMMARY = "not built yet"
+from pqvp.commands.options import path_argument
+from pqvp.views import terminal
+
+SUMMARY = "run every point of a study, and write a table"
+
+_MOST_JOBS = 1024
 
 
-def add_arguments(_: ArgumentParser) -> None:
-    """It has none."""
+def add_arguments(parser: ArgumentParser) -> None:
+    parser.add_argument("study", type=path_argument, metavar="STUDY", help="a YAML file")
+    parser.add_argument(
+        "--out",
+        type=path_argument,
+        required=True,
+        metavar="DIR",
+        help="write results.csv and each point's result here; points already there are reused",
+    )
+    where = parser.add_mutually_exclusive_group()
+    where.add_argument(
+        "--jobs", type=_jobs, metavar="N", help="run so many points at once (default: one a core)"
+    )
+    where.add_argument("--scheduler", metavar="ADDRESS", help="run on this Dask cluster")
 
 
-def execute(_: Namespace) -> int:
-    raise NotImplementedError
+def execute(arguments: Namespace) -> int:
+    from pqvp.sweeps.folder import TABLE
+    from pqvp.sweeps.study import read_study
+    from pqvp.sweeps.sweep import run_sweep
+    from pqvp.views.sweep import print_sweep, stage_progress
+
+    study = read_study(arguments.study)
+    tally = run_sweep(
+        study,
+        arguments.out,
+        jobs=arguments.jobs,
+        scheduler=arguments.scheduler,
+        progress=stage_progress,
+    )
+    print_sweep(study, tally)
+    terminal.tell(f"Wrote {arguments.out / TABLE}")
+    return tally.exit_status
+
+
+def _jobs(text: str) -> int:
+    if not text.isdecimal() or not 1 <= int(text) <= _MOST_JOBS:
+        raise ArgumentTypeError(f"give a number from 1 to {_MOST_JOBS}, not {text!r}")
+    return int(text)

@@ -1,0 +1,79 @@
+"""Runs points on a Dask cluster, whose workers see none of the client's files."""
+
+import os
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from functools import partial
+from typing import Any
+
+from pqvp.errors import InputError, Place, PqvpError
+from pqvp.sweeps.parcel import pack, run_parcel
+from pqvp.sweeps.running import Ended, Runner, Task, failure
+
+_CONNECT_SECONDS = 15
+_FEWEST_IN_FLIGHT = 64
+_IN_FLIGHT_FOR_A_THREAD = 4
+
+
+@contextmanager
+def connect(address: str, simulator: str) -> Iterator[Runner]:
+    """`simulator` is the digest that each worker's must equal."""
+    place = Place(f"--scheduler {address}")
+    if not address.strip():
+        raise InputError("the address is empty; write it as in tcp://HOST:8786", place)
+    try:
+        import distributed
+    except ImportError:
+        raise InputError("needs Dask; install pqvp's extra `cluster`", place) from None
+    dask: Any = distributed
+    try:
+        client = dask.Client(address, timeout=_CONNECT_SECONDS, set_as_default=False)
+    except (OSError, ValueError, TypeError, RuntimeError) as error:
+        raise InputError(
+            f"no Dask scheduler answers ({error}); start one, and name it as in tcp://HOST:8786",
+            place,
+        ) from None
+    try:
+        yield partial(_run, dask, client, simulator, place)
+    finally:
+        client.close()
+
+
+def _run(
+    dask: Any, client: Any, simulator: str, place: Place, tasks: Iterable[Task], ended: Ended
+) -> None:
+    """The scheduler gives the points of a worker that dies to another."""
+    running: dict[str, Task] = {}
+    finished = dask.as_completed(loop=client.loop)
+
+    def finish_one() -> None:
+        future = next(finished)
+        task = running.pop(future.key)
+        try:
+            result = future.result()
+        except dask.KilledWorker:
+            result = failure("internal_error", "each worker that took this point died")
+        except PqvpError as error:
+            raise InputError(str(error), place) from None
+        except Exception as error:
+            raise PqvpError(
+                f"the cluster failed ({type(error).__name__}: {error}); check that its scheduler "
+                "and workers run, with this pqvp installed, and run the sweep again to resume",
+                place,
+            ) from None
+        future.release()
+        ended(task, result)
+
+    most = _FEWEST_IN_FLIGHT
+    for count, task in enumerate(tasks):
+        # Workers come and go.
+        if count % _FEWEST_IN_FLIGHT == 0:
+            threads = client.scheduler_info().get("total_threads", 0)
+            most = max(_FEWEST_IN_FLIGHT, _IN_FLIGHT_FOR_A_THREAD * threads)
+        key = f"point-{os.urandom(16).hex()}"
+        running[key] = task
+        finished.add(client.submit(run_parcel, pack(task, simulator), key=key))
+        while len(running) >= most:
+            finish_one()
+    while running:
+        finish_one()

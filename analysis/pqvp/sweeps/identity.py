@@ -1,0 +1,82 @@
+"""Names a point by everything that its result depends on."""
+
+import hashlib
+import json
+import os
+from pathlib import Path
+
+from pqvp import locations
+from pqvp.config import Config
+from pqvp.errors import PqvpError
+
+_NAME_DIGITS = 24
+
+_Stamp = tuple[int, int, int] | None
+
+
+class Fingerprints:
+    """Digests of the simulator's and the points' files, each read once."""
+
+    def __init__(self) -> None:
+        self._seen: dict[Path, tuple[_Stamp, str]] = {}
+        parts = {name: self.of_file(path) for name, path in _installed_files().items()}
+        self.simulator = _digest(parts)
+        """Of the program, the firmware that it ships and the RTL, wherever they are installed."""
+
+    def of_point(self, config: Config, inputs: list[Path]) -> str:
+        contents = {str(path): self.of_file(path) for path in inputs}
+        # The order of the devices is lost when keys are sorted.
+        return _digest([self.simulator, config.data, list(config.models), contents])
+
+    def of_file(self, path: Path) -> str:
+        if path not in self._seen:
+            self._seen[path] = (_stamp(path), _read_digest(path))
+        return self._seen[path][1]
+
+    def changed_file(self) -> Path | None:
+        return next(
+            (path for path, (stamp, _) in self._seen.items() if _stamp(path) != stamp), None
+        )
+
+    def check_unchanged(self) -> None:
+        """A result would otherwise be stored under the name of what did not make it."""
+        if path := self.changed_file():
+            raise PqvpError(f"{path} changed during the sweep; run the sweep again")
+
+
+def _installed_files() -> dict[str, Path]:
+    """Where pqvp-sim looks for them."""
+    program = locations.simulator()
+    shared = program.resolve().parent.parent / "share/pqvp"
+    folders = {
+        "firmware": shared / "firmware",
+        "rtl": Path(os.environ.get("PQVP_RTL_DIR") or shared / "rtl"),
+    }
+    files = {"pqvp-sim": program}
+    for name, folder in folders.items():
+        found = (path for path in folder.rglob("*") if path.is_file())
+        files |= {f"{name}/{path.relative_to(folder)}": path for path in found}
+    return files
+
+
+def _digest(data: object) -> str:
+    return hashlib.sha256(json.dumps(data, sort_keys=True).encode()).hexdigest()[:_NAME_DIGITS]
+
+
+def _stamp(path: Path) -> _Stamp:
+    try:
+        status = path.stat()
+    except OSError:
+        return None
+    return status.st_ino, status.st_size, status.st_mtime_ns
+
+
+def _read_digest(path: Path) -> str:
+    """The simulator is the one to say what is wrong with a file that cannot be read."""
+    try:
+        if not path.is_file():
+            return ""
+        with path.open("rb") as file:
+            return hashlib.file_digest(file, "sha256").hexdigest()
+    except OSError:
+        return ""

@@ -1,0 +1,106 @@
+"""Runs one point, and many side by side on this machine."""
+
+import os
+import subprocess
+import tempfile
+import threading
+from collections.abc import Callable, Iterable
+from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
+from dataclasses import dataclass
+from pathlib import Path
+from typing import IO
+
+from pqvp import simulator
+from pqvp.batch import Processes
+from pqvp.catalogue import Json
+from pqvp.config import Config
+from pqvp.errors import InputError, PqvpError
+from pqvp.result import follows_script, runs_own_program
+
+FORMAT = 1
+IMPOSSIBLE = "impossible"
+
+_LOG_TAIL_BYTES = 2000
+
+
+@dataclass(frozen=True)
+class Task:
+    name: str
+    config: Config
+    inputs: list[Path]
+    """The files that the simulator reads."""
+    timeout_s: float
+
+
+Ended = Callable[[Task, Json], None]
+Runner = Callable[[Iterable[Task], Ended], None]
+"""Takes tasks only as it has room for them, and reports each in the caller's thread."""
+
+
+def failure(status: str, message: str) -> Json:
+    """The result of a point for which the simulator gave none."""
+    return {"format": FORMAT, "status": status, "message": message, "verified": False}
+
+
+def run_point(task: Task, processes: Processes) -> Json:
+    """Gives the result, whatever becomes of the run."""
+    own, late = Processes(), threading.Event()
+
+    def started(process: subprocess.Popen[bytes]) -> None:
+        processes.add(process)
+        own.add(process)
+
+    def expire() -> None:
+        late.set()
+        own.stop()
+
+    timer = threading.Timer(task.timeout_s, expire)
+    timer.daemon = True
+    with tempfile.TemporaryFile() as log:
+        try:
+            timer.start()
+            data = simulator.simulate(task.config, log=log, output=log, started=started).data
+        except PqvpError as error:
+            is_about_a_key = isinstance(error, InputError) and error.place
+            data = failure(IMPOSSIBLE if is_about_a_key else error.status, str(error))
+        finally:
+            timer.cancel()
+        if data["status"] == "ok":
+            return _verified(data)
+        if late.is_set():
+            message = f"took more than {task.timeout_s:g} s of real time; raise the study's timeout"
+            data = failure("time_limit", message)
+        return data | {"log": _tail(log)}
+
+
+def run_locally(tasks: Iterable[Task], ended: Ended, *, jobs: int) -> None:
+    """No simulator outlives the call, even if it is interrupted."""
+    pool, processes = ThreadPoolExecutor(jobs), Processes()
+    running: dict[Future[Json], Task] = {}
+
+    def finish_until(most: int) -> None:
+        while len(running) > most:
+            for future in wait(running, return_when=FIRST_COMPLETED).done:
+                ended(running.pop(future), future.result())
+
+    try:
+        for task in tasks:
+            running[pool.submit(run_point, task, processes)] = task
+            finish_until(2 * jobs)
+        finish_until(0)
+    finally:
+        pool.shutdown(wait=False, cancel_futures=True)
+        processes.stop()
+        pool.shutdown()
+
+
+def _verified(data: Json) -> Json:
+    """A user's program or script is its own judge."""
+    if data["verified"] or runs_own_program(data) or follows_script(data):
+        return data
+    return data | {"status": "unverified", "message": "the run's outputs were not checked"}
+
+
+def _tail(log: IO[bytes]) -> str:
+    log.seek(max(0, log.seek(0, os.SEEK_END) - _LOG_TAIL_BYTES))
+    return log.read().decode(errors="replace")

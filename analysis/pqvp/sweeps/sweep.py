@@ -1,0 +1,228 @@
+"""A sweep from start to end: run what is missing, judge the points, and write the table."""
+
+import tempfile
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import AbstractContextManager, nullcontext
+from dataclasses import dataclass, field
+from functools import partial
+from pathlib import Path
+
+from pqvp import simulator
+from pqvp.batch import usable_cores
+from pqvp.catalogue import Json
+from pqvp.config import Config, with_fidelity
+from pqvp.errors import ExitStatus, InputError, Place
+from pqvp.sweeps.area import Areas
+from pqvp.sweeps.columns import check_columns
+from pqvp.sweeps.folder import Folder, claim
+from pqvp.sweeps.goals import Row
+from pqvp.sweeps.identity import Fingerprints
+from pqvp.sweeps.plan import Plan, Point
+from pqvp.sweeps.running import IMPOSSIBLE, Runner, Task, failure, run_locally
+from pqvp.sweeps.study import Study
+from pqvp.sweeps.table import Table
+
+Progress = Callable[[str, int], AbstractContextManager[Callable[[], None]]]
+"""Given a stage's name and size, it gives the function to call after each step."""
+
+_MOST_WARNINGS = 20
+_EXIT_STATUSES = {
+    "bad_input": ExitStatus.BAD_INPUT,
+    "hang": ExitStatus.LIMIT,
+    "time_limit": ExitStatus.LIMIT,
+}
+
+
+@dataclass
+class Tally:
+    """What became of a sweep's points."""
+
+    statuses: Counter[str] = field(default_factory=Counter)
+    confirmations: Counter[str] = field(default_factory=Counter)
+    examples: dict[str, str] = field(default_factory=dict)
+    """The first message of each status."""
+    simulated: int = 0
+    reused: int = 0
+    feasible: int = 0
+    front: list[Row] = field(default_factory=list)
+    """The axes, goals and confirmation of each point on it."""
+    warnings: list[str] = field(default_factory=list)
+
+    @property
+    def exit_status(self) -> int:
+        """A wrong result outranks bad input, and that a limit. Some points may be impossible."""
+        failures = {*self.statuses, *self.confirmations} - {"ok", IMPOSSIBLE}
+        otherwise = ExitStatus.OK if self.statuses["ok"] else ExitStatus.BAD_INPUT
+        exit_statuses = (_EXIT_STATUSES.get(each, ExitStatus.FAILED) for each in failures)
+        return min(exit_statuses, default=otherwise)
+
+    def warn(self, warnings: Iterable[str]) -> None:
+        self.warnings = list(dict.fromkeys([*self.warnings, *warnings]))[:_MOST_WARNINGS]
+
+
+def quietly(_stage: str, _size: int) -> AbstractContextManager[Callable[[], None]]:
+    return nullcontext(lambda: None)
+
+
+def run_sweep(
+    study: Study,
+    out: Path,
+    *,
+    jobs: int | None = None,
+    scheduler: str | None = None,
+    progress: Progress = quietly,
+) -> Tally:
+    """Nothing in `out` is touched until the study is known to be sound."""
+    fingerprints = Fingerprints()
+    catalogue = simulator.describe()
+    plan = Plan(study, catalogue)
+    check_columns(plan, catalogue)
+    plan.check_possible()
+    runner: AbstractContextManager[Runner]
+    if scheduler is None:
+        runner = nullcontext(partial(run_locally, jobs=jobs or usable_cores()))
+    else:
+        from pqvp.sweeps.cluster import connect
+
+        runner = connect(scheduler, fingerprints.simulator)
+    with runner as run, claim(out, Place(f"--out {out}")) as folder:
+        sweep = _Sweep(plan, folder, fingerprints, run, progress)
+        # The system's folder for scratch files may be in memory.
+        with tempfile.TemporaryFile("w+", encoding="utf-8", prefix=".pqvp-", dir=out) as spool:
+            table = Table(plan, spool)
+            sweep.complete(table)
+            with folder.writing_table() as file:
+                table.write(file)
+        made_by = {"version": catalogue.version, "simulator": fingerprints.simulator}
+        folder.write_summary(_summary(plan, sweep.tally) | made_by | {"columns": table.columns()})
+    return sweep.tally
+
+
+class _Sweep:
+    """Each stage expands the plan anew, so that no list of points is ever held."""
+
+    def __init__(
+        self, plan: Plan, folder: Folder, prints: Fingerprints, run: Runner, progress: Progress
+    ) -> None:
+        self._plan, self._folder, self._fingerprints = plan, folder, prints
+        self._runner, self._progress = run, progress
+        self.tally = Tally()
+
+    def complete(self, table: Table) -> None:
+        tasks = (self._task(point) for point in self._plan.points())
+        self._run("Simulating", self._plan.size, tasks)
+        self._tabulate(table)
+        table.check_goals()
+        front = self._front(table)
+        if self._plan.study.confirm and front:
+            self._confirm(table, front)
+        self.tally.front = list(front.values())
+
+    def _task(self, point: Point, *, at_rtl: bool = False) -> Task | InputError:
+        try:
+            config: Config = self._plan.configure(point)
+        except InputError as error:
+            return error
+        if at_rtl:
+            config = with_fidelity(config, "rtl", force_accelerators=True)
+        inputs = [path.absolute() for path in config.inputs if path not in point.platform.files]
+        name = self._fingerprints.of_point(config, inputs)
+        return Task(name, config, inputs, self._plan.study.timeout_s)
+
+    def _run(self, stage: str, size: int, tasks: Iterable[Task | InputError]) -> None:
+        """A failure is never reused, since its cause may have been the machine's."""
+        with self._progress(stage, size) as advance:
+
+            def missing() -> Iterator[Task]:
+                for task in tasks:
+                    if isinstance(task, InputError):
+                        advance()
+                    elif (self._folder.result(task.name) or {}).get("status") == "ok":
+                        self.tally.reused += 1
+                        advance()
+                    else:
+                        yield task
+
+            def ended(task: Task, result: Json) -> None:
+                self._fingerprints.check_unchanged()
+                self._folder.write_result(task.name, result)
+                self.tally.simulated += 1
+                advance()
+
+            self._runner(missing(), ended)
+
+    def _result(self, task: Task | InputError) -> Json:
+        if isinstance(task, InputError):
+            return failure(IMPOSSIBLE, str(task))
+        result = self._folder.result(task.name)
+        if result is None:
+            self._fingerprints.check_unchanged()
+            return failure("internal_error", "its result file is gone; run the sweep again")
+        self.tally.warn(result.get("warnings", ()))
+        return result
+
+    def _tabulate(self, table: Table) -> None:
+        areas = Areas(self.tally.warn) if self._plan.study.area else None
+        stage = self._progress if areas else quietly
+        with stage("Synthesising", self._plan.size) as advance:
+            for point in self._plan.points():
+                task = self._task(point)
+                result = self._result(task)
+                name, area = None, {}
+                if isinstance(task, Task):
+                    name = task.name
+                    area = areas.of(task.config) if areas and result["status"] == "ok" else {}
+                table.add(point.labels, name, result, area)
+                self.tally.statuses[result["status"]] += 1
+                self.tally.examples.setdefault(result["status"], result.get("message", ""))
+                advance()
+
+    def _front(self, table: Table) -> dict[int, Row]:
+        goals = [goal.column for goal in self._plan.study.goals]
+        wanted = dict.fromkeys(["variant", *self._plan.axes, *goals])
+        front = {}
+        for index, row in enumerate(table.rows()):
+            self.tally.feasible += bool(row["feasible"])
+            if row["pareto"]:
+                front[index] = {name: row.get(name) for name in wanted}
+        return front
+
+    def _confirm(self, table: Table, front: dict[int, Row]) -> None:
+        def tasks() -> Iterator[Task | InputError]:
+            points = enumerate(self._plan.points())
+            return (self._task(point, at_rtl=True) for index, point in points if index in front)
+
+        self._run("Confirming at RTL", len(front), tasks())
+        rows = ((index, row) for index, row in enumerate(table.rows()) if index in front)
+        for (index, row), task in zip(rows, tasks(), strict=True):
+            if isinstance(task, InputError):
+                raise task
+            cells = table.confirm(index, row, task.name, self._result(task))
+            front[index] |= cells
+            status = str(cells["confirm.status"])
+            self.tally.confirmations[status] += 1
+            self.tally.examples.setdefault(status, str(cells["confirm.message"]))
+            if cells.get("confirm.feasible") is False:
+                self.tally.warn(["a point of the front misses a constraint at RTL"])
+
+
+def _summary(plan: Plan, tally: Tally) -> Json:
+    study = plan.study
+    return {
+        "complete": True,
+        "title": study.title,
+        "description": study.description,
+        "variants": [variant.name for variant in study.variants],
+        "axes": plan.axes,
+        "constraints": [
+            {"column": c.column, "relation": c.relation, "limit": c.limit, "text": c.text}
+            for c in study.constraints
+        ],
+        "objectives": {each.column: each.direction for each in study.objectives},
+        "pareto_per": plan.pareto_per,
+        "confirm": "rtl" if study.confirm else None,
+        "area": study.area,
+        "statuses": dict(tally.statuses),
+        "warnings": tally.warnings,
+    }
