@@ -50,6 +50,11 @@ def plugin_cache() -> Path:
     return Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache") / "pqvp"
 
 
+def checkout_yosys() -> Path | None:
+    """Where ./dev installs Yosys."""
+    return None if _INSTALLED else _CHECKOUT / ".cache/yosys/bin/yosys"
+
+
 def _is_program(path: Path) -> bool:
     return os.access(path, os.X_OK) and path.is_file()
 

@@ -133,7 +133,8 @@ std::string rtl_json(const Configuration& configuration) {
                  {"include_dirs", std::vector<std::string>(design->include_dirs.begin(),
                                                            design->include_dirs.end())},
                  {"parameters", design->parameters},
-                 {"defines", design->defines}};
+                 {"defines", design->defines},
+                 {"settings", settings(*device, {{"type", type->name}})}};
   }
   return text_of(out);
 }

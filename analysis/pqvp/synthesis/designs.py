@@ -1,0 +1,143 @@
+"""What Yosys is given: each device's RTL, split into its core and its shell."""
+
+import hashlib
+import json
+import re
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from pqvp import simulator
+from pqvp.catalogue import Json
+from pqvp.config import Config
+from pqvp.errors import InputError
+
+_CORE = "PQVP_CORE"
+_CORE_PARAMETERS = "PQVP_CORE_PARAMETERS"
+_COUNTERS = "PQVP_COUNTERS"
+_PROBE = "PQVP_PROBE"
+_QUOTED = re.compile(r'"([^"\n\0]{1,255})"')
+_OVERRIDE = re.compile(r'\.(\w+)\(((?:"(?:\\.|[^"\\])*"|[^"])*?)\)(?=,\.\w+\(|$)')
+
+
+@dataclass(frozen=True)
+class Unit:
+    """What one run of Yosys reads."""
+
+    top: str
+    files: tuple[Path, ...]
+    include_dirs: tuple[Path, ...]
+    parameters: Mapping[str, str]
+    defines: Mapping[str, str]
+    black_box: str = ""
+    """The source of an empty module that stands for the core."""
+
+    @property
+    def search_path(self) -> list[Path]:
+        return list(dict.fromkeys([*self.include_dirs, *(file.parent for file in self.files)]))
+
+    def digest(self) -> str:
+        """Of contents and not paths, so that checkouts and machines agree on it."""
+        texts = [_read(file) for file in self.files]
+        settings = [self.top, self.parameters, self.defines, self.black_box]
+        named = self._named_files([*texts, *self.parameters.values(), *self.defines.values()])
+        return digest([settings, texts, named])
+
+    def _named_files(self, texts: list[str]) -> list[tuple[str, str]]:
+        """Any string may be a header's or a memory image's name, even by way of a macro."""
+        folders = self.search_path
+        found: dict[Path, tuple[str, str]] = {}
+        pending = [(text, folders) for text in texts]
+        while pending:
+            text, places = pending.pop()
+            for name in _QUOTED.findall(text):
+                for file in (place / name for place in places):
+                    if _is_file(file) and file.resolve() not in found:
+                        found[file.resolve()] = name, _read(file)
+                        pending.append((found[file.resolve()][1], [file.parent, *folders]))
+        return list(found.values())
+
+
+@dataclass(frozen=True)
+class Design:
+    core: Unit
+    shell: Unit | None
+    """None for a block of `type: rtl`, which is whole as it is."""
+    settings: Json
+    """The device's type and all its parameters."""
+
+
+def designs(config: Config) -> dict[str, Design]:
+    """By device name."""
+    return {
+        name: _block(rtl) if name in config.blocks else _accelerator(rtl)
+        for name, rtl in simulator.rtl_sources(config).items()
+    }
+
+
+def design_key(config: Config) -> str:
+    """Equal for two configurations if their devices of the same name have the same RTL."""
+    return digest(
+        {
+            name: [design.core.digest(), design.shell and design.shell.digest()]
+            for name, design in designs(config).items()
+        }
+    )
+
+
+def digest(data: object) -> str:
+    return hashlib.sha256(json.dumps(data, sort_keys=True).encode()).hexdigest()[:32]
+
+
+def _block(rtl: Json) -> Design:
+    files, folders = _paths(rtl["files"]), _paths(rtl["include_dirs"])
+    unit = Unit(rtl["top"], files, folders, rtl["parameters"], rtl["defines"])
+    return Design(unit, None, rtl["settings"])
+
+
+def _accelerator(rtl: Json) -> Design:
+    """The core depends on nothing of the bus, and the shell on nothing of the core but ports."""
+    whole = _block(rtl).core
+    shell_folder = next(file.parent for file in whole.files if file.stem == whole.top)
+    shell_files = tuple(file for file in whole.files if shell_folder in file.parents)
+    of_shell = (_CORE, _CORE_PARAMETERS, _COUNTERS, _PROBE)
+    core = replace(
+        whole,
+        top=whole.defines[_CORE],
+        files=tuple(
+            file for file in whole.files if file not in shell_files or file.stem.endswith("_pkg")
+        ),
+        parameters=dict(_OVERRIDE.findall(whole.defines[_CORE_PARAMETERS])),
+        defines={name: value for name, value in whole.defines.items() if name not in of_shell},
+    )
+    counters = {name: value for name, value in whole.defines.items() if name == _COUNTERS}
+    shell = Unit(whole.top, shell_files, (), whole.parameters, counters)
+    return Design(core, shell, rtl["settings"])
+
+
+def around(shell: Unit, name: str, ports: Iterable[tuple[str, str, int]]) -> Unit:
+    """The shell with a black box for its core. Each port is a direction, a name and a width."""
+    listed = ", ".join(f"{direction} [{bits - 1}:0] {port}" for direction, port, bits in ports)
+    return replace(
+        shell,
+        defines={**shell.defines, _CORE: name, _CORE_PARAMETERS: ""},
+        black_box=f"(* blackbox *) module {name} ({listed});\nendmodule\n",
+    )
+
+
+def _paths(names: Iterable[str]) -> tuple[Path, ...]:
+    return tuple(Path(name).absolute() for name in names)
+
+
+def _is_file(path: Path) -> bool:
+    try:
+        return path.is_file()
+    except OSError:
+        return False
+
+
+def _read(file: Path) -> str:
+    try:
+        return file.read_text(encoding="latin-1")
+    except OSError as error:
+        raise InputError(f"cannot read {file}: {error.strerror}") from None
