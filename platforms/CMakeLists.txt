@@ -1,4 +1,5 @@
 add_subdirectory(firmware/drivers)
+add_subdirectory(firmware/coprocessor)
 add_subdirectory(firmware)
 
 add_library(
@@ -6,7 +7,9 @@ add_library(
   accelerator_device.cpp cpu_device.cpp device_types.cpp documents.cpp host.cpp platform.cpp rtl_device.cpp
   machine/diagnosis.cpp machine/firmware_report.cpp machine/firmware_run.cpp machine/loader.cpp
   machine/misuse.cpp machine/processor.cpp
-  workloads/firmware.cpp
+  workloads/firmware.cpp workloads/shipped_firmware.cpp
+  workloads/kem/baseline.cpp workloads/kem/cost.cpp workloads/kem/jobs.cpp workloads/kem/kem.cpp
+  workloads/kem/native.cpp workloads/kem/placement.cpp workloads/kem/session.cpp
   workloads/operand_file.cpp workloads/operands.cpp workloads/polymul.cpp
   workloads/product_file.cpp workloads/product_run.cpp workloads/registers.cpp
   workloads/workload_types.cpp

@@ -26,6 +26,8 @@ void report_departure(Statistics& out, const Accelerator* module) {
 
 void AcceleratorDevice::declare(Parameters& parameters) {
   declare_core(parameters);
+  parameters.boolean("enabled", enabled_,
+                     "If false, it is left out of the platform and the result.");
   placement_.declare(parameters);
   parameters.text("core_manifest", "core_rtl", core_rtl_,
                   "YAML file of your own core, which runs in place of ours at rtl and is checked "

@@ -8,6 +8,7 @@ namespace pqvp {
 class AcceleratorDevice : public Device {
  public:
   void declare(Parameters& parameters) final;
+  [[nodiscard]] bool enabled() const final { return enabled_; }
   void load(const Documents& documents) final;
   void check(const BusConfig& bus) final;
   void build(const std::string& name, Platform& platform) final;
@@ -18,8 +19,8 @@ class AcceleratorDevice : public Device {
 
  private:
   virtual void declare_core(Parameters& parameters) = 0;
-  [[nodiscard]] virtual std::unique_ptr<Core> make_core() const = 0;
 
+  bool enabled_ = true;
   Placement placement_;
   std::string core_rtl_;
   BusConfig bus_;
@@ -30,10 +31,13 @@ class AcceleratorDevice : public Device {
 /// `Design` is a Core with a `Config` that declares its parameters.
 template <typename Design>
 class DeviceOf final : public AcceleratorDevice {
-  void declare_core(Parameters& parameters) override { config_.declare(parameters); }
+ public:
   [[nodiscard]] std::unique_ptr<Core> make_core() const override {
     return std::make_unique<Design>(config_);
   }
+
+ private:
+  void declare_core(Parameters& parameters) override { config_.declare(parameters); }
 
   typename Design::Config config_;
 };

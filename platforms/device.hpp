@@ -31,6 +31,10 @@ class Device {
   virtual ~Device() = default;
 
   virtual void declare(Parameters& parameters) = 0;
+  /// If not, it is left out of the platform and of the result.
+  [[nodiscard]] virtual bool enabled() const { return true; }
+  /// An accelerator's core, as its parameters now stand. It may throw as `check` does.
+  [[nodiscard]] virtual std::unique_ptr<Core> make_core() const { return nullptr; }
   /// Takes the documents that its parameters name. It comes before `check`.
   virtual void load(const Documents& /*documents*/) {}
   /// Throws an InputError, with the parameter's own name as key, for values that do not go

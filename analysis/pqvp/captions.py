@@ -15,7 +15,17 @@ CONTENTION_NOTE = (
 ROUGH_MARK = "~"
 ROUGH_NOTE = f"{ROUGH_MARK} Too short a run to time well: raise workload.jobs."
 
-_SHELL_KEYS = ("type", "base", "irq", "clock", "fidelity", "priority", "fifo", "rtl_seed")
+_SHELL_KEYS = (
+    "type",
+    "enabled",
+    "base",
+    "irq",
+    "clock",
+    "fidelity",
+    "priority",
+    "fifo",
+    "rtl_seed",
+)
 
 
 def counted(number: int, noun: str) -> str:

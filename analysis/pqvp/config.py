@@ -21,7 +21,7 @@ class Config:
     places: dict[str, Place]
     """By key, in --set's spelling. The key "" is the whole platform."""
     models: dict[str, Model]
-    """By device name."""
+    """By device name. A disabled device is neither here nor in `data`."""
     inputs: tuple[Path, ...]
     """The files that a run reads."""
     outputs: dict[Path, Place]
@@ -75,6 +75,7 @@ class _Resolver:
         self._outputs: dict[Path, Place] = {}
         self._used_clocks: set[str] = set()
         self._documents: Json = {}
+        self._disabled: list[str] = []
 
     def config(self) -> Config:
         platform, catalogue = self._platform, self._catalogue
@@ -82,10 +83,12 @@ class _Resolver:
         for name, section in catalogue.sections.items():
             data[name] = self._values(name, platform.sections[name], section)
         models = {name: self._device_model(name) for name in platform.devices}
-        data["devices"] = {
+        devices = {
             name: self._values(name, platform.devices[name], model, "type")
             for name, model in models.items()
         }
+        self._disabled = [name for name, each in devices.items() if not each.get("enabled", True)]
+        data["devices"] = {name: devices[name] for name in devices if name not in self._disabled}
         workload = platform.sections["workload"]
         model = _selected("workload", workload, "name", catalogue.workloads, "workloads")
         data["workload"] = self._values("workload", workload, model, "name")
@@ -97,10 +100,10 @@ class _Resolver:
             name=platform.name,
             data=data,
             places=self._places,
-            models=models,
+            models={name: models[name] for name in data["devices"]},
             inputs=tuple(self._inputs),
             outputs=self._outputs,
-            warnings=tuple(self._unused_clocks()),
+            warnings=(*self._unused_clocks(), *self._unused_settings()),
         )
 
     def _frequencies(self) -> Json:
@@ -164,6 +167,10 @@ class _Resolver:
         elif parameter.type == "device" and value not in self._platform.devices:
             advice = way_out(value, self._platform.devices, "devices")
             raise InputError(f"{key} is {spelled(node)}, which is no device{advice}", node.place)
+        elif parameter.type == "device" and value in self._disabled:
+            raise InputError(
+                f"{key} is {value}, which is disabled; set {value}.enabled to true", node.place
+            )
         elif parameter.type == "clock":
             self._use_clock(key, node, value)
 
@@ -183,6 +190,13 @@ class _Resolver:
                 f"{key} is {spelled(node)}, but needs the name of a clock{advice}", node.place
             )
         self._used_clocks.add(name)
+
+    def _unused_settings(self) -> Iterator[str]:
+        for name in self._disabled:
+            entries = self._platform.devices[name].entries
+            asked = [node.place for node in entries.values() if node.place.on_command_line]
+            if asked and not entries["enabled"].place.on_command_line:
+                yield f"{asked[0].label}: {name} is disabled; add --set {name}.enabled=true"
 
     def _unused_clocks(self) -> Iterator[str]:
         """A misspelt clock would otherwise leave the real one at its old frequency unnoticed."""

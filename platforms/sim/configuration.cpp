@@ -57,6 +57,12 @@ Documents documents_of(const Json& section) {
   return Documents(std::move(texts));
 }
 
+std::set<std::string> keys_of(const Json& settings) {
+  std::set<std::string> keys;
+  for (const auto& item : settings.items()) keys.insert(item.key());
+  return keys;
+}
+
 bool is_name(const std::string& name) {
   return !name.empty() && std::ranges::all_of(name, [](unsigned char c) {
     return std::isalnum(c) != 0 || c == '_' || c == '-';
@@ -85,6 +91,7 @@ Configuration::Configuration(std::istream& json) try {
 
   documents = documents_of(section("documents"));
 
+  std::vector<DeviceSettings> settings;
   const Json device_section = section("devices");
   for (const auto& item : device_section.items()) {
     if (!is_name(item.key())) {
@@ -92,10 +99,11 @@ Configuration::Configuration(std::istream& json) try {
     }
     within(item.key(), [&] {
       const DeviceType& type = find_type(device_types(), item.value(), "type");
-      Device& device = *devices.emplace_back(NamedDevice{item.key(), &type, type.make()}).device;
-      configure(device, type.name, item.value(), "type");
-      device.load(documents);
-      device.check(bus);
+      auto device = type.make();
+      configure(*device, type.name, item.value(), "type");
+      if (!device->enabled()) return;
+      settings.push_back({item.key(), &type, device.get(), keys_of(item.value())});
+      devices.push_back({item.key(), &type, std::move(device)});
     });
   }
 
@@ -103,8 +111,16 @@ Configuration::Configuration(std::istream& json) try {
     workload_type = &find_type(workload_types(), section("workload"), "name");
     workload = workload_type->make();
     configure(*workload, workload_type->name, section("workload"), "name");
-    workload->load(documents);
   });
+  workload->fit(settings, root.dump());
+
+  for (const NamedDevice& named : devices) {
+    within(named.name, [&] {
+      named.device->load(documents);
+      named.device->check(bus);
+    });
+  }
+  within("workload", [&] { workload->load(documents); });
 } catch (const nlohmann::json::exception& error) {
   throw InputError("", fmt::format("the resolved configuration is malformed: {}", error.what()));
 }

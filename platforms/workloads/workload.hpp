@@ -2,11 +2,14 @@
 
 #include <functional>
 #include <memory>
+#include <set>
+#include <span>
 #include <string>
 #include <vector>
 
 #include "models/kernel/failure.hpp"
 #include "models/kernel/statistics.hpp"
+#include "platforms/device.hpp"
 #include "platforms/machine/firmware_report.hpp"
 #include "platforms/platform.hpp"
 #include "platforms/stopwatch.hpp"
@@ -14,6 +17,14 @@
 namespace pqvp {
 
 class Documents;
+
+/// A device whose parameters are set, and not yet checked.
+struct DeviceSettings {
+  std::string name;
+  const DeviceType* type;
+  Device* device;
+  std::set<std::string> given;  ///< the parameters that are not left at their defaults
+};
 
 /// The work that a run does. It ends the run with `sc_stop`, or with `fail`.
 class Workload {
@@ -24,6 +35,10 @@ class Workload {
   virtual ~Workload() = default;
 
   virtual void declare(Parameters& parameters) = 0;
+  /// It may set devices' parameters that were not given. `configuration` is the whole run's JSON.
+  /// Keys of errors are full ones.
+  virtual void fit(std::span<const DeviceSettings> /*devices*/,
+                   const std::string& /*configuration*/) {}
   /// Takes the documents that its parameters name. It comes before `check`.
   virtual void load(const Documents& /*documents*/) {}
   /// Reads and checks its files, before any RTL is built. Keys of errors are the parameters' own.

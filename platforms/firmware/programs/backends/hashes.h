@@ -1,0 +1,11 @@
+/* A scheme's SHA-3 and SHAKE on the Keccak engine. */
+#ifndef PQVP_BACKENDS_HASHES_H
+#define PQVP_BACKENDS_HASHES_H
+
+#include "models/crypto/kem/kem.h"
+#include "pqvp_accelerator.h"
+
+/* `engine` is open, and outlives the back end. */
+pqvp_hash_backend pqvp_hashes_on(pqvp_accelerator* engine);
+
+#endif

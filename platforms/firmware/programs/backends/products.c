@@ -1,0 +1,130 @@
+#include "products.h"
+
+#include "jobs.h"
+#include "models/crypto/kem/arithmetic.h"
+#include "pqvp_map.h"
+#include "pqvp_multiplier.h"
+
+/* The schemes add their errors themselves, so this is every job's addend. */
+static const _Alignas(16) uint8_t zeros[PQVP_STAGED_MAX_N];
+
+static void add(const pqvp_ring* ring, uint16_t* sum, const uint16_t* term) {
+  const size_t n = ring->n;
+  const uint32_t q = ring->q;
+  if (pqvp_ring_q_is_prime(ring)) {
+    PQVP_UNROLL(4)
+    for (size_t i = 0; i < n; ++i) {
+      const uint32_t less_q = sum[i] + term[i] - q;
+      sum[i] = (uint16_t)(less_q + (negative_mask(less_q) & q));
+    }
+  } else {
+    PQVP_UNROLL(8)
+    for (size_t i = 0; i < n; ++i) sum[i] = (uint16_t)((sum[i] + term[i]) & (q - 1));
+  }
+}
+
+/* x-net and COPMA read and write the schemes' own arrays, and keep the sum. */
+static void sum_in_core(void* context, const pqvp_ring* ring, uint16_t* sum,
+                        const int8_t* const* small, const uint16_t* const* large, size_t terms) {
+  PQVP_ENTER(PQVP_DRIVER);
+  pqvp_products* const state = context;
+  uint16_t* out = sum;
+  uint32_t kept = 0;
+  for (size_t t = 0; t < terms; ++t) {
+    const bool reads_out = t + 1 == terms || kept + 1 == state->longest_sum;
+    const pqvp_operands at = {.small = pqvp_bus_address(small[t]),
+                              .large = pqvp_bus_address(large[t]),
+                              .product = pqvp_bus_address(out)};
+    const uint32_t flags = (kept != 0 ? PQVP_ACCUMULATE : 0) | (reads_out ? 0 : PQVP_KEEP);
+    const pqvp_job job = pqvp_multiply_job(state->device, ring, at, flags);
+    pqvp_job_run(state->device, &job);
+    ++kept;
+    if (!reads_out) continue;
+    if (out != sum) add(ring, sum, out);
+    out = state->partial_sum;
+    kept = 0;
+  }
+  PQVP_LEAVE();
+}
+
+/* Every n below is a multiple of 8. `from` goes by `step`, which is 1 or -1. */
+#define COPY(to, from, step, n)                                      \
+  for (const void* const end = (to) + (n); (to) != end;) {           \
+    PQVP_UNROLL(8)                                                   \
+    for (int i = 0; i < 8; ++i, (from) += (step)) *(to)++ = *(from); \
+  }
+
+static void pack_bits(uint8_t* out, const int8_t* bits, size_t n) {
+  for (const int8_t* const end = bits + n; bits != end; bits += 8) {
+    uint32_t byte = 0;
+    PQVP_UNROLL(8)
+    for (unsigned i = 0; i < 8; ++i) byte |= (uint32_t)(uint8_t)bits[i] << i;
+    *out++ = (uint8_t)byte;
+  }
+}
+
+/* Lays out one term's operands. A product of 16-bit coefficients goes to `out`. */
+static pqvp_job stage_job(const pqvp_accelerator* device, const pqvp_ring* ring, pqvp_stage* stage,
+                          const int8_t* small, const uint16_t* large, const uint16_t* out) {
+  const size_t n = ring->n;
+  pqvp_operands at = {pqvp_bus_address(small), pqvp_bus_address(stage->large),
+                      pqvp_bus_address(zeros), pqvp_bus_address(out)};
+  const uint16_t* top = large + n - 1;
+  if (pqvp_small_is_binary(ring)) {
+    uint8_t* bytes = (uint8_t*)stage->large;
+    pack_bits(stage->bits, small, n);
+    if (device->design == PQVP_LFSR_I) {
+      COPY(bytes, large, 1, n)
+    } else {
+      COPY(bytes, top, -1, n)
+    }
+    at.small = pqvp_bus_address(stage->bits);
+    at.product = pqvp_bus_address(stage->product);
+  } else {
+    uint16_t* reversed = stage->large;
+    COPY(reversed, top, -1, n)
+  }
+  return pqvp_multiply_job(device, ring, at, 0);
+}
+
+static void widen_product(const pqvp_accelerator* device, size_t n, uint16_t* out,
+                          const pqvp_stage* stage) {
+  const uint8_t* bytes = (const uint8_t*)stage->product;
+  if (device->design == PQVP_SMALL) {
+    COPY(out, bytes, 1, n)
+  } else {
+    bytes += n - 1;
+    COPY(out, bytes, -1, n)
+  }
+}
+
+/* SMALL and the LFSR units keep no sum, and have layouts of their own. While a job runs, the CPU
+ * adds the product before it and lays out the operands after it. */
+static void sum_in_stages(void* context, const pqvp_ring* ring, uint16_t* sum,
+                          const int8_t* const* small, const uint16_t* const* large, size_t terms) {
+  PQVP_ENTER(PQVP_DRIVER);
+  pqvp_products* const state = context;
+  pqvp_accelerator* const device = state->device;
+  pqvp_job job = stage_job(device, ring, &state->stages[0], small[0], large[0], sum);
+  for (size_t t = 0; t <= terms; ++t) {
+    pqvp_stage* const other = &state->stages[(t + 1) % 2];
+    if (t < terms) pqvp_job_start(device, &job);
+    /* A stage's operands are spent once its job has ended. */
+    uint16_t* const widened = t == 1 ? sum : other->large;
+    if (t > 0 && pqvp_large_is_byte(ring)) widen_product(device, ring->n, widened, other);
+    if (t > 1) add(ring, sum, pqvp_large_is_byte(ring) ? widened : other->product);
+    if (t + 1 < terms) {
+      job = stage_job(device, ring, other, small[t + 1], large[t + 1], other->product);
+    }
+    if (t < terms) pqvp_job_finish(device);
+  }
+  PQVP_LEAVE();
+}
+
+pqvp_product_backend pqvp_products_on(pqvp_products* state, pqvp_accelerator* device,
+                                      uint32_t longest_sum) {
+  state->device = device;
+  state->longest_sum = longest_sum;
+  const bool in_core = device->design == PQVP_XNET || device->design == PQVP_COPMA;
+  return (pqvp_product_backend){state, in_core ? sum_in_core : sum_in_stages};
+}

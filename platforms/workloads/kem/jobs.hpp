@@ -1,0 +1,39 @@
+#pragma once
+
+#include <filesystem>
+
+#include "models/kernel/random.hpp"
+#include "platforms/workloads/kem/native.hpp"
+
+namespace pqvp::kem {
+
+/// The operations of one job, in order.
+using Job = std::vector<Request>;
+
+/// Which bit of a ciphertext is flipped before it is decapsulated.
+enum class Corruption : std::uint8_t { none, first, last, random };
+
+/// Jobs on seeded inputs. A job's keys and ciphertext depend only on the seed and its number.
+class SeededJobs {
+ public:
+  /// The firmware runs `wanted`; the host alone runs whatever else leads up to them.
+  SeededJobs(NativeScheme native, std::vector<Operation> wanted, Corruption corruption,
+             std::uint64_t seed);
+
+  Job next();
+
+ private:
+  void corrupt(Bytes& ciphertext);
+
+  NativeScheme native_;
+  std::vector<Operation> wanted_;
+  Corruption corruption_;
+  Random seeds_;
+  Random bits_;
+};
+
+/// The jobs of a JSON file, as docs/kem.md describes it. Throws an InputError for the key `input`.
+std::vector<Job> read_jobs(const std::filesystem::path& file, const pqvp_kem& kem,
+                           const NativeScheme& native);
+
+}  // namespace pqvp::kem

@@ -1,0 +1,48 @@
+#pragma once
+
+#include <utility>
+
+#include "models/crypto/hash/drbg.h"
+#include "platforms/workloads/kem/operation.hpp"
+
+namespace pqvp::kem {
+
+/// A job's random bytes: NIST's generator, or a string that was given.
+class Randomness {
+ public:
+  static constexpr std::size_t seed_bytes = 48;
+
+  static Randomness seeded(const Bytes& seed);
+  static Randomness given(Bytes bytes);
+
+  void draw(std::uint8_t* out, std::size_t bytes);
+  /// What has been drawn since the last call.
+  Bytes take_drawn() { return std::exchange(drawn_, {}); }
+  /// How much the job has drawn in all. Beyond a given string that comes from a generator.
+  [[nodiscard]] std::size_t used() const { return used_; }
+
+ private:
+  pqvp_drbg generator_{};
+  Bytes given_;
+  Bytes drawn_;
+  std::size_t used_ = 0;
+};
+
+/// Runs a scheme on the host, to make the firmware's inputs and to check its outputs.
+class NativeScheme {
+ public:
+  /// It computes by the route that the firmware does not take.
+  NativeScheme(const pqvp_kem& kem, bool firmware_offloads)
+      : kem_(kem), offloaded_(firmware_offloads) {}
+
+  /// Takes the operation's inputs from `known`, and puts its outputs there.
+  Request run(Operation operation, Values& known, Randomness& randomness) const;
+
+ private:
+  void compute(Request& request, Randomness& randomness) const;
+
+  const pqvp_kem& kem_;
+  bool offloaded_;
+};
+
+}  // namespace pqvp::kem
