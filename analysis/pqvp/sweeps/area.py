@@ -2,22 +2,55 @@
 
 from collections.abc import Callable, Iterable
 
+from pqvp import synthesis
 from pqvp.config import Config
+from pqvp.errors import InputError, PqvpError
 from pqvp.sweeps.goals import Row
+from pqvp.synthesis import yosys
 
-PARTS = ("core", "total")
-FIGURES = ("luts", "flip_flops", "dsps", "rams", "depth")
+_PARTS = ("core", "total")
+_FIGURES = ("luts", "flip_flops", "dsps", "rams", "depth")
 
 
 def area_columns(devices: Iterable[str]) -> list[str]:
     owners = ("area", *(f"area.{device}" for device in devices))
-    return [f"{owner}.{part}.{name}" for owner in owners for part in PARTS for name in FIGURES]
+    return [f"{owner}.{part}.{name}" for owner in owners for part in _PARTS for name in _FIGURES]
 
 
 class Areas:
+    """Synthesises each distinct design once. What cannot be synthesised is unknown."""
+
     def __init__(self, warn: Callable[[Iterable[str]], None]) -> None:
         self._warn = warn
+        self._by_design: dict[str, Row] = {}
+        try:
+            yosys.find()
+            self._has_yosys = True
+        except InputError as error:
+            warn([f"area is unknown: {error}"])
+            self._has_yosys = False
 
     def of(self, config: Config) -> Row:
-        self._warn(["area is unknown, since this pqvp cannot synthesise"])
-        return dict.fromkeys(area_columns(config.accelerators))
+        unknown: Row = dict.fromkeys(area_columns([*config.accelerators, *config.blocks]))
+        if not self._has_yosys:
+            return unknown
+        try:
+            design = synthesis.design_key(config)
+            if design not in self._by_design:
+                self._by_design[design] = {}  # A design that fails is not tried again.
+                self._by_design[design] = _cells(synthesis.areas(config))
+        except PqvpError as error:
+            self._warn([f"a design's area is unknown: {error}"])
+            return unknown
+        return unknown | self._by_design[design]
+
+
+def _cells(areas: dict[str, synthesis.Area]) -> Row:
+    cells: Row = {}
+    for part in _PARTS:
+        for name in _FIGURES:
+            each = {device: getattr(getattr(area, part), name) for device, area in areas.items()}
+            cells |= {f"area.{device}.{part}.{name}": figure for device, figure in each.items()}
+            together = max(each.values(), default=0) if name == "depth" else sum(each.values())
+            cells[f"area.{part}.{name}"] = together
+    return cells

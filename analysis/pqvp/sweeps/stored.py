@@ -83,7 +83,6 @@ def _read_table(path: Path, columns: dict[str, str]) -> pd.DataFrame:
             dtype=dict.fromkeys(texts, str),
             keep_default_na=False,
             na_values=[""],
-            float_precision="round_trip",
             low_memory=False,
         )
     except (OSError, ValueError):
