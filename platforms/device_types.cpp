@@ -21,7 +21,7 @@ namespace {
 /// A device that has no crossing of its own.
 class OnBusClock : public Device {
  public:
-  void check(const BusConfig& bus) final {
+  void check(const BusConfig& bus) override {
     if (clock_.empty()) clock_ = bus.clock;
     if (clock_ == bus.clock) return;
     throw InputError(
@@ -44,13 +44,39 @@ class MemoryDevice final : public OnBusClock {
     config_.declare(p);
     declare_clock(p);
   }
+  void check(const BusConfig& bus) override {
+    OnBusClock::check(bus);
+    config_.rows.check();
+  }
   void build(const std::string& name, Platform& platform) override {
-    platform.add_memory(name, base_, config_);
+    name_ = name;
+    module_ = &platform.add_memory(name, base_, config_);
+  }
+
+  void report(Statistics& out, Cycles /*bus_cycles*/) const override { counts().report(out); }
+
+  void warn(std::vector<std::string>& warnings, Cycles /*bus_cycles*/) const override {
+    if (config_.rows.banks == 0 && config_.rows != BankConfig{}) {
+      warnings.push_back(fmt::format(
+          "{0}'s row_size, row_hit and row_miss have no effect until {0}.banks is set", name_));
+    }
+    if (const BankCounts served = counts(); served.out_of_order != 0) {
+      warnings.push_back(fmt::format(
+          "LT took {} of {} accesses to {}'s banks out of order, because reads and writes overlap: "
+          "its times and row counts are approximate; run at AT for exact ones",
+          served.out_of_order, served.hits + served.misses, name_));
+    }
   }
 
  private:
+  [[nodiscard]] BankCounts counts() const {
+    return module_ != nullptr ? module_->bank_counts() : BankCounts{};
+  }
+
   std::uint64_t base_ = 0x8000'0000;
   Memory::Config config_;
+  std::string name_;
+  const Memory* module_ = nullptr;
 };
 
 class TrafficDevice final : public OnBusClock {

@@ -143,16 +143,18 @@ WriteAddress& Platform::connect_master(const std::string& name, InitiatorSocket&
   return bus_.write_address(port);
 }
 
-void Platform::add_memory(const std::string& name, std::uint64_t base,
-                          const Memory::Config& config) {
+const Memory& Platform::add_memory(const std::string& name, std::uint64_t base,
+                                   const Memory::Config& config) {
   const Window window{name, base, config.size};
   const auto sockets = bus_.add_split_target(window);
-  Memory& memory =
-      within(name, [&]() -> Memory& { return make<Memory>(name, config, bus_.clock()); });
+  Memory& memory = within(name, [&]() -> Memory& {
+    return make<Memory>(name, config, bus_.clock(), bus_.config().bytes());
+  });
   connect(name + "_read", sockets.read, memory.read_socket);
   connect(name + "_write", sockets.write, memory.write_socket);
   memories_.push_back(window);
   free_memory_.push_back(window);
+  return memory;
 }
 
 Window& Platform::free_memory(const std::string& key, const std::string& memory) {

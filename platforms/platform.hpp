@@ -97,7 +97,8 @@ class Platform {
   Platform(Clocks clocks, const BusConfig& bus, const SimulationConfig& simulation,
            std::filesystem::path trace_dir = {});
 
-  void add_memory(const std::string& name, std::uint64_t base, const Memory::Config& config);
+  const Memory& add_memory(const std::string& name, std::uint64_t base,
+                           const Memory::Config& config);
   /// Takes its scratch space from the top of `memory`; "" is the first memory.
   Traffic& add_traffic(const std::string& name, const Traffic::Config& config, int priority,
                        const std::string& memory);

@@ -6,10 +6,11 @@ namespace pqvp {
 
 using sc_core::sc_time_stamp;
 
-LoosePort::LoosePort(const char* name, InitiatorSocket& socket, const Clock& bus_clock,
-                     std::uint32_t bus_bytes)
+LoosePort::LoosePort(const char* name, InitiatorSocket& socket, LooseMaster& master,
+                     const Clock& bus_clock, std::uint32_t bus_bytes)
     : link_(name, *this), clock_(bus_clock), bus_bytes_(bus_bytes) {
   link_.socket.bind(socket);
+  payload_.set_extension(&master);
 }
 
 LoosePort::Result LoosePort::transport(tlm::tlm_command command, std::uint64_t address,

@@ -4,6 +4,7 @@
 #include <span>
 
 #include "models/bus/initiator_link.hpp"
+#include "models/bus/loose_master.hpp"
 #include "models/kernel/clock.hpp"
 
 namespace pqvp {
@@ -17,7 +18,8 @@ class LoosePort final : private InitiatorLink::Client {
     Cycles latency;  ///< of an access of one beat on the idle path, in bus cycles
   };
 
-  LoosePort(const char* name, InitiatorSocket& socket, const Clock& bus_clock,
+  /// `master` must outlive it.
+  LoosePort(const char* name, InitiatorSocket& socket, LooseMaster& master, const Clock& bus_clock,
             std::uint32_t bus_bytes);
 
   /// `cycle` is when the request is valid on the bus.

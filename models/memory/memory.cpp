@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cstring>
+#include <utility>
 
 #include "models/kernel/input_error.hpp"
 
@@ -14,30 +15,83 @@ void Memory::Config::declare(Parameters& p) {
   p.integer("latency", latency, {0, 10'000}, "cycles",
             "Bus cycles from a request to its first beat or its write response.");
   p.boolean("dmi", dmi, "Whether LT masters may use a direct pointer. It changes no result.");
+  rows.declare(p);
 }
 
-Memory::Memory(const sc_core::sc_module_name& name, const Config& config, const Clock& clock)
+Memory::Memory(const sc_core::sc_module_name& name, const Config& config, const Clock& clock,
+               std::uint32_t bus_bytes)
     : sc_module(name),
       config_(config),
       clock_(clock),
+      bus_bytes_(bus_bytes),
       // calloc leaves untouched pages unmapped, so a large memory costs only what is used.
-      bytes_(static_cast<std::uint8_t*>(std::calloc(config.size, 1))) {
+      bytes_(static_cast<std::uint8_t*>(std::calloc(config.size, 1))),
+      banks_(config.rows, bus_bytes) {
+  config.rows.check();
   if (!bytes_) throw InputError("size", "is more than this machine can allocate; lower it");
   read_socket.bind(reads_.socket);
   write_socket.bind(writes_.socket);
+  SC_METHOD(serve_what_has_arrived);
+  sensitive << arrived_;
+  dont_initialize();
+}
+
+BankCounts Memory::bank_counts() const {
+  BankCounts sum = banks_.counts();
+  for (const auto& [master, own] : own_banks_) sum += own.banks.counts();
+  return sum;
+}
+
+Cycles Memory::least_latency() const {
+  return Cycles{config_.latency + (has_banks() ? config_.rows.row_hit : 0)};
+}
+
+Cycles Memory::serve(Banks& banks, const Payload& payload, Cycles arrival) const {
+  if (!payload.is_response_ok()) return arrival + least_latency();
+  return Cycles{config_.latency} + banks.serve({arrival, payload.is_write(), payload.get_address(),
+                                                payload.get_data_length()});
 }
 
 void Memory::on_request(TargetLink& link, Payload& payload, const sc_time& at) {
   payload.set_response_status(access(payload));
   link.accept(payload, at);
-  link.respond(payload, clock_.edge(clock_.cycle_from(at) + Cycles{config_.latency}));
+  const Cycles arrival = clock_.cycle_from(at);
+  if (!has_banks()) return link.respond(payload, clock_.edge(arrival + least_latency()));
+  // Requests come ahead of their time and in any order. Only at the end of a cycle are all of its
+  // arrivals known, which is early enough because a row hit takes at least one.
+  waiting_.insert({{arrival, payload.is_write()}, {&link, &payload}});
+  arrived_.notify(clock_.until(arrival + one_cycle));
+}
+
+void Memory::serve_what_has_arrived() {
+  const Cycles now = clock_.cycle_at(sc_core::sc_time_stamp());
+  for (auto next = waiting_.begin(); next != waiting_.end(); next = waiting_.erase(next)) {
+    const Cycles arrival = next->first.first;
+    if (arrival >= now) return arrived_.notify(clock_.until(arrival + one_cycle));
+    const auto [link, payload] = next->second;
+    link->respond(*payload, clock_.edge(serve(banks_, *payload, arrival)));
+  }
+}
+
+Banks& Memory::banks_of(const LooseMaster& master) {
+  auto found = own_banks_.find(&master);
+  if (found == own_banks_.end()) {
+    found = own_banks_.emplace(&master, OwnBanks{Banks(config_.rows, bus_bytes_)}).first;
+  }
+  OwnBanks& own = found->second;
+  if (std::exchange(own.retractions, master.retractions) != master.retractions) {
+    own.banks.cancel_bookings();
+  }
+  return own.banks;
 }
 
 void Memory::on_blocking(Payload& payload, sc_time& delay) {
   payload.set_response_status(access(payload));
-  payload.set_dmi_allowed(config_.dmi);
+  const auto* const master = has_banks() ? payload.get_extension<LooseMaster>() : nullptr;
+  payload.set_dmi_allowed(config_.dmi && master == nullptr);
   const Cycles arrival = clock_.cycle_from(sc_core::sc_time_stamp() + delay);
-  delay = clock_.until(arrival + Cycles{config_.latency});
+  delay = clock_.until(master != nullptr ? serve(banks_of(*master), payload, arrival)
+                                         : arrival + least_latency());
 }
 
 bool Memory::on_direct(Payload& /*payload*/, tlm::tlm_dmi& dmi) {
@@ -46,7 +100,7 @@ bool Memory::on_direct(Payload& /*payload*/, tlm::tlm_dmi& dmi) {
   dmi.allow_read_write();
   if (!config_.dmi) return false;
   dmi.set_dmi_ptr(bytes_.get());
-  dmi.set_read_latency(clock_.edge(Cycles{config_.latency}));
+  dmi.set_read_latency(clock_.edge(least_latency()));
   dmi.set_write_latency(dmi.get_read_latency());
   return true;
 }

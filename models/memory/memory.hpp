@@ -2,24 +2,33 @@
 
 #include <cstdint>
 #include <cstdlib>
+#include <map>
 #include <memory>
 
+#include "models/bus/bus_config.hpp"
+#include "models/bus/loose_master.hpp"
 #include "models/bus/target_link.hpp"
 #include "models/kernel/clock.hpp"
 #include "models/kernel/parameters.hpp"
+#include "models/memory/banks.hpp"
 
 namespace pqvp {
 
 /// Pipelined RAM, zero at first. It accepts every request at once, and answers `latency` cycles
 /// later; the bus charges the beats. It honours byte enables, and refuses streaming.
+///
+/// With banks, their time comes on top, and each socket answers in the order of its requests. All
+/// four-phase accesses share the banks. Each LooseMaster has a copy of them to itself. Any other
+/// blocking access, and DMI, take the time of a row hit and leave the rows alone.
 class Memory final : public sc_core::sc_module, private TargetLink::Client {
  public:
-  static constexpr const char* help = "RAM with a fixed latency, as wide as the bus.";
+  static constexpr const char* help = "RAM as wide as the bus, with a fixed latency or with banks.";
 
   struct Config {
     std::uint64_t size = 4U << 20U;
     std::uint32_t latency = 2;
     bool dmi = true;
+    BankConfig rows;
 
     void declare(Parameters& p);
   };
@@ -28,13 +37,35 @@ class Memory final : public sc_core::sc_module, private TargetLink::Client {
   TargetSocket read_socket{"read_socket"};
   TargetSocket write_socket{"write_socket"};
 
-  Memory(const sc_core::sc_module_name& name, const Config& config, const Clock& clock);
+  Memory(const sc_core::sc_module_name& name, const Config& config, const Clock& clock,
+         std::uint32_t bus_bytes = BusConfig{}.bytes());
+
+  [[nodiscard]] BankCounts bank_counts() const;
 
  private:
+  SC_HAS_PROCESS(Memory);
+
+  struct Waiting {
+    TargetLink* link;
+    Payload* payload;
+  };
+  struct OwnBanks {
+    Banks banks;
+    std::uint64_t retractions = 0;
+  };
+
   void on_request(TargetLink& link, Payload& payload, const sc_core::sc_time& at) override;
   void on_blocking(Payload& payload, sc_core::sc_time& delay) override;
   bool on_direct(Payload& payload, tlm::tlm_dmi& dmi) override;
   unsigned on_debug(Payload& payload) override;
+
+  [[nodiscard]] bool has_banks() const { return config_.rows.banks != 0; }
+  /// Of an access that finds its row open and its bank free.
+  [[nodiscard]] Cycles least_latency() const;
+  /// Gives the cycle of the response.
+  Cycles serve(Banks& banks, const Payload& payload, Cycles arrival) const;
+  void serve_what_has_arrived();
+  Banks& banks_of(const LooseMaster& master);
 
   tlm::tlm_response_status access(Payload& payload);
   void copy(Payload& payload, unsigned bytes);
@@ -45,9 +76,15 @@ class Memory final : public sc_core::sc_module, private TargetLink::Client {
 
   Config config_;
   Clock clock_;
+  std::uint32_t bus_bytes_;
   std::unique_ptr<std::uint8_t, Free> bytes_;
   TargetLink reads_{"reads", *this};
   TargetLink writes_{"writes", *this};
+
+  Banks banks_;
+  std::multimap<std::pair<Cycles, bool>, Waiting> waiting_;  ///< by arrival, and then reads first
+  sc_core::sc_event arrived_;
+  std::map<const LooseMaster*, OwnBanks> own_banks_;
 };
 
 }  // namespace pqvp

@@ -71,3 +71,35 @@ def test_at_equals_rtl_on_a_loaded_bus(simulate, preset, width, core):
             assert lt["devices"]["acc"][key] == rtl["devices"]["acc"][key], settings
         assert lt["devices"]["acc"]["busy_cycles"] < rtl["devices"]["acc"]["busy_cycles"]
         assert [r["bus"]["contention_modelled"] for r in (lt, at, rtl)] == [False, True, True]
+
+
+@each_build
+def test_at_equals_rtl_with_banks_and_lt_equals_both_or_says_that_it_does_not(
+    simulate, preset, width, core
+):
+    draw = random.Random(f"banks {preset} {width}")
+    for load in [0] * (IDLE_DRAWS // 3) + [0.2] * LOADED_DRAWS:
+        hit = draw.randint(1, 8)
+        settings = core | draw_platform(draw, preset)
+        settings |= {
+            "bus.width": width,
+            "workload.jobs": 12,
+            "traffic.load": load,
+            "ram.latency": draw.choice([0, draw.randint(1, 30)]),
+            "ram.banks": draw.choice([1, 2, 3, 8]),
+            "ram.row_size": draw.choice([64, 256, 2048]),
+            "ram.row_hit": hit,
+            "ram.row_miss": hit + draw.randint(1, 12),
+        }
+        at, rtl = (simulate(preset, settings, fidelity=f) for f in ("at", "rtl"))
+        assert rtl["devices"]["ram"]["row_misses"] > 0
+        assert timing_of(at) == timing_of(rtl), settings
+        if load == 0:
+            lt = simulate(preset, settings, fidelity="lt")
+            warned = any("out of order" in warning for warning in lt["warnings"])
+            assert warned or timing_of(lt) == timing_of(rtl), settings
+
+
+def timing_of(result):
+    devices = result["devices"]
+    return result["time_ns"], devices["acc"] | {"fidelity": None}, devices["ram"]

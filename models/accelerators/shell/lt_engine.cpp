@@ -4,9 +4,9 @@
 
 namespace pqvp {
 
-LtEngine::IdleChannel::IdleChannel(const char* name, InitiatorSocket& socket,
+LtEngine::IdleChannel::IdleChannel(const char* name, InitiatorSocket& socket, LooseMaster& master,
                                    const DmaSockets& sockets, std::uint32_t outstanding)
-    : port(name, socket, sockets.crossing.bus(), sockets.bus_bytes), slots(outstanding) {}
+    : port(name, socket, master, sockets.crossing.bus(), sockets.bus_bytes), slots(outstanding) {}
 
 void LtEngine::IdleChannel::forget() {
   requests_free = responses_free = device_free = {};
@@ -27,8 +27,8 @@ LtEngine::LtEngine(JobSchedule& schedule, const DmaSockets& sockets, std::uint32
     : schedule_(schedule),
       sockets_(sockets),
       listener_(std::move(listener)),
-      reads_("reads", sockets.read, sockets, bus_outstanding),
-      writes_("writes", sockets.write, sockets, bus_outstanding) {}
+      reads_("reads", sockets.read, master_, sockets, bus_outstanding),
+      writes_("writes", sockets.write, master_, sockets, bus_outstanding) {}
 
 void LtEngine::start(const JobRequest& request, Cycles first) {
   schedule_.open(request);
@@ -88,9 +88,10 @@ bool LtEngine::repeat(const DirectJob& job, const TimingMemo::Entry& earlier) {
 
 JobOutcome LtEngine::run(Cycles first) {
   job_traffic_ = {};
-  // A job that was reset has booked the channels for cycles that never came.
+  // A job that was reset has booked the channels, and the memory, for cycles that never came.
   reads_.forget();
   writes_.forget();
+  if (first < booked_until_) ++master_.retractions;
   schedule_.start(first);
   while (const auto decision = schedule_.next()) {
     const Burst& burst = schedule_.issue(*decision);
@@ -101,7 +102,9 @@ JobOutcome LtEngine::run(Cycles first) {
       read(decision->stream, burst, valid);
     }
   }
-  return schedule_.outcome().value();
+  const JobOutcome outcome = schedule_.outcome().value();
+  booked_until_ = outcome.last + one_cycle;
+  return outcome;
 }
 
 void LtEngine::read(std::size_t stream, const Burst& burst, Cycles valid) {

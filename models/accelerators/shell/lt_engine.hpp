@@ -25,8 +25,8 @@ class LtEngine final : public Engine {
  private:
   /// One channel of a bus with no other master. All its cycles but `device_free` are the bus's.
   struct IdleChannel {
-    IdleChannel(const char* name, InitiatorSocket& socket, const DmaSockets& sockets,
-                std::uint32_t outstanding);
+    IdleChannel(const char* name, InitiatorSocket& socket, LooseMaster& master,
+                const DmaSockets& sockets, std::uint32_t outstanding);
 
     void forget();
     /// The first cycle in which the bus would take another request.
@@ -58,6 +58,8 @@ class LtEngine final : public Engine {
   JobSchedule& schedule_;
   DmaSockets sockets_;
   Listener listener_;
+  LooseMaster master_;
+  Cycles booked_until_;  ///< the end of the last job that made bursts, had it not been reset
   IdleChannel reads_;
   IdleChannel writes_;
   std::array<LinkTraffic, stream_count> job_traffic_;
