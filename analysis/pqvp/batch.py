@@ -14,7 +14,7 @@ from pqvp.config import Config, with_fidelity
 from pqvp.errors import PqvpError
 
 # An RTL build compiles on every core. A second only fills the time in which Verilator uses one.
-_MOST_RTL_RUNS = 2
+MOST_RTL_BUILDS = 2
 
 
 @dataclass(frozen=True)
@@ -28,7 +28,7 @@ def run_all(tasks: Sequence[Task], ended: Callable[[Task, Run], None]) -> list[R
     """Gives the runs in the tasks' order. No simulator outlives the call, even if interrupted."""
     cores = usable_cores()
     models = ThreadPoolExecutor(cores)
-    rtl = ThreadPoolExecutor(min(_MOST_RTL_RUNS, max(1, cores // 2)))
+    rtl = ThreadPoolExecutor(min(MOST_RTL_BUILDS, max(1, cores // 2)))
     processes = Processes()
     try:
         futures = {

@@ -211,6 +211,15 @@ def test_wrong_rtl_fails_the_confirmation(sweep, rtl_that_subtracts_c):
     assert not best.get("confirm.time_error")
 
 
+def test_few_new_rtl_designs_are_built_at_once(pqvp, platform, sabotaged_simulator, tmp_path):
+    env = sabotaged_simulator("echo 1 >>steps; sleep 0.3; echo -1 >>steps")
+    platform(SHORT + "fidelity: rtl\naxes: {acc.v: [4, 8, 16, 32]}\n", "study.yaml")
+    pqvp("sweep", "study.yaml", "--out", "out", "--jobs", 4, cwd=tmp_path, env=env)
+    at_once = list(itertools.accumulate(map(int, (tmp_path / "steps").read_text().split())))
+    assert len(at_once) == 8
+    assert max(at_once) <= 2
+
+
 def test_a_missing_verilator_is_no_impossible_point(sweep, without_verilator):
     rows, _ = sweep(SHORT + "fidelity: [at, rtl]\n", env=without_verilator, exit_status=2)
     assert [row["status"] for row in rows] == ["ok", "bad_input"]

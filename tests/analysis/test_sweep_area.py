@@ -45,6 +45,7 @@ def test_each_design_is_synthesised_once_and_judged_by_its_area(synthesised):
     assert list(table["pareto"]) == [True, False, True, False, False, False]
 
 
+@pytest.mark.filterwarnings("ignore:second was done")
 def test_areas_add_up_over_devices_and_depths_do_not(synthesised):
     second = {"type": "copma", "v": 8, "base": 0x5000_0000, "irq": 9}
     table = api.sweep({"platform": "copma", "area": True, "set": {"acc.v": 4, "second": second}})

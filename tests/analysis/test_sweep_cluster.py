@@ -12,9 +12,11 @@ from contextlib import ExitStack, contextmanager, suppress
 
 import pytest
 
+import pqvp as api
 from pqvp import simulator
 from pqvp.config import resolve
 from pqvp.platforms import load_platform
+from pqvp.sweeps import cluster
 from pqvp.sweeps.identity import Fingerprints
 from pqvp.sweeps.parcel import pack, run_parcel
 from pqvp.sweeps.running import Task
@@ -97,6 +99,16 @@ def test_a_worker_with_another_simulator_is_refused(
     message = refusal("sweep", "study.yaml", "--out", "out", "--scheduler", scheduler)
     assert f"the worker on {socket.gethostname()} has another simulator" in message
     assert not list((tmp_path / "out/points").iterdir())
+
+
+def test_an_address_without_a_scheduler_is_refused(tmp_path, monkeypatch):
+    monkeypatch.setattr(cluster, "_CONNECT_SECONDS", 0.2)
+    with socket.socket() as deaf:
+        deaf.bind(("127.0.0.1", 0))
+        address = f"tcp://127.0.0.1:{deaf.getsockname()[1]}"
+        with pytest.raises(api.InputError, match="no Dask scheduler answers"):
+            api.sweep({"platform": "copma"}, tmp_path / "out", scheduler=address)
+    assert not (tmp_path / "out").exists()
 
 
 def run_with_the_files_gone(platform_file, folder):

@@ -74,12 +74,13 @@ def test_a_study_of_a_billion_points_is_refused_without_expanding_it(refusal, pl
     ("column", "problem"),
     [
         ("devices.acc.busy_cycle", "did you mean devices.acc.busy_cycles?"),
+        ("area.ram.total.luts", "is not a column of any point"),
         ("workload.digest", "does not hold numbers"),
     ],
 )
 def test_a_column_that_no_result_has_is_an_error(refusal, platform, tmp_path, column, problem):
     platform(f"platform: copma\nconstraints: [{column} < 5]\n", "study.yaml")
-    message = refusal("sweep", "study.yaml", "--out", "out")
+    message = refusal("sweep", "study.yaml", "--out", "out", env={"PQVP_YOSYS": "none"})
     assert message.startswith("study.yaml:2: ")
     assert problem in message
     assert not (tmp_path / "out/results.csv").exists()

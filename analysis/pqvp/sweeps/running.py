@@ -1,17 +1,19 @@
 """Runs one point, and many side by side on this machine."""
 
+import json
 import os
 import subprocess
 import tempfile
 import threading
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
+from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 from typing import IO
 
 from pqvp import simulator
-from pqvp.batch import Processes
+from pqvp.batch import MOST_RTL_BUILDS, Processes
 from pqvp.catalogue import Json
 from pqvp.config import Config
 from pqvp.errors import InputError, PqvpError
@@ -37,6 +39,33 @@ Runner = Callable[[Iterable[Task], Ended], None]
 """Takes tasks only as it has room for them, and reports each in the caller's thread."""
 
 
+class _Builds:
+    """A design's first run as RTL may compile it on every core, so few of those run at once."""
+
+    def __init__(self) -> None:
+        self._turns = threading.Semaphore(MOST_RTL_BUILDS)
+        self._built: set[str] = set()
+
+    @contextmanager
+    def turn(self, config: Config) -> Iterator[None]:
+        data = config.data
+        rtl = [
+            device
+            for name, device in data["devices"].items()
+            if name in config.blocks or device.get("fidelity") == "rtl"
+        ]
+        design = json.dumps([rtl, data["bus"], data["workload"]]) if rtl else None
+        if design is None or design in self._built:
+            yield
+            return
+        with self._turns:
+            yield
+            self._built.add(design)
+
+
+_builds = _Builds()
+
+
 def failure(status: str, message: str) -> Json:
     """The result of a point for which the simulator gave none."""
     return {"format": FORMAT, "status": status, "message": message, "verified": False}
@@ -56,7 +85,7 @@ def run_point(task: Task, processes: Processes) -> Json:
 
     timer = threading.Timer(task.timeout_s, expire)
     timer.daemon = True
-    with tempfile.TemporaryFile() as log:
+    with _builds.turn(task.config), tempfile.TemporaryFile() as log:
         try:
             timer.start()
             data = simulator.simulate(task.config, log=log, output=log, started=started).data

@@ -38,6 +38,8 @@ _EXIT_STATUSES = {
 class Tally:
     """What became of a sweep's points."""
 
+    axes: dict[str, str]
+    """The unit of each."""
     statuses: Counter[str] = field(default_factory=Counter)
     confirmations: Counter[str] = field(default_factory=Counter)
     examples: dict[str, str] = field(default_factory=dict)
@@ -107,13 +109,17 @@ class _Sweep:
     ) -> None:
         self._plan, self._folder, self._fingerprints = plan, folder, prints
         self._runner, self._progress = run, progress
-        self.tally = Tally()
+        self.tally = Tally(plan.axes)
 
     def complete(self, table: Table) -> None:
         tasks = (self._task(point) for point in self._plan.points())
         self._run("Simulating", self._plan.size, tasks)
         self._tabulate(table)
-        table.check_goals()
+        if mistake := table.mistaken_goal():
+            # The column may be one that only the failed points would have had.
+            if self.tally.exit_status == ExitStatus.OK:
+                raise mistake
+            self.tally.warn([str(mistake)])
         front = self._front(table)
         if self._plan.study.confirm and front:
             self._confirm(table, front)

@@ -44,19 +44,18 @@ class Table:
         self._columns.add(row)
         self._spool.write(json.dumps(row) + "\n")
 
-    def check_goals(self) -> None:
+    def mistaken_goal(self) -> InputError | None:
         """Only the results show all the columns that there are."""
         kinds = self._columns.kinds
         for goal in self._plan.study.goals if kinds["time_ns"] else ():
-            if goal.column not in kinds and not goal.column.startswith("area."):
+            if goal.column not in kinds:
                 problem = f"is not a column of any point{did_you_mean(goal.column, kinds)}"
             elif kinds.get(goal.column) in ("text", "flag"):
                 problem = "does not hold numbers"
             else:
                 continue
-            raise InputError(
-                f"{shown(goal.column)} {problem} (the points are kept for the next run)", goal.place
-            )
+            return InputError(f"{shown(goal.column)} {problem}", goal.place)
+        return None
 
     def rows(self) -> Iterator[Row]:
         self._spool.seek(0)

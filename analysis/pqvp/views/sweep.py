@@ -17,6 +17,11 @@ from pqvp.views import terminal
 
 _SECONDS_BETWEEN_LINES = 10
 _MOST_ROWS = 20
+_QUANTITIES: dict[str, Callable[[int], str]] = {
+    "Hz": units.format_frequency,
+    "ns": units.format_duration,
+    "B": units.format_size,
+}
 
 
 @contextmanager
@@ -60,23 +65,25 @@ def _print_front(study: Study, tally: Tally) -> None:
     names = [name for name in rows[0] if not name.startswith("confirm.")]
     table = terminal.figure_table(*names, *(["time against RTL"] if study.confirm else []))
     for row in rows[:_MOST_ROWS]:
-        cells = [_shown(row[name]) for name in names]
+        cells = [_shown(row[name], tally.axes.get(name, "")) for name in names]
         if study.confirm:
             error = row.get("confirm.time_error")
-            is_known = isinstance(error, float)
-            cells.append(
-                units.format_error(float(error or 0)) if is_known else str(row["confirm.status"])
-            )
+            status = str(row["confirm.status"])
+            cells.append(units.format_error(error) if isinstance(error, float) else status)
         table.add_row(*cells)
     terminal.print_figures(table)
     if len(rows) > _MOST_ROWS:
         terminal.say(f"and {len(rows) - _MOST_ROWS:,} more")
 
 
-def _shown(cell: Cell) -> str:
+def _shown(cell: Cell, unit: str) -> str:
     if cell is None:
         return ""
-    return str(cell) if isinstance(cell, str | bool) else units.format_number(cell)
+    if isinstance(cell, str | bool):
+        return str(cell)
+    if isinstance(cell, int) and unit in _QUANTITIES:
+        return _QUANTITIES[unit](cell)
+    return units.format_number(cell)
 
 
 def _points(count: int) -> str:
