@@ -12,6 +12,7 @@ add_library(
   workloads/kem/native.cpp workloads/kem/placement.cpp workloads/kem/session.cpp
   workloads/operand_file.cpp workloads/operands.cpp workloads/polymul.cpp
   workloads/product_file.cpp workloads/product_run.cpp workloads/registers.cpp
+  workloads/soc/client.cpp workloads/soc/requests.cpp workloads/soc/soc.cpp
   workloads/workload_types.cpp
   sim/configuration.cpp sim/json_output.cpp sim/simulation.cpp)
 target_link_libraries(
@@ -20,6 +21,8 @@ target_link_libraries(
          pqvp_elf pqvp_gdb pqvp_semihosting
   PRIVATE nlohmann_json::nlohmann_json)
 target_compile_definitions(pqvp_platform PRIVATE PQVP_VERSION="${PROJECT_VERSION}")
+target_include_directories(pqvp_platform PRIVATE ${PQVP_SABER_PROGRAM_INCLUDES})
+add_dependencies(pqvp_platform pqvp_saber_programs)
 
 add_executable(pqvp-sim sim/main.cpp)
 target_link_libraries(pqvp-sim PRIVATE pqvp_platform)

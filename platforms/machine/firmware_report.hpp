@@ -18,11 +18,12 @@ struct FirmwareReport {
     std::int64_t code = 0;
     std::string by;
   };
-  /// One kind of misuse of one register from one place.
+  /// One kind of misuse of one register in one function, called from one place.
   struct Finding {
     std::string kind;
     double time_ns = 0;
     std::uint32_t pc = 0;
+    std::uint32_t ra = 0;
     std::string symbol;
     std::string where;
     std::string message;

@@ -99,16 +99,22 @@ void FirmwareRun::after(const CpuAccess& access, bool ok) {
 void FirmwareRun::record(const Misuse& misuse, std::uint32_t pc) {
   ++misuses_;
   const auto same = [&](const FirmwareReport::Finding& known) {
-    return known.pc == pc && known.kind == misuse.kind && known.where == misuse.where;
+    const Symbol* const function = image_.function_at(pc);
+    return (known.pc == pc || (function != nullptr && function == image_.function_at(known.pc))) &&
+           known.ra == cpu().return_address() && known.kind == misuse.kind &&
+           known.where == misuse.where;
   };
   const auto known = std::ranges::find_if(findings_, same);
   if (known != findings_.end()) ++known->times;
   const bool is_news = known == findings_.end() && findings_.size() < most_findings;
   if (!is_news && !options_.strict) return;
-  const std::string message = fmt::format("at {}, pc {}: {}", time_text(sc_time_stamp()),
-                                          diagnosis_.place(pc), misuse.what);
+  // A driver's accesses often come from one small function, so its caller says more.
+  const std::string message =
+      fmt::format("at {}, pc {}: {}; ra is {}", time_text(sc_time_stamp()), diagnosis_.place(pc),
+                  misuse.what, diagnosis_.place(cpu().return_address()));
   if (is_news) {
-    findings_.push_back({misuse.kind, now_ns(), pc, image_.describe(pc), misuse.where, message});
+    findings_.push_back({misuse.kind, now_ns(), pc, cpu().return_address(), image_.describe(pc),
+                         misuse.where, message});
   }
   options_.strict ? give_up(Failure::driver_misuse, message) : tell("driver misuse " + message);
 }

@@ -1,13 +1,48 @@
-"""Not built yet."""
+"""Assemble a program for the Saber coprocessor."""
 
+import subprocess
+import tempfile
 from argparse import ArgumentParser, Namespace
+from pathlib import Path
 
-SUMMARY = "not built yet"
+from pqvp import locations, outputs
+from pqvp.commands.options import path_argument
+from pqvp.errors import ExitStatus, InputError, Place
+
+SUMMARY = "assemble a program for the Saber coprocessor"
 
 
-def add_arguments(_: ArgumentParser) -> None:
-    """It has none."""
+def add_arguments(parser: ArgumentParser) -> None:
+    add = parser.add_argument
+    add("source", type=path_argument, metavar="SOURCE", help="the program's text")
+    add(
+        "--out",
+        type=path_argument,
+        required=True,
+        metavar="FILE",
+        help="NAME.h for a C header with the array NAME; anything else for the bytes",
+    )
+    add(
+        "-D",
+        dest="definitions",
+        action="append",
+        default=[],
+        metavar="NAME=VALUE",
+        help="define a constant; may be repeated",
+    )
 
 
-def execute(_: Namespace) -> int:
-    raise NotImplementedError
+def execute(arguments: Namespace) -> int:
+    place = Place(f"--out {arguments.out}")
+    if outputs.is_stdout(arguments.out) or arguments.out.suffix in (".s", ".inc"):
+        raise InputError("name a file such as program.h or program.bin", place)
+    outputs.check_files([(arguments.out, place)], [arguments.source])
+    assembler = locations.simulator().with_name("pqvp-assemble")
+    with tempfile.TemporaryDirectory(prefix="pqvp-") as scratch:
+        draft = Path(scratch, arguments.out.name)
+        command = [assembler, arguments.source, draft, *arguments.definitions]
+        done = subprocess.run(command, capture_output=True, errors="replace", check=False)
+        if done.returncode != 0:
+            raise InputError(done.stderr.strip())
+        outputs.write_whole(arguments.out, draft.read_bytes())
+    return ExitStatus.OK

@@ -9,6 +9,7 @@ from pqvp.config import Config
 from pqvp.result import Result, follows_script, runs_own_program
 from pqvp.units import format_number, format_time
 from pqvp.views import terminal
+from pqvp.views.soc import print_requests
 
 _SAID_IN_CAPTION = ("clock_hz",)
 _PARTS_OF_A_TOTAL = ("load_cycles", "compute_cycles", "output_cycles", "drain_cycles")
@@ -40,6 +41,9 @@ def print_summary(config: Config, result: Result) -> None:
         terminal.say(f"{name}: {captions.block_caption(data, name)}")
     terminal.say()
 
+    if data["config"]["workload"]["name"] == "soc":
+        print_requests(data)
+        return
     mark = "" if data["bus"]["contention_modelled"] else captions.CONTENTION_MARK
     headings = ["total", "a job"] if _jobs(data) else ["total"]
     table = terminal.figure_table("", *(heading + mark for heading in headings))

@@ -13,8 +13,8 @@ foreach(scheme lightsaber saber firesaber)
     set(header ${folder}/pqvp_${scheme}_${operation}.h)
     add_custom_command(
       OUTPUT ${header}
-      COMMAND pqvp-assemble-header ${CMAKE_CURRENT_SOURCE_DIR}/${operation}.s ${header} ${${scheme}}
-      DEPENDS pqvp-assemble-header ${operation}.s saber.inc
+      COMMAND pqvp-assemble ${CMAKE_CURRENT_SOURCE_DIR}/${operation}.s ${header} ${${scheme}}
+      DEPENDS pqvp-assemble ${operation}.s saber.inc
       COMMENT "Assembling ${scheme}'s ${operation} for the coprocessor"
       VERBATIM)
     list(APPEND headers ${header})
@@ -22,5 +22,7 @@ foreach(scheme lightsaber saber firesaber)
 endforeach()
 
 add_custom_target(pqvp_saber_programs DEPENDS ${headers})
+install(FILES decaps.s encaps.s keygen.s saber.inc DESTINATION share/pqvp/coprocessor
+        COMPONENT simulator)
 set(PQVP_SABER_PROGRAM_INCLUDES ${CMAKE_CURRENT_SOURCE_DIR} ${folder}
     CACHE INTERNAL "The folders of pqvp_saber_programs.h and of the headers that it includes")

@@ -75,6 +75,11 @@ pqvp_status pqvp_start(pqvp_accelerator* device, const pqvp_job* job) {
   return launch(device, PQVP_MASK(CTRL, START));
 }
 
+pqvp_status pqvp_start_again(pqvp_accelerator* device) {
+  if (!device) return PQVP_BAD_ARGUMENT;
+  return device->running ? PQVP_BUSY : launch(device, PQVP_MASK(CTRL, START));
+}
+
 pqvp_status pqvp_poll(pqvp_accelerator* device) {
   if (!device) return PQVP_BAD_ARGUMENT;
   if (!device->running) return PQVP_NO_JOB;

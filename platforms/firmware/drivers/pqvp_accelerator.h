@@ -69,6 +69,9 @@ pqvp_status pqvp_configure_dma(pqvp_accelerator* device, uint32_t burst, uint32_
 /* The job's buffers belong to the device until pqvp_poll or pqvp_wait has given its status. */
 pqvp_status pqvp_start(pqvp_accelerator* device, const pqvp_job* job);
 
+/* Starts the last job once more, with one register write. */
+pqvp_status pqvp_start_again(pqvp_accelerator* device);
+
 /* PQVP_BUSY, or how the job ended. The latter also clears the interrupt. */
 pqvp_status pqvp_poll(pqvp_accelerator* device);
 

@@ -1,8 +1,3 @@
-if(NOT TARGET pqvp_saber_programs)
-  add_subdirectory(${PROJECT_SOURCE_DIR}/platforms/firmware/coprocessor
-                   ${PROJECT_BINARY_DIR}/platforms/firmware/coprocessor)
-endif()
-
 pqvp_add_test(
   coprocessor_test
   SOURCES assembler_test.cpp programs_test.cpp saber_test.cpp

@@ -3,6 +3,3 @@ pqvp_add_test(
   SOURCES answers_test.cpp core_test.cpp
   LIBRARIES pqvp_test_rig nlohmann_json::nlohmann_json)
 target_compile_definitions(scloud_core_test PRIVATE PQVP_TEST_CACHE="${PROJECT_BINARY_DIR}/rtl-cache")
-
-add_executable(pqvp-bench-scloud speed.cpp)
-target_link_libraries(pqvp-bench-scloud PRIVATE pqvp_platform)

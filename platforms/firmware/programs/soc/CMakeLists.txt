@@ -1,0 +1,1 @@
+pqvp_add_firmware(soc SOURCES soc.c)

@@ -1,0 +1,78 @@
+/* Keeps every accelerator busy. An interrupt only marks its device, and the main loop serves the
+ * marked ones in turn, so that none starves when the CPU cannot keep up. */
+#include "../host_call.h"
+#include "pqvp.h"
+#include "soc_plan.h"
+
+typedef struct {
+  pqvp_accelerator driver;
+  const pqvp_soc_device* plan;
+  uint32_t index;
+  uint32_t job;
+} pqvp_soc_client;
+
+/* The host finds it by its name, and places all buffers in it. */
+PQVP_NOINIT __attribute__((aligned(4096))) uint8_t pqvp_soc_arena[PQVP_SOC_ARENA_BYTES];
+
+PQVP_NOINIT static pqvp_soc_device plan[PQVP_SOC_DEVICES];
+PQVP_NOINIT static pqvp_soc_client clients[PQVP_SOC_DEVICES];
+static volatile uint32_t marked;
+
+static void require(const pqvp_soc_client* client, pqvp_status status) {
+  if (status != PQVP_OK) pqvp_host_call(PQVP_SOC_FAILED, client->index << 8 | status);
+}
+
+static void on_interrupt(void* context) {
+  const pqvp_soc_client* client = context;
+  pqvp_plic_hold(client->plan->irq);
+  marked |= 1U << client->index;
+}
+
+static void open_client(uint32_t index) {
+  pqvp_soc_client* client = &clients[index];
+  *client = (pqvp_soc_client){.plan = &plan[index], .index = index};
+  const pqvp_io io = pqvp_polled_io(client->plan->base);
+  require(client, pqvp_open(&client->driver, &io));
+  pqvp_write32(client->plan->base + PQVP_REG(IRQ_ENABLE), PQVP_MASK(IRQ_ENABLE, DONE));
+  pqvp_plic_attach(client->plan->irq, on_interrupt, client);
+}
+
+/* Ends the job that interrupted, and starts the next. Gives false if there is none. */
+static bool serve(pqvp_soc_client* client) {
+  const pqvp_soc_device* device = client->plan;
+  require(client, pqvp_poll(&client->driver));
+  const uint32_t ended = client->job++;
+  if (client->job == device->job_count) {
+    if (!pqvp_host_call(PQVP_SOC_NEXT, client->index)) return false;
+    client->job = device->setup_jobs;
+  }
+  require(client, client->job == ended ? pqvp_start_again(&client->driver)
+                                       : pqvp_start(&client->driver, &device->jobs[client->job]));
+  /* Only now, since the line's fall has a clock crossing to pass. */
+  pqvp_plic_release(device->irq);
+  return true;
+}
+
+int main(void) {
+  /* This also keeps the linker from dropping the arena. */
+  __asm__ volatile("" : : "r"(pqvp_soc_arena));
+  const uint32_t count = pqvp_host_call(PQVP_SOC_PLAN, pqvp_bus_address(plan));
+  for (uint32_t i = 0; i < count; ++i) open_client(i);
+  for (uint32_t i = 0; i < count; ++i) {
+    pqvp_host_call(PQVP_SOC_NEXT, i);
+    require(&clients[i], pqvp_start(&clients[i].driver, &plan[i].jobs[0]));
+  }
+  for (uint32_t working = count; working != 0;) {
+    pqvp_interrupts_off();
+    if (marked == 0) pqvp_wfi();
+    pqvp_interrupts_restore(true);
+    pqvp_interrupts_off();
+    uint32_t due = marked;
+    marked = 0;
+    pqvp_interrupts_restore(true);
+    for (pqvp_soc_client* client = clients; due != 0; ++client, due >>= 1) {
+      if ((due & 1) != 0 && !serve(client)) --working;
+    }
+  }
+  return 0;
+}

@@ -1,0 +1,74 @@
+#include "platforms/workloads/soc/client.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "models/kernel/failure.hpp"
+
+namespace pqvp::soc {
+
+using sc_core::sc_time_stamp;
+
+Client::Client(const PlacedAccelerator& placed, Demand demand, std::int64_t seed,
+               std::int64_t quota)
+    : placed_(placed), demand_(std::move(demand)), random_(seed, placed.name), quota_(quota) {}
+
+void Client::submit(GuestMemory& memory) {
+  pending_ = demand_.draw(random_);
+  // A job that writes nothing must not pass on an earlier result.
+  for (const Datum& output : pending_->outputs) {
+    memory.write(output.address, std::vector<std::uint8_t>(output.bytes.size(), 0xA5));
+  }
+  for (const Datum& input : pending_->inputs) memory.write(input.address, input.bytes);
+  submitted_ = sc_time_stamp();
+  if (measured_ == 0) began_ = ended_ = submitted_;
+}
+
+void Client::collect(GuestMemory& memory, bool measured) {
+  if (!pending_) return;
+  for (const auto& [name, address, expected] : pending_->outputs) {
+    std::vector<std::uint8_t> bytes(expected.size());
+    memory.read(address, bytes);
+    if (const auto [want, got] = std::ranges::mismatch(expected, bytes); got != bytes.end()) {
+      fail(Failure::wrong_result,
+           fmt::format("{}, request {}: byte {} of {} is {:#04x}, but should be {:#04x}",
+                       placed_.name, measured_, got - bytes.begin(), name, *got, *want));
+    }
+    if (measured_ >= quota_) continue;
+    for (const std::uint8_t byte : bytes) digest_ = (digest_ ^ byte) * 0x100'0000'01B3;
+  }
+  pending_.reset();
+  if (!measured) return;
+  ++measured_;
+  ended_ = sc_time_stamp();
+  ++latencies_[ended_ - submitted_];
+  busy_ = placed_.module->totals().cycles.busy;
+  const auto [read, written] = placed_.module->traffic();
+  beats_ = read.beats + written.beats;
+}
+
+/// By nearest rank.
+double Client::latency_ns(std::int64_t percent) const {
+  std::int64_t rank = ((measured_ * percent) + 99) / 100;
+  for (const auto& [latency, count] : latencies_) {
+    rank -= count;
+    if (rank <= 0) return latency / sc_core::sc_time(1, sc_core::SC_NS);
+  }
+  return 0;
+}
+
+Statistics Client::statistics(const Clock& bus_clock) const {
+  Statistics out{{"request", demand_.what}, {"requests", measured_}};
+  if (measured_ == 0) return out;
+  const sc_core::sc_time span = ended_ - began_;
+  out.insert(out.end(),
+             {{"requests_per_second", static_cast<double>(measured_) / span.to_seconds()},
+              {"latency_median_ns", latency_ns(50)},
+              {"latency_p99_ns", latency_ns(99)},
+              {"busy_share", placed_.clock.edge(busy_) / span},
+              {"bus_share", share(beats_, bus_clock.cycle_from(span) * 2)}});
+  return out;
+}
+
+}  // namespace pqvp::soc

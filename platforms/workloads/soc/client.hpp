@@ -1,0 +1,45 @@
+#pragma once
+
+#include <map>
+#include <optional>
+
+#include "models/cpu/debug.hpp"
+#include "platforms/workloads/soc/requests.hpp"
+
+namespace pqvp::soc {
+
+/// The host's side of one accelerator's requests: it makes them, checks them and measures them.
+class Client {
+ public:
+  /// Its digest covers the first `quota` results, which are the same whatever the timing.
+  Client(const PlacedAccelerator& placed, Demand demand, std::int64_t seed, std::int64_t quota);
+
+  /// Puts the next request's inputs in memory.
+  void submit(GuestMemory& memory);
+  /// Checks the outputs of the request that has just ended, if there is one, or fails the run.
+  void collect(GuestMemory& memory, bool measured);
+
+  [[nodiscard]] const PlacedAccelerator& placed() const { return placed_; }
+  [[nodiscard]] const Demand& demand() const { return demand_; }
+  [[nodiscard]] std::int64_t requests() const { return measured_; }
+  [[nodiscard]] std::uint64_t digest() const { return digest_; }
+  /// Its figures, from its first request to the last that was measured.
+  [[nodiscard]] Statistics statistics(const Clock& bus_clock) const;
+
+ private:
+  [[nodiscard]] double latency_ns(std::int64_t percent) const;
+
+  const PlacedAccelerator& placed_;
+  Demand demand_;
+  Random random_;
+  std::int64_t quota_;
+  std::optional<Request> pending_;
+  sc_core::sc_time began_, submitted_, ended_;
+  std::int64_t measured_ = 0;
+  std::map<sc_core::sc_time, std::int64_t> latencies_;  ///< how often each was seen
+  Cycles busy_;
+  std::int64_t beats_ = 0;
+  std::uint64_t digest_ = 0;
+};
+
+}  // namespace pqvp::soc

@@ -1,0 +1,204 @@
+#include "platforms/workloads/soc/requests.hpp"
+
+#include <algorithm>
+#include <bit>
+#include <cstring>
+
+#include "models/accelerators/multiplier.hpp"
+#include "models/crypto/schoolbook.h"
+#include "models/kernel/input_error.hpp"
+#include "platforms/firmware/drivers/pqvp_keccak.h"
+#include "platforms/firmware/drivers/pqvp_multiplier.h"
+#include "platforms/firmware/drivers/pqvp_scloud.h"
+#include "platforms/workloads/operands.hpp"
+#include "pqvp_saber_programs.h"
+
+namespace pqvp::soc {
+namespace {
+
+using Bytes = std::vector<std::uint8_t>;
+using Operation = DemandConfig::Operation;
+
+const std::vector<std::string> operation_names{"keygen", "encaps", "decaps"};
+
+/// Aligned so that it crosses no more 4 KiB boundaries than it must.
+std::uint32_t take(Window& arena, std::uint32_t bytes) {
+  const std::uint64_t alignment = std::clamp<std::uint64_t>(std::bit_ceil(bytes), 16, 4096);
+  const std::uint64_t base = (arena.base + alignment - 1) / alignment * alignment;
+  const std::uint64_t end = arena.base + arena.size;
+  if (base + bytes > end) {
+    throw InputError("",
+                     "the accelerators' buffers need more than the 1 MiB that the soc workload "
+                     "has; use fewer, or a smaller workload.hash_bytes");
+  }
+  arena = {arena.name, base + bytes, end - base - bytes};
+  return static_cast<std::uint32_t>(base);
+}
+
+Bytes random_bytes(Random& random, std::size_t count) {
+  Bytes bytes(count);
+  for (std::uint8_t& byte : bytes) byte = static_cast<std::uint8_t>(random.between(0, 255));
+  return bytes;
+}
+
+Demand products(const Multiplier& core, Window& arena) {
+  const pqvp_ring* const ring = core.traits().ring;
+  const pqvp_accelerator handle{.design = core.describe().design};
+  const std::uint32_t bytes = pqvp_large_bytes(ring);
+  const pqvp_operands at{take(arena, pqvp_small_bytes(ring)), take(arena, bytes),
+                         take(arena, bytes), take(arena, bytes)};
+  const auto draw = [=, traits = core.traits()](Random& random) {
+    const auto laid_out = [&](const std::vector<std::uint16_t>& large, bool top_first) {
+      Bytes stored(bytes);
+      pqvp_store_large(ring, stored.data(), large.data(), top_first);
+      return stored;
+    };
+    const Operands operands = random_operands(*ring, random);
+    Bytes small(pqvp_small_bytes(ring));
+    pqvp_store_small(ring, small.data(), operands.small.data());
+    Request request{{{"small", at.small, small},
+                     {"large", at.large, laid_out(operands.large, traits.large_top_first)}}};
+    std::vector<std::uint16_t> sum(ring->n);
+    if (traits.takes_addend) {
+      sum = random_operands(*ring, random).large;
+      request.inputs.push_back({"addend", at.addend, laid_out(sum, traits.large_top_first)});
+    }
+    pqvp_ring_schoolbook(ring, sum.data(), operands.small.data(), operands.large.data(), true);
+    request.outputs = {{"product", at.product, laid_out(sum, traits.product_top_first)}};
+    return request;
+  };
+  return {ring->name + std::string(" product"), {pqvp_multiply_job(&handle, ring, at, 0)}, 0, draw};
+}
+
+Demand hashes(std::uint32_t bytes, Window& arena) {
+  const pqvp_buffer in{take(arena, bytes), bytes};
+  const pqvp_buffer out{take(arena, 32), 32};
+  const auto draw = [=](Random& random) {
+    Request request{{{"message", in.address, random_bytes(random, bytes)}},
+                    {{"digest", out.address, Bytes(out.bytes)}}};
+    pqvp_hash(PQVP_SHA3_256, request.outputs[0].bytes.data(), out.bytes,
+              request.inputs[0].bytes.data(), bytes);
+    return request;
+  };
+  return {"SHA3-256 of " + std::to_string(bytes) + " bytes",
+          {pqvp_hash_job(PQVP_SHA3_256, out, in)},
+          0,
+          draw};
+}
+
+/// Where a KEM's operands lie. Those of a result may share bytes.
+struct KemAddresses {
+  std::uint32_t random = 0, pk = 0, sk = 0, ct = 0, ss = 0;
+};
+
+/// Requests for an operation. Encapsulations and decapsulations all use one key pair.
+class KemRequests {
+ public:
+  KemRequests(const pqvp_kem& kem, Operation operation, KemAddresses at)
+      : kem_(kem), operation_(operation), at_(at) {}
+
+  Request operator()(Random& random) {
+    struct Recorder {
+      Random& random;
+      Bytes drawn;
+    } recorder{random, {}};
+    const auto draw = [](void* context, std::uint8_t* out, std::size_t count) {
+      auto& [source, drawn] = *static_cast<Recorder*>(context);
+      const Bytes more = random_bytes(source, count);
+      std::ranges::copy(more, out);
+      drawn.insert(drawn.end(), more.begin(), more.end());
+    };
+    const pqvp_backends with{.random = {&recorder, draw}};
+
+    if (pk_.empty() || operation_ == Operation::keygen) {
+      pk_.resize(kem_.pk_bytes);
+      sk_.resize(kem_.sk_bytes);
+      kem_.keygen(&kem_, &with, pk_.data(), sk_.data());
+    }
+    const Datum pk{"pk", at_.pk, pk_};
+    const Datum sk{"sk", at_.sk, sk_};
+    if (operation_ == Operation::keygen)
+      return {{{"random", at_.random, recorder.drawn}}, {pk, sk}};
+
+    recorder.drawn.clear();
+    Datum ct{"ct", at_.ct, Bytes(kem_.ct_bytes)};
+    Datum ss{"ss", at_.ss, Bytes(kem_.ss_bytes)};
+    kem_.encaps(&kem_, &with, ct.bytes.data(), ss.bytes.data(), pk_.data());
+    if (operation_ == Operation::decaps) return {{sk, ct}, {ss}};
+    return {{{"random", at_.random, recorder.drawn}, pk}, {ct, ss}};
+  }
+
+ private:
+  const pqvp_kem& kem_;
+  Operation operation_;
+  KemAddresses at_;
+  Bytes pk_, sk_;
+};
+
+KemAddresses place(const pqvp_kem& kem, Window& arena) {
+  constexpr std::uint32_t most_random_bytes = 96;
+  return {take(arena, most_random_bytes), take(arena, kem.pk_bytes), take(arena, kem.sk_bytes),
+          take(arena, kem.ss_bytes + kem.ct_bytes), take(arena, kem.ss_bytes)};
+}
+
+std::string name_of(const pqvp_kem& kem, Operation operation) {
+  return kem.name + (" " + operation_names.at(static_cast<std::size_t>(operation)));
+}
+
+Demand on_coprocessor(const pqvp_kem& kem, Operation operation, Window& arena) {
+  const auto& program = *pqvp_saber_program(kem.name, static_cast<pqvp_saber_operation>(operation));
+  Datum words{"program", take(arena, program.bytes), Bytes(program.bytes)};
+  std::memcpy(words.bytes.data(), program.words, program.bytes);
+  const KemAddresses at = place(kem, arena);
+  const pqvp_coprocessor_addresses addresses{words.address, at.random, at.pk, at.sk, at.ct, at.ss};
+  std::vector<pqvp_job> jobs(PQVP_COPROCESSOR_JOBS);
+  jobs.resize(pqvp_coprocessor_jobs(jobs.data(), &program, &addresses));
+  const auto draw = [words, requests = KemRequests(kem, operation, at)](Random& random) mutable {
+    Request request = requests(random);
+    request.inputs.push_back(words);
+    return request;
+  };
+  return {name_of(kem, operation), jobs, 1, draw};
+}
+
+Demand on_scloud(const pqvp_kem& kem, Operation operation, Window& arena) {
+  const pqvp_scloud_level* const level = &pqvp_scloud_levels[&kem - pqvp_scloud_kems];
+  KemAddresses at = place(kem, arena);
+  pqvp_job job = pqvp_scloud_job(level, PQVP_SCLOUD_DECAPS, {at.sk, at.ct, 0, at.ss});
+  if (operation == Operation::keygen) {
+    at.pk = at.sk + level->pke_sk_bytes;
+    job = pqvp_scloud_job(level, PQVP_SCLOUD_KEYGEN, {.seed = at.random, .result = at.sk});
+  } else if (operation == Operation::encaps) {
+    at.ss = std::exchange(at.ct, at.ct + kem.ss_bytes);
+    job = pqvp_scloud_job(level, PQVP_SCLOUD_ENCAPS, {at.pk, 0, at.random, at.ss});
+  }
+  return {name_of(kem, operation), {job}, 0, KemRequests(kem, operation, at)};
+}
+
+}  // namespace
+
+void DemandConfig::declare(Parameters& p) {
+  p.choice("operation", operation, operation_names,
+           "What the cores for whole KEMs are asked to do.");
+  p.choice("saber", saber, {"lightsaber", "saber", "firesaber"}, "The coprocessor's scheme.");
+  p.choice("scloud", scloud, {"scloud128", "scloud192", "scloud256"}, "The Scloud+ core's scheme.");
+  p.size("hash_bytes", hash_bytes, {1, 1 << 18}, "Of each message that a Keccak engine hashes.");
+}
+
+Demand demand_on(const PlacedAccelerator& placed, const DemandConfig& config, Window& arena) {
+  if (const auto* multiplier = dynamic_cast<const Multiplier*>(&placed.core)) {
+    return products(*multiplier, arena);
+  }
+  switch (placed.module->core().design) {
+    case PQVP_KECCAK:
+      return hashes(config.hash_bytes, arena);
+    case PQVP_COPROCESSOR:
+      return on_coprocessor(*pqvp_kem_by_name(config.saber.c_str()), config.operation, arena);
+    case PQVP_SCLOUD:
+      return on_scloud(*pqvp_kem_by_name(config.scloud.c_str()), config.operation, arena);
+    default:
+      throw InputError(placed.name + ".type", "is one that the soc workload has no work for");
+  }
+}
+
+}  // namespace pqvp::soc

@@ -1,0 +1,46 @@
+#pragma once
+
+#include <functional>
+#include <string>
+#include <vector>
+
+#include "models/kernel/random.hpp"
+#include "platforms/platform.hpp"
+
+namespace pqvp::soc {
+
+/// Bytes, and where they lie.
+struct Datum {
+  std::string name;
+  std::uint32_t address = 0;
+  std::vector<std::uint8_t> bytes;
+};
+
+struct Request {
+  std::vector<Datum> inputs;
+  std::vector<Datum> outputs;  ///< as the host computes them
+};
+
+/// What is asked of one accelerator, again and again, with new inputs in the same buffers.
+struct Demand {
+  std::string what;  ///< such as "saber encaps"
+  std::vector<pqvp_job> jobs;
+  std::uint32_t setup_jobs = 0;  ///< the first so many run only once
+  std::function<Request(Random&)> draw;
+};
+
+struct DemandConfig {
+  enum class Operation : std::uint8_t { keygen, encaps, decaps };
+
+  Operation operation = Operation::encaps;
+  std::string saber = "saber";
+  std::string scloud = "scloud128";
+  std::uint32_t hash_bytes = 4096;
+
+  void declare(Parameters& p);
+};
+
+/// Takes its buffers from the start of `arena`, or throws an InputError if they do not fit.
+Demand demand_on(const PlacedAccelerator& placed, const DemandConfig& config, Window& arena);
+
+}  // namespace pqvp::soc

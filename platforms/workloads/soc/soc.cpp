@@ -1,0 +1,154 @@
+#include "platforms/workloads/soc/soc.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <bit>
+
+#include "models/kernel/input_error.hpp"
+#include "platforms/firmware/programs/soc/soc_plan.h"
+#include "platforms/workloads/shipped_firmware.hpp"
+
+namespace pqvp {
+namespace {
+
+constexpr const char* file = "soc.elf";
+constexpr std::int64_t requests_for_p99 = 100;
+constexpr double saturated = 0.9;
+
+}  // namespace
+
+void Soc::declare(Parameters& p) {
+  p.integer(
+      "jobs", quota_, {1, 1'000'000'000}, "requests",
+      "The run ends when the slowest accelerator has done so many; the others go on until then.");
+  demands_.declare(p);
+  options().declare(p);
+}
+
+void Soc::fit(std::span<const DeviceSettings> devices, const std::string& /*configuration*/) {
+  for (const DeviceSettings& each : devices) devices_.push_back(each.device);
+}
+
+void Soc::check() { image_.emplace(shipped_firmware(file)); }
+
+void Soc::build(Platform& platform, Stopwatch& stopwatch) {
+  platform_ = &platform;
+  stopwatch_ = &stopwatch;
+  const std::size_t count = platform.accelerators().size();
+  if (count == 0 || count > PQVP_SOC_DEVICES) {
+    throw InputError("",
+                     fmt::format("the soc workload needs 1 to {} accelerators, and the platform "
+                                 "has {}",
+                                 +PQVP_SOC_DEVICES, count));
+  }
+  Window arena{"arena", image_->address_of("pqvp_soc_arena").value(), PQVP_SOC_ARENA_BYTES};
+  for (const auto& placed : platform.accelerators()) {
+    clients_.emplace_back(*placed, soc::demand_on(*placed, demands_, arena),
+                          platform.simulation().seed, quota_);
+  }
+  require_stack(image_.value(), file, platform);
+  start(platform, image_.value(), file, stopwatch,
+        [this](auto operation, auto argument) { return host_call(operation, argument); });
+}
+
+std::uint32_t Soc::host_call(std::uint32_t operation, std::uint32_t argument) {
+  if (operation == PQVP_SOC_PLAN) return write_plan(argument);
+  if (operation == PQVP_SOC_NEXT) return next_request(clients_.at(argument)) ? 1 : 0;
+  const soc::Client& client = clients_.at(argument >> 8U);
+  fail(Failure::device_error,
+       fmt::format("{}, request {}: {}", client.placed().name, client.requests(),
+                   pqvp_status_text(static_cast<pqvp_status>(argument & 0xFFU))));
+}
+
+std::uint32_t Soc::write_plan(std::uint32_t address) {
+  for (const soc::Client& client : clients_) {
+    const soc::Demand& demand = client.demand();
+    pqvp_soc_device device{static_cast<std::uint32_t>(client.placed().window.base),
+                           client.placed().irq_number.value(), demand.setup_jobs,
+                           static_cast<std::uint32_t>(demand.jobs.size())};
+    std::ranges::copy(demand.jobs, device.jobs);
+    run()->cpu().write(address, std::bit_cast<std::array<std::uint8_t, sizeof device>>(device));
+    address += sizeof device;
+  }
+  return static_cast<std::uint32_t>(clients_.size());
+}
+
+bool Soc::next_request(soc::Client& client) {
+  Cpu& cpu = run()->cpu();
+  stopwatch_->stop();
+  client.collect(cpu, measuring_);
+  if (!first_) first_ = cpu.counts();
+  if (measuring_) last_ = cpu.counts();
+  measuring_ = progress() < quota_;
+  if (measuring_) client.submit(cpu);
+  stopwatch_->start();
+  return measuring_;
+}
+
+std::int64_t Soc::jobs() const {
+  std::int64_t requests = 0;
+  for (const soc::Client& client : clients_) requests += client.requests();
+  return requests;
+}
+
+/// That of the slowest, since the others keep the CPU running while one hangs.
+std::int64_t Soc::progress() const {
+  return std::ranges::min_element(clients_, {}, &soc::Client::requests)->requests();
+}
+
+std::string Soc::pending() const {
+  const auto slowest = std::ranges::min_element(clients_, {}, &soc::Client::requests);
+  return fmt::format("request {} on {}", slowest->requests(), slowest->placed().name);
+}
+
+double Soc::cpu_share() const {
+  if (!first_ || last_.cycles == first_->cycles) return 0;
+  return 1 -
+         share(last_.sleep_cycles - first_->sleep_cycles, Cycles{last_.cycles - first_->cycles});
+}
+
+void Soc::report(Statistics& out, double /*simulated_seconds*/) const {
+  std::uint64_t digest = 0;
+  for (const soc::Client& client : clients_) digest = (digest * 31) + client.digest();
+  const double seconds =
+      first_ ? run()->cpu().clock().edge(Cycles{last_.cycles - first_->cycles}).to_seconds() : 0;
+  const bool valid = std::ranges::none_of(devices_, [](const Device* device) {
+    const MasterActivity master = device->activity();
+    return master.loosely_timed && master.traffic.read.bursts + master.traffic.written.bursts != 0;
+  });
+  out.insert(
+      out.end(),
+      {{"jobs", jobs(), "requests", "Done while all accelerators were at work, by all together."},
+       {"jobs_per_second", seconds > 0 ? static_cast<double>(jobs()) / seconds : 0, "1/s",
+        "The same for each second."},
+       {"cpu_share", cpu_share(), "", "Share of that time for which the CPU was awake."},
+       {"bus_share_valid", valid, "", "False while any master is LT, as is each device's."},
+       {"digest", fmt::format("{:016x}", digest), "",
+        "Hash of each accelerator's first results; equal results give equal digests."}});
+  for (const soc::Client& client : clients_) {
+    Statistics own = client.statistics(platform_->bus().clock());
+    own.push_back({"bus_share_valid", valid});
+    for (const Statistic& each : own) {
+      out.push_back({"by_device." + client.placed().name + "." + each.name, each.value});
+    }
+  }
+}
+
+void Soc::warn(std::vector<std::string>& warnings) const {
+  FirmwareWorkload::warn(warnings);
+  if (!measuring_ && quota_ < requests_for_p99) {
+    warnings.push_back(
+        fmt::format("below {0} requests a 99th percentile is just the longest "
+                    "latency seen; set workload.jobs to {0} or more",
+                    requests_for_p99));
+  }
+  if (cpu_share() > saturated) {
+    warnings.push_back(
+        fmt::format("the CPU was awake for {:.0f}% of the time, so it limits the "
+                    "accelerators; give it a faster clock, or use fewer",
+                    100 * cpu_share()));
+  }
+}
+
+}  // namespace pqvp
