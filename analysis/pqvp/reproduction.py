@@ -11,10 +11,10 @@ from pqvp.config import Config, resolve
 from pqvp.errors import ExitStatus, Place
 from pqvp.overrides import Override, apply_overrides
 from pqvp.platforms import Platform, load_platform
-from pqvp.published import Paper, Point, Series, Settings
+from pqvp.published import WORKLOAD_SETTINGS, Paper, Point, Series, Settings
 
 JOBS = 4
-"""Products in each run."""
+"""In each run, unless the cycles depend on the seed."""
 
 _DEVICE = "acc"
 _PHASES = ("load", "compute", "output")
@@ -35,6 +35,7 @@ class Measurement:
     """The runs of one configuration, which several published points may share."""
 
     name: str
+    paper: Paper
     runs: dict[str, Run]
     """By fidelity. One that was not asked for is absent."""
 
@@ -67,12 +68,18 @@ class Measurement:
         """What stands in place of the cycles of a fidelity that has none."""
         return "not run" if self.status(fidelity) == _NOT_RUN else "failed"
 
-    def cycles(self, fidelity: str, phases: Sequence[str]) -> int | None:
-        """Of one product. None if there is no such figure."""
+    @property
+    def jobs(self) -> int:
+        return self.paper.seeds or JOBS
+
+    def cycles(self, fidelity: str, phases: Sequence[str]) -> float | None:
+        """Of one job. None if there is no such figure."""
         if fidelity not in self.finished:
             return None
-        each, left_over = divmod(sum(self._total(fidelity, phase) for phase in phases), JOBS)
-        return None if left_over else each
+        total = sum(self._total(fidelity, phase) for phase in phases)
+        if total % self.jobs == 0:
+            return total // self.jobs
+        return total / self.jobs if self.paper.seeds else None
 
     def _total(self, fidelity: str, phase: str) -> int:
         return int(self.runs[fidelity].figures["devices"][_DEVICE][f"{phase}_cycles"])
@@ -80,18 +87,19 @@ class Measurement:
     def _objection(self) -> tuple[str, str] | None:
         """A status and a message, if runs that each ended well cannot be believed together."""
         figures = {fidelity: self.runs[fidelity].figures for fidelity in self.finished}
+        jobs = f"{self.paper.job}s"
         if not all(each["verified"] for each in figures.values()):
-            return "unverified", "the products were not all checked"
+            return "unverified", f"the {jobs} were not all checked"
         digests = {fidelity: each["workload"]["digest"] for fidelity, each in figures.items()}
         if len(set(digests.values())) > 1:
-            return "disagreement", f"the products differ, with digests {_each(digests)}"
+            return "disagreement", f"the {jobs} differ, with digests {_each(digests)}"
         for phase in _PHASES:
             totals = {fidelity: self._total(fidelity, phase) for fidelity in figures}
-            counted = f"{phase} cycles of {JOBS} products are {_each(totals)}"
+            counted = f"{phase} cycles of {self.jobs} {jobs} are {_each(totals)}"
             if len(set(totals.values())) > 1:
                 return "disagreement", f"the fidelities disagree: {counted}"
-            if any(total % JOBS for total in totals.values()):
-                return "uneven_cycles", f"the products did not take equally long: {counted}"
+            if not self.paper.seeds and any(total % JOBS for total in totals.values()):
+                return "uneven_cycles", f"the {jobs} did not take equally long: {counted}"
         return None
 
 
@@ -103,18 +111,18 @@ class Row:
     point: Point
     measurement: Measurement
 
-    def cycles(self, fidelity: str) -> int | None:
+    def cycles(self, fidelity: str) -> float | None:
         return self.measurement.cycles(fidelity, self.series.phases)
 
     @property
-    def ours(self) -> int | None:
+    def ours(self) -> float | None:
         """The count on which all fidelities that ran agree."""
         return self.cycles(self.measurement.finished[0]) if self.measurement.sound else None
 
     @property
-    def residual(self) -> int | None:
+    def residual(self) -> float | None:
         ours, published = self.ours, self.point.cycles
-        return None if ours is None or published is None else ours - published
+        return None if ours is None or published is None else round(ours - published, 2)
 
     @property
     def time_us_at_paper_fmax(self) -> float | None:
@@ -170,7 +178,7 @@ def plan(papers: Sequence[Paper], *, full: bool) -> list[Task]:
     for paper in papers:
         preset = load_platform(paper.design, catalogue)
         for name, settings in _configurations(paper).items():
-            config = _configure(preset, settings, Place(name), catalogue)
+            config = _configure(preset, paper, settings, Place(name), catalogue)
             with_rtl = full or paper.in_rtl_sample(settings)
             tasks += [Task(name, config, each) for each in FIDELITIES if with_rtl or each != "rtl"]
     return tasks
@@ -185,7 +193,7 @@ def collect(
 
     def design(paper: Paper) -> Design:
         names = _configurations(paper)
-        return Design(paper, {name: Measurement(name, by_name[name]) for name in names})
+        return Design(paper, {name: Measurement(name, paper, by_name[name]) for name in names})
 
     return Reproduction(tuple(map(design, papers)), full)
 
@@ -200,12 +208,21 @@ def _name(paper: Paper, settings: Settings) -> str:
     return " ".join([paper.design, *(f"{key}={text}" for key, text in _as_typed(settings))])
 
 
+def key_of(setting: str) -> str:
+    """In --set's spelling."""
+    return f"{'workload' if setting in WORKLOAD_SETTINGS else _DEVICE}.{setting}"
+
+
 def _as_typed(settings: Settings) -> Iterator[tuple[str, str]]:
-    return ((f"{_DEVICE}.{key}", str(value).lower()) for key, value in sorted(settings.items()))
+    return ((key_of(key), str(value).lower()) for key, value in sorted(settings.items()))
 
 
-def _configure(preset: Platform, settings: Settings, place: Place, catalogue: Catalogue) -> Config:
-    typed = [*_as_typed(settings), ("workload.jobs", str(JOBS))]
+def _configure(
+    preset: Platform, paper: Paper, settings: Settings, place: Place, catalogue: Catalogue
+) -> Config:
+    typed = [*_as_typed(settings), ("workload.jobs", str(paper.seeds or JOBS))]
+    if paper.workload == "kem":
+        typed.append(("workload.baseline", "false"))
     overrides = [Override(key, text, place) for key, text in typed]
     return resolve(apply_overrides(preset, overrides, catalogue), catalogue)
 

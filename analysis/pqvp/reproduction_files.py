@@ -8,7 +8,7 @@ from pathlib import Path
 from pqvp import published
 from pqvp.catalogue import FIDELITIES, Json
 from pqvp.outputs import write_json, write_whole
-from pqvp.reproduction import JOBS, Design, Reproduction, Row
+from pqvp.reproduction import JOBS, Design, Reproduction, Row, key_of
 
 FORMAT = 1
 
@@ -80,6 +80,7 @@ def _row_json(row: Row) -> Json:
         "device": row.series.device,
         "settings": row.point.settings,
         "phases": row.series.phases,
+        "jobs": row.measurement.jobs,
         "paper": {"cycles": row.point.cycles, **row.point.figures},
         "fidelities": {name: fidelity(name) for name in FIDELITIES},
         "verified": row.measurement.sound,
@@ -111,7 +112,7 @@ def _record(design: str, row: Row, fidelity: str, parameters: list[str]) -> Json
         "design": design,
         "table": row.series.table,
         "device": row.series.device,
-        **{f"acc.{key}": row.point.settings.get(key) for key in parameters},
+        **{key_of(key): row.point.settings.get(key) for key in parameters},
         "phases": "+".join(row.series.phases),
         "fidelity": fidelity,
         "status": row.measurement.status(fidelity),

@@ -108,8 +108,8 @@ def format_error(fraction: float) -> str:
     return f"{fraction:+.{max(2, first_digit)}%}"
 
 
-def format_difference(number: int) -> str:
-    return f"{number:+,}" if number else "0"
+def format_difference(number: float) -> str:
+    return f"{number:+,.0f}" if round(number) else "0"
 
 
 def _split(text: str) -> tuple[Fraction, str]:

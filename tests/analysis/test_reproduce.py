@@ -112,6 +112,19 @@ def test_every_table_fits_80_columns(models_only):
     assert lines_of(stdout, "u 1")[-1][:3] == ["262,144"] * 3
 
 
+def test_the_cores_for_whole_kems_keep_within_their_limits(models_only):
+    for point in points_in(models_only[1], "copma-coprocessor"):
+        assert -0.1 < point["residual_cycles"] / point["paper"]["cycles"] < 0
+    points = points_in(models_only[1], "scloud")
+    assert [point["jobs"] for point in points] == [100] * 18
+    decryptions = [each for each in points if each["settings"]["operation"] == "pke_decrypt"]
+    for point, formula in zip(decryptions, (382, 419, 1176), strict=True):
+        assert point["cycles"] == pytest.approx(formula, rel=0.03)
+    for point in (each for each in points if each not in decryptions):
+        assert point["cycles"] == pytest.approx(point["paper"]["cycles"], rel=0.01)
+    assert "the 479 in its table is unexplained" in " ".join(models_only[0].stdout.split())
+
+
 def documented_residual(design, point):
     settings = point["settings"]
     if design == "lfsr":
@@ -198,7 +211,9 @@ def test_runs_that_cannot_be_believed_fail_and_give_no_figure(
 
 @pytest.mark.parametrize("design", ["kyber", "", "../published/xnet"])
 def test_an_unknown_design_is_refused_with_the_choices(refusal, design):
-    assert refusal("reproduce", design).endswith("the designs are copma, lfsr, small, xnet")
+    assert refusal("reproduce", design).endswith(
+        "the designs are copma, copma-coprocessor, lfsr, scloud, small, xnet"
+    )
 
 
 def test_a_bad_folder_is_refused_before_simulating(refusal, sabotaged_simulator, tmp_path):

@@ -1,6 +1,6 @@
 """A paper's cycles against those of each fidelity, and the residual."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
@@ -34,6 +34,7 @@ def draw(design: Design) -> Figure:
     cycles, residuals = figure.add_subplot(grid[0]), figure.add_subplot(grid[1])
     rows = {y: line for y, line in enumerate(lines) if isinstance(line, Row)}
     _draw_cycles(cycles, rows)
+    cycles.set_xlabel(f"one {paper.job} (cycles, log scale)")
     _draw_residuals(residuals, rows)
     for axes in (cycles, residuals):
         axes.set_ylim(len(lines) - 0.2, -0.7)
@@ -67,7 +68,7 @@ def _lines(design: Design) -> list[Row | str]:
 def _draw_cycles(axes: Axes, rows: dict[int, Row]) -> None:
     """Points, since the length of a bar means nothing on a logarithmic axis."""
     axes.set_xscale("log")
-    everything: list[int] = []
+    everything: list[float] = []
     for y, row in rows.items():
         counts = {"paper": row.point.cycles} | {name: row.cycles(name) for name in FIDELITIES}
         known = {name: count for name, count in counts.items() if count is not None}
@@ -75,7 +76,7 @@ def _draw_cycles(axes: Axes, rows: dict[int, Row]) -> None:
         everything += known.values()
         if known:
             theirs = "not given" if row.point.cycles is None else f"{row.point.cycles:,}"
-            ours = "" if row.ours is None else f", ours {row.ours:,}"
+            ours = "" if row.ours is None else f", ours {row.ours:,.0f}"
             _label(axes, max(known.values()), y, f"paper {theirs}{ours}")
     low, high = min(everything), max(everything)
     span = max(high / low, 2)
@@ -83,12 +84,11 @@ def _draw_cycles(axes: Axes, rows: dict[int, Row]) -> None:
     axes.xaxis.set_major_locator(LogLocator(base=2 if span < 30 else 10))
     axes.xaxis.set_minor_locator(NullLocator())
     axes.xaxis.set_major_formatter(FuncFormatter(lambda value, _: f"{value:,.0f}"))
-    axes.set_xlabel("one product (cycles, log scale)")
 
 
 def _draw_residuals(axes: Axes, rows: dict[int, Row]) -> None:
     axes.axvline(0, color="black", linewidth=0.8, zorder=1)
-    everything = [0]
+    everything = [0.0]
     for y, row in rows.items():
         counts = {name: count for name in FIDELITIES if (count := row.cycles(name)) is not None}
         published = row.point.cycles
@@ -120,12 +120,12 @@ def _remark(row: Row) -> str:
     return words if measurement.sound or "failed" in words else "the runs disagree"
 
 
-def _mark(axes: Axes, y: int, values: dict[str, int]) -> None:
+def _mark(axes: Axes, y: int, values: Mapping[str, float]) -> None:
     for name, value in values.items():
         axes.add_line(_marker(name, [value], [y]))
 
 
-def _marker(name: str, xs: Sequence[int], ys: Sequence[int]) -> Line2D:
+def _marker(name: str, xs: Sequence[float], ys: Sequence[int]) -> Line2D:
     line = Line2D(xs, ys, linestyle="", zorder=3)
     if name == "paper":
         line.set(marker="|", markersize=_PAPER_POINTS, color="black", label=name, zorder=4)
@@ -136,7 +136,7 @@ def _marker(name: str, xs: Sequence[int], ys: Sequence[int]) -> Line2D:
     return line
 
 
-def _label(axes: Axes, x: int, y: int, text: str) -> None:
+def _label(axes: Axes, x: float, y: int, text: str) -> None:
     axes.annotate(
         text,
         (x, y),

@@ -19,7 +19,9 @@ _AREAS = ("clb", "alm", "lut", "ff", "slice")
 _FIGURES = ("fmax_mhz", *_AREAS, "encaps_products", "decaps_products", "encaps_us", "decaps_us")
 
 Settings = dict[str, bool | int | str]
-"""Parameters of the preset's accelerator."""
+"""Parameters of the preset's accelerator, and a KEM's `scheme` and `operation`."""
+
+WORKLOAD_SETTINGS = ("scheme", "operation")
 
 
 @dataclass(frozen=True)
@@ -27,7 +29,7 @@ class Point:
     label: str
     settings: Settings
     cycles: int | None
-    """Of one product. None if the paper gives no count."""
+    """Of one product or operation. None if the paper gives no count."""
     figures: dict[str, float]
     """Fmax, area and whatever else the paper's row holds."""
 
@@ -55,6 +57,13 @@ class Paper:
     """What the cycles count, and why ours may differ."""
     rtl_sample: tuple[Settings, ...]
     series: tuple[Series, ...]
+    workload: str
+    seeds: int | None
+    """How many jobs to average over, if their cycles depend on the seed."""
+
+    @property
+    def job(self) -> str:
+        return "operation" if self.workload == "kem" else "product"
 
     def in_rtl_sample(self, settings: Settings) -> bool:
         return any(sample.items() <= settings.items() for sample in self.rtl_sample)
@@ -78,6 +87,8 @@ def load_paper(design: str) -> Paper:
         explanation=data["ours"]["explanation"],
         rtl_sample=tuple(data["ours"]["rtl_sample"]),
         series=tuple(series for entry in data["series"] for series in _series(entry)),
+        workload=data["ours"].get("workload", "polymul"),
+        seeds=data["ours"].get("seeds"),
     )
 
 

@@ -6,16 +6,16 @@ from rich.text import Text
 
 from pqvp import captions
 from pqvp.catalogue import FIDELITIES
-from pqvp.reproduction import JOBS, Design, Failure, Reproduction, Row
+from pqvp.reproduction import Design, Failure, Reproduction, Row
 from pqvp.units import format_difference
 from pqvp.views import terminal
 
 _ABSENT = "-"
 _HEADINGS = ("", "paper", *map(str.upper, FIDELITIES), "residual", "MHz*", "µs*")
 _LEGEND = (
-    "Cycles are the core's own for one product, without any wait for the bus. The residual is our "
+    "Cycles are the core's own for one job, without any wait for the bus. The residual is our "
     "count less the paper's, where every fidelity that ran gives the same count.",
-    "* Rests on the paper: MHz is its Fmax on that FPGA, which our RTL has not been shown to "
+    "* Rests on the paper: MHz is its Fmax on that device, which our RTL has not been shown to "
     "reach, and µs is our count of the phases named, at that clock.",
 )
 
@@ -68,7 +68,7 @@ def _cells(row: Row) -> list[Text]:
 
     def cycles(fidelity: str) -> Text:
         if (count := row.cycles(fidelity)) is not None:
-            return Text(f"{count:,}", style)
+            return Text(f"{count:,.0f}", style)
         return Text(row.measurement.outcome(fidelity), style or "dim")
 
     time = row.time_us_at_paper_fmax
@@ -101,13 +101,13 @@ def _print_summary(reproduction: Reproduction) -> None:
         terminal.say(f"FAILED: no residual or time is given for {counted}.", style="bold red")
     else:
         terminal.say(
-            f"All {JOBS} products of each run were right, and the fidelities that ran agree.",
+            "All results of each run were right, and the fidelities that ran agree.",
             style="green",
         )
     if not reproduction.full:
         terminal.say("Only a sample is run as RTL; --full runs every configuration.")
 
 
-def _range(residuals: Sequence[int]) -> str:
+def _range(residuals: Sequence[float]) -> str:
     ends = dict.fromkeys((min(residuals), max(residuals))) if residuals else ()
     return " to ".join(map(format_difference, ends)) or _ABSENT
