@@ -1,60 +1,86 @@
 #include "jobs.h"
 
-#include "pqvp_csr.h"
-#include "pqvp_io.h"
+#include "models/crypto/words.h"
+#include "pqvp.h"
 #include "pqvp_keccak.h"
-#include "pqvp_plic.h"
 
-static unsigned held_source; /* 0 for none */
+#define PLIC_CLAIM (PQVP_PLIC_BASE + 0x200004)
 
-/* The line stays high until the driver has cleared DONE, so the claim is completed a job later. */
-static void hold(void* source) {
-  held_source = (uintptr_t)source;
-  pqvp_plic_hold(held_source);
-}
+/* The line stays high until DONE has been cleared, so a claim is completed one wait later. */
+static uint32_t claimed;
+
+#define SLEEP_AS(activity)           \
+  pqvp_write32(PLIC_CLAIM, claimed); \
+  PQVP_ENTER(activity);              \
+  pqvp_wfi();                        \
+  PQVP_LEAVE();                      \
+  claimed = pqvp_read32(PLIC_CLAIM)
 
 static void sleep_for_product(void* context) {
   (void)context;
-  pqvp_plic_release(held_source);
-  PQVP_ENTER(PQVP_WAITING);
-  pqvp_wfi();
-  PQVP_LEAVE();
-  pqvp_plic_serve();
+  SLEEP_AS(PQVP_WAITING);
 }
 
 static void sleep_for_hash(void* context) {
   (void)context;
-  pqvp_plic_release(held_source);
-  PQVP_ENTER(PQVP_WAITING_FOR_HASH);
-  pqvp_wfi();
-  PQVP_LEAVE();
-  pqvp_plic_serve();
+  SLEEP_AS(PQVP_WAITING_FOR_HASH);
 }
+
+static void never_called(void* context) { (void)context; }
 
 pqvp_io pqvp_sleeping_io(uint32_t base, unsigned irq, bool hashes) {
   pqvp_io io = pqvp_polled_io(base);
-  pqvp_plic_attach(irq, hold, (void*)(uintptr_t)irq);  // NOLINT(performance-no-int-to-ptr)
+  pqvp_plic_attach(irq, never_called, NULL);
   io.wait_for_interrupt = hashes ? sleep_for_hash : sleep_for_product;
   return io;
 }
 
+PQVP_INLINE void update(uintptr_t address, uint32_t* held, uint32_t value) {
+  if (*held == value) return;
+  *held = value;
+  pqvp_write32(address, value);
+}
+
 void pqvp_job_start(pqvp_accelerator* device, const pqvp_job* job) {
-  const pqvp_status status = pqvp_start(device, job);
-  if (status != PQVP_OK) pqvp_job_failed(device, status);
+  const uintptr_t base = (uintptr_t)device->io.context;
+  update(base + PQVP_REG(COMMAND), &device->programmed.command, job->command);
+  PQVP_UNROLL(4)
+  for (unsigned stream = 0; stream <= PQVP_INPUTS; ++stream) {
+    const pqvp_buffer wanted = stream < PQVP_INPUTS ? job->in[stream] : job->out;
+    pqvp_buffer* const held =
+        stream < PQVP_INPUTS ? &device->programmed.in[stream] : &device->programmed.out;
+    update(base + PQVP_STREAM_REG(stream, LENGTH), &held->bytes, wanted.bytes);
+    if (wanted.bytes == 0) continue;
+    update(base + PQVP_STREAM_REG(stream, ADDRESS), &held->address, wanted.address);
+  }
+  pqvp_write32(base + PQVP_REG(CTRL), PQVP_MASK(CTRL, START));
+}
+
+PQVP_INLINE uint32_t status_when_idle(uintptr_t address) {
+  for (;;) {
+    const uint32_t status = pqvp_read32(address);
+    if (!PQVP_GET(STATUS, BUSY, status)) return status;
+  }
 }
 
 void pqvp_job_finish(pqvp_accelerator* device) {
-  pqvp_status status;
+  const uintptr_t address = (uintptr_t)device->io.context + PQVP_REG(STATUS);
+  uint32_t status;
   if (device->io.wait_for_interrupt != NULL) {
-    status = pqvp_wait(device);
+    do {
+      device->io.wait_for_interrupt(device->io.context);
+      status = pqvp_read32(address);
+    } while (PQVP_GET(STATUS, BUSY, status));
+  } else if (device->design == PQVP_KECCAK) {
+    PQVP_ENTER(PQVP_WAITING_FOR_HASH);
+    status = status_when_idle(address);
+    PQVP_LEAVE();
   } else {
-    if (device->design == PQVP_KECCAK) {  // NOLINT(bugprone-branch-clone): the marks differ
-      PQVP_ENTER(PQVP_WAITING_FOR_HASH);
-    } else {
-      PQVP_ENTER(PQVP_WAITING);
-    }
-    status = pqvp_wait(device);
+    PQVP_ENTER(PQVP_WAITING);
+    status = status_when_idle(address);
     PQVP_LEAVE();
   }
-  if (status != PQVP_OK) pqvp_job_failed(device, status);
+  pqvp_write32(address, PQVP_MASK(STATUS, DONE));
+  const pqvp_status error = (pqvp_status)PQVP_GET(STATUS, ERROR, status);
+  if (error != PQVP_OK) pqvp_job_failed(device, error);
 }

@@ -47,11 +47,17 @@ static void sum_in_core(void* context, const pqvp_ring* ring, uint16_t* sum,
   PQVP_LEAVE();
 }
 
-/* Every n below is a multiple of 8. `from` goes by `step`, which is 1 or -1. */
-#define COPY(to, from, step, n)                                      \
-  for (const void* const end = (to) + (n); (to) != end;) {           \
-    PQVP_UNROLL(8)                                                   \
-    for (int i = 0; i < 8; ++i, (from) += (step)) *(to)++ = *(from); \
+/* Every n below is a multiple of 16. `from` goes by `step`, which is 1 or -1. Loads come in pairs,
+ * so that no store waits for one. */
+#define COPY(to, from, step, n)                                                              \
+  for (const void* const end = (to) + (n); (to) != end; (to) += 16, (from) += 16 * (step)) { \
+    PQVP_UNROLL(8)                                                                           \
+    for (int i = 0; i < 16; i += 2) {                                                        \
+      const uint32_t first = (from)[i * (step)];                                             \
+      const uint32_t second = (from)[(i + 1) * (step)];                                      \
+      (to)[i] = first;                                                                       \
+      (to)[i + 1] = second;                                                                  \
+    }                                                                                        \
   }
 
 static void pack_bits(uint8_t* out, const int8_t* bits, size_t n) {
