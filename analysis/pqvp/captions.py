@@ -5,7 +5,7 @@ from pathlib import Path
 
 from pqvp.catalogue import Json
 from pqvp.result import follows_script, runs_own_program
-from pqvp.units import format_frequency
+from pqvp.units import format_frequency, format_rounded
 
 CONTENTION_MARK = "*"
 CONTENTION_NOTE = (
@@ -47,12 +47,39 @@ def parameters(values: Mapping[str, object]) -> str:
     return ", ".join(key if value is True else f"{key} {value}" for key, value in shown.items())
 
 
+def speedup(ratio: float) -> str:
+    return f"{ratio:.2f}x" if ratio < 10 else f"{format_rounded(ratio)}x"
+
+
+def runs_kem(result: Json) -> bool:
+    """Whether it has the cycles of a KEM's operations."""
+    return result["config"]["workload"]["name"] == "kem" and "operations" in result["workload"]
+
+
+def kem_placement(result: Json, *, as_run: bool = False) -> str:
+    """What a `kem` run did where. `as_run` adds each device's fidelity."""
+
+    def on(name: str) -> str:
+        fidelity = result["devices"][name]["fidelity"].upper()
+        return f"on {name} ({fidelity})" if as_run else f"on {name}"
+
+    device, keccak = result["workload"]["device"], result["workload"]["keccak"]
+    parts = [f"hashing {on(keccak)}"] if keccak else []
+    if device:
+        is_multiplier = "ring" in result["config"]["devices"][device]
+        parts.insert(0, f"{'products' if is_multiplier else 'all'} {on(device)}")
+    return ", ".join(parts) or "all in software"
+
+
 def workload_caption(result: Json) -> str:
     workload = result["config"]["workload"]
     if follows_script(result):
         return f"{counted(result['workload']['steps'], 'step')} of {Path(workload['script']).name}"
     if runs_own_program(result):
         return Path(workload["elf"]).name
+    if workload["name"] == "kem":
+        corrupted = "" if workload["corrupt"] == "none" else " with a corrupted ciphertext"
+        return counted(result["workload"]["jobs"], f"{workload['scheme']} job") + corrupted
     caption = counted(result["workload"]["jobs"], f"{workload['name']} job")
     terms = workload.get("accumulate", 1)
     return f"{caption} in sums of {terms}" if terms > 1 else caption

@@ -5,7 +5,7 @@ from dataclasses import asdict, dataclass
 from pathlib import Path
 from typing import IO
 
-from pqvp import simulator
+from pqvp import captions, simulator
 from pqvp.catalogue import FIDELITIES, Json
 from pqvp.config import Config, with_fidelity
 from pqvp.difference import Difference, first_difference
@@ -103,6 +103,10 @@ class Comparison:
         return any(runs_own_program(run.figures) for run in self.finished)
 
     @property
+    def runs_kem(self) -> bool:
+        return any(captions.runs_kem(run.figures) for run in self.finished)
+
+    @property
     def departure(self) -> Departure | None:
         return next((run.departure for run in self.runs if run.departure), None)
 
@@ -154,6 +158,9 @@ class Comparison:
 
     def busy_error(self, run: Run, device: str) -> float | None:
         return self._error(run, lambda figures: figures["devices"][device]["busy_cycles"])
+
+    def cycles_error(self, run: Run, operation: str) -> float | None:
+        return self._error(run, lambda each: each["workload"]["operations"][operation]["cycles"])
 
     def speedup(self, run: Run) -> float | None:
         """How many times as fast as the reference the run was simulated."""

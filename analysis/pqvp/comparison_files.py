@@ -1,20 +1,29 @@
 """The folder that `pqvp compare --out` writes."""
 
+from collections.abc import Callable, Sequence
+from functools import partial
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from pqvp.catalogue import FIDELITIES
-from pqvp.comparison import Comparison, comparison_json
+from pqvp.comparison import Comparison, Run, comparison_json
 from pqvp.outputs import write_json, write_whole
 
-_PLOTS = ("time", "traffic", "throughput")
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
+
+_PLOTS = ("time", "traffic", "throughput", "kem")
 _IMAGE_FORMATS = ("png", "svg")
+
+
+def image_files(folder: Path, plot: str) -> list[Path]:
+    return [folder / f"{plot}.{suffix}" for suffix in _IMAGE_FORMATS]
 
 
 def comparison_files(folder: Path) -> list[Path]:
     """Every file that a comparison may write."""
-    results = [f"{name}.json" for name in (*FIDELITIES, "compare")]
-    images = [f"{plot}.{suffix}" for plot in _PLOTS for suffix in _IMAGE_FORMATS]
-    return [folder / name for name in results + images]
+    results = [folder / f"{name}.json" for name in (*FIDELITIES, "compare")]
+    return results + [file for plot in _PLOTS for file in image_files(folder, plot)]
 
 
 def write_comparison(comparison: Comparison, folder: Path) -> list[Path]:
@@ -25,23 +34,38 @@ def write_comparison(comparison: Comparison, folder: Path) -> list[Path]:
     for name, data in documents.items():
         written.append(folder / f"{name}.json")
         write_json(written[-1], data)
-    # The plots are of a workload's mean job.
-    if comparison.working_accelerators and all(run.counts_jobs for run in comparison.finished):
-        written += _write_plots(comparison, folder)
+    if comparison.runs_kem:
+        written += write_kem_plot(comparison.platform, comparison.runs, folder)
+    elif comparison.working_accelerators and all(run.counts_jobs for run in comparison.finished):
+        written += _write_job_plots(comparison, folder)
     for stale in set(comparison_files(folder)) - set(written):
         stale.unlink(missing_ok=True)
     return written
 
 
-def _write_plots(comparison: Comparison, folder: Path) -> list[Path]:
-    from pqvp.plots import style, throughput, time_breakdown, traffic
+def write_kem_plot(platform: str, runs: Sequence[Run], folder: Path) -> list[Path]:
+    from pqvp.plots import kem_split
 
-    written = []
-    drawings = (time_breakdown.draw, traffic.draw, throughput.draw)
+    return _write_plot(folder, "kem", lambda: kem_split.draw(platform, runs))
+
+
+def _write_job_plots(comparison: Comparison, folder: Path) -> list[Path]:
+    from pqvp.plots import throughput, time_breakdown, traffic
+
+    drawings = {"time": time_breakdown.draw, "traffic": traffic.draw, "throughput": throughput.draw}
+    return [
+        file
+        for name, draw in drawings.items()
+        for file in _write_plot(folder, name, partial(draw, comparison))
+    ]
+
+
+def _write_plot(folder: Path, name: str, draw: Callable[[], "Figure"]) -> list[Path]:
+    from pqvp.plots import style
+
+    files = image_files(folder, name)
     with style.house_style():
-        for name, draw in zip(_PLOTS, drawings, strict=True):
-            figure = draw(comparison)
-            for suffix in _IMAGE_FORMATS:
-                written.append(folder / f"{name}.{suffix}")
-                write_whole(written[-1], style.render(figure, suffix))
-    return written
+        figure = draw()
+        for file, suffix in zip(files, _IMAGE_FORMATS, strict=True):
+            write_whole(file, style.render(figure, suffix))
+    return files

@@ -4,12 +4,14 @@ import sys
 from argparse import ArgumentParser, Namespace
 from contextlib import nullcontext, redirect_stdout
 
-from pqvp import outputs, simulator
+from pqvp import captions, outputs, simulator
 from pqvp.commands.options import (
     add_fidelity,
     add_run_options,
     configure,
     firmware_output,
+    path_argument,
+    prepare_out,
     prepare_outputs,
 )
 from pqvp.config import with_fidelity
@@ -24,19 +26,26 @@ def add_arguments(parser: ArgumentParser) -> None:
     add_fidelity(parser)
     parser.add_argument("--gdb", metavar="PORT", help="wait for GDB on this port (0: any free one)")
     parser.add_argument("--profile", action="store_true", help="show the CPU's cycles by function")
+    parser.add_argument(
+        "--out", type=path_argument, metavar="DIR", help="write the result, and kem's plot, here"
+    )
 
 
 def execute(arguments: Namespace) -> int:
+    from pqvp.run_files import run_files, write_run
     from pqvp.views.profile import print_profile
     from pqvp.views.summary import print_summary
 
     config = configure(arguments)
     if arguments.fidelity:
         config = with_fidelity(config, arguments.fidelity)
-    prepare_outputs(arguments, config)
+    prepare_outputs(arguments, config, prepare_out(arguments.out, run_files))
     result = simulator.simulate(config, trace=arguments.trace, output=firmware_output(arguments))
     if arguments.json:
         outputs.write_json(arguments.json, result.data)
+    if arguments.out:
+        written = write_run(config.name, result, arguments.out)
+        terminal.tell(f"Wrote {captions.counted(len(written), 'file')} to {arguments.out}")
     stdout_is_taken = outputs.is_stdout(arguments.json) or runs_own_program(config.data)
     with redirect_stdout(sys.stderr) if stdout_is_taken else nullcontext():
         if not outputs.is_stdout(arguments.json):

@@ -5,6 +5,7 @@ from collections.abc import Callable
 from rich.text import Text
 
 from pqvp import captions
+from pqvp.catalogue import Json
 from pqvp.comparison import Comparison, Run
 from pqvp.difference import Difference
 from pqvp.result import Departure, cpu_name
@@ -59,6 +60,7 @@ def _print_verdict(comparison: Comparison) -> None:
     finished = comparison.finished
     if not finished:
         return
+    results = "outputs" if comparison.runs_kem else "products"
     where = captions.listed([run.label for run in finished])
     if comparison.follows_script:
         if all(run.figures["verified"] for run in finished):
@@ -72,13 +74,13 @@ def _print_verdict(comparison: Comparison) -> None:
         terminal.say(f"The firmware exited with 0 and the same output at {where}.", style="green")
     elif comparison.digests_differ:
         digests = ", ".join(f"{run.label} {run.figures['workload']['digest']}" for run in finished)
-        terminal.say(f"The products DIFFER between fidelities. Digests: {digests}", style="red")
+        terminal.say(f"The {results} DIFFER between fidelities. Digests: {digests}", style="red")
     elif not all(run.figures["verified"] for run in finished):
-        terminal.say(f"The products were not all checked at {where}.", style="yellow")
+        terminal.say(f"The {results} were not all checked at {where}.", style="yellow")
     else:
         equal = " and equal" if len(finished) > 1 else ""
         digest = finished[0].figures["workload"]["digest"]
-        terminal.say(f"All products checked{equal} at {where} (digest {digest}).", style="green")
+        terminal.say(f"All {results} checked{equal} at {where} (digest {digest}).", style="green")
 
 
 def _departure_in_words(departure: Departure) -> str:
@@ -122,6 +124,9 @@ class _Rows:
         self._row("status", lambda run: "ok")
         if comparison.finished:
             self._platform()
+            if comparison.runs_kem:
+                for name in comparison.finished[0].figures["workload"]["operations"]:
+                    self._operation(name)
             for name in comparison.accelerators:
                 self._accelerator(name)
             for name in comparison.blocks:
@@ -156,6 +161,17 @@ class _Rows:
 
     def _ran_as(self, name: str) -> None:
         self._row(f"{name} ran as", lambda run: run.figures["devices"][name]["fidelity"].upper())
+
+    def _operation(self, name: str) -> None:
+        def of(run: Run) -> Json:
+            return dict(run.figures["workload"]["operations"][name])
+
+        self._heading(name)
+        self._timing("  CPU cycles", lambda run: format_number(round(of(run)["cycles"])))
+        self._error("    error against RTL", lambda run: self._comparison.cycles_error(run, name))
+        self._timing("  waiting", lambda run: format_number(round(of(run)["split"]["waiting"])))
+        if all("speedup" in of(run) for run in self._comparison.finished):
+            self._timing("  speed-up over software", lambda r: captions.speedup(of(r)["speedup"]))
 
     def _accelerator(self, name: str) -> None:
         self._heading(name)

@@ -9,6 +9,7 @@ from pqvp.config import Config
 from pqvp.result import Result, follows_script, runs_own_program
 from pqvp.units import format_number, format_time
 from pqvp.views import terminal
+from pqvp.views.kem import print_split
 from pqvp.views.soc import print_requests
 
 _SAID_IN_CAPTION = ("clock_hz",)
@@ -39,6 +40,10 @@ def print_summary(config: Config, result: Result) -> None:
         terminal.say(f"{name}: {captions.accelerator_caption(data, name)}")
     for name in config.blocks:
         terminal.say(f"{name}: {captions.block_caption(data, name)}")
+    if captions.runs_kem(data):
+        terminal.say(f"placement: {captions.kem_placement(data)}")
+        terminal.say()
+        print_split(data)
     terminal.say()
 
     if data["config"]["workload"]["name"] == "soc":
@@ -72,7 +77,7 @@ def _checked(data: Json) -> str:
         return "nothing checked"
     if follows_script(data):
         return f"{captions.counted(data['workload']['checks'], 'check')} passed"
-    return "every product checked and right"
+    return f"every {'output' if captions.runs_kem(data) else 'product'} checked and right"
 
 
 def _add_platform(table: Table, data: Json) -> None:

@@ -1,0 +1,109 @@
+"""Runs a vector file's records as firmware, and compares the outputs with the file's."""
+
+import json
+import tempfile
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from pqvp import simulator
+from pqvp.catalogue import Json
+from pqvp.config import Config, with_fidelity
+from pqvp.errors import Place
+from pqvp.kat_cases import OUTPUTS, Case, Dialect
+from pqvp.result import Result
+
+OWN_PARAMETERS = ("name", "scheme", "operation", "jobs", "corrupt", "input", "baseline")
+"""Those of the workload that follow from the command's arguments."""
+
+_CASES_A_RUN = 100
+
+
+@dataclass(frozen=True)
+class Verdict:
+    case: Case
+    computed: dict[str, bytes]
+    """By the record's names."""
+    faults: tuple[str, ...]
+
+    @property
+    def full_record(self) -> dict[str, bytes]:
+        fields = {name: each.value for name, each in self.case.record.fields.items()}
+        return {name: value for name, value in (fields | self.computed).items() if value}
+
+
+@dataclass(frozen=True)
+class Batch:
+    result: Result
+    verdicts: list[Verdict]
+    """If the run failed, the last is that of the record at which it did."""
+
+
+def dialect_of(config: Config) -> Dialect:
+    """A run with no jobs gives the scheme's sizes, or refuses the scheme."""
+    data = _simulate(with_fidelity(config, "lt", force_accelerators=True), []).data
+    return Dialect.of(data["config"]["workload"]["scheme"], data["workload"]["bytes"])
+
+
+def run_cases(config: Config, cases: Sequence[Case]) -> Iterator[Batch]:
+    """It ends early if a simulation fails."""
+    for first in range(0, len(cases), _CASES_A_RUN):
+        some = cases[first : first + _CASES_A_RUN]
+        result = _simulate(config, [case.job for case in some])
+        workload = result.data["workload"]
+        done = workload["jobs"]
+        outputs = workload.get("outputs", [])[:done]
+        verdicts = [_judge(*pair) for pair in zip(some[:done], outputs, strict=True)]
+        if not result.ok and done < len(some):
+            verdicts.append(Verdict(some[done], {}, (_breakdown(some[done], result),)))
+        yield Batch(result, verdicts)
+        if not result.ok:
+            return
+
+
+def _simulate(config: Config, jobs: list[Json]) -> Result:
+    with tempfile.TemporaryDirectory(prefix="pqvp-") as scratch:
+        file = Path(scratch, "jobs.json")
+        file.write_text(json.dumps(jobs), encoding="utf-8")
+        own = {"operation": "all", "jobs": 0, "corrupt": "none", "baseline": False}
+        workload = config.data["workload"] | own | {"input": str(file)}
+        return simulator.simulate(replace(config, data=config.data | {"workload": workload}))
+
+
+def _judge(case: Case, outputs: Json) -> Verdict:
+    computed: dict[str, bytes] = {}
+    faults: dict[str, str] = {}
+    for operation, made in outputs.items():
+        if refused := made.get("refused"):
+            problem = f"{case.names[refused]} fails the input check of {operation}"
+            faults[refused] = _fault(case, case.record.place, problem)
+            break
+        for name in OUTPUTS[operation]:
+            own, got = case.names[name], bytes.fromhex(made[name])
+            first = computed.setdefault(own, got)
+            field = case.expected.get(name)
+            wanted, source = (field.value, "the file") if field else (first, "encaps")
+            if got == wanted or name in faults:
+                continue
+            byte = next(i for i in range(len(got)) if got[i] != wanted[i])
+            problem = (
+                f"{own} differs first at byte {byte}: {operation} gives {got[byte]:02X}, "
+                f"and {source} has {wanted[byte]:02X}"
+            )
+            faults[name] = _fault(case, (field or case.record).place, problem)
+    return Verdict(case, computed, tuple(faults.values()))
+
+
+def _breakdown(case: Case, result: Result) -> str:
+    wrong = result.data["workload"].get("wrong_output")
+    problem = f"the simulation failed ({result.status})"
+    if wrong:
+        problem = (
+            f"{case.names[wrong['field']]} is wrong at byte {wrong['byte']}: "
+            f"the platform's {wrong['operation']} differs from the native code's"
+        )
+    return _fault(case, case.record.place, problem)
+
+
+def _fault(case: Case, place: Place, problem: str) -> str:
+    return f"{place.label}: count {case.record.count}: {problem}"
