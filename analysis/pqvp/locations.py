@@ -1,4 +1,4 @@
-"""Where the simulator, the presets, the firmware kit and the plug-in cache are."""
+"""Where the simulator, the presets, the studies, the firmware kit and the plug-in cache are."""
 
 import functools
 import os
@@ -6,7 +6,7 @@ import re
 import subprocess
 from pathlib import Path
 
-from pqvp.errors import InputError
+from pqvp.errors import InputError, shown, way_out
 
 _PACKAGE = Path(__file__).resolve().parent
 _CHECKOUT = _PACKAGE.parent.parent
@@ -36,6 +36,22 @@ def simulator() -> Path:
 def presets() -> dict[str, Path]:
     folder = _PACKAGE / "share/pqvp/presets" if _INSTALLED else _CHECKOUT / "platforms/presets"
     return {path.stem: path for path in sorted(folder.glob("*.yaml"))}
+
+
+def studies() -> dict[str, Path]:
+    return {path.stem: path for path in sorted((_PACKAGE / "studies").glob("*.yaml"))}
+
+
+def study(name: Path) -> Path:
+    """The user's file if there is one, or else the shipped study of that name."""
+    shipped = studies()
+    # Unlike Path's methods, these raise for no name, however odd.
+    if str(name) in shipped and not os.path.isfile(name):  # noqa: PTH113
+        return shipped[str(name)]
+    if str(name) == name.stem and not os.path.lexists(name):
+        advice = way_out(str(name), shipped, "shipped studies")
+        raise InputError(f"{shown(str(name))} is neither a shipped study nor a file{advice}")
+    return name
 
 
 def firmware_sources() -> Path:

@@ -13,7 +13,7 @@ def add_arguments(parser: ArgumentParser) -> None:
         "name",
         nargs="?",
         metavar="NAME",
-        help="a preset, a device type, a workload, bus, simulation or rings",
+        help="a preset, a study, a device type, a workload, bus, simulation or rings",
     )
 
 

@@ -2,6 +2,7 @@
 
 from argparse import ArgumentParser, ArgumentTypeError, Namespace
 
+from pqvp import locations
 from pqvp.commands.options import path_argument
 from pqvp.views import terminal
 
@@ -11,7 +12,9 @@ _MOST_JOBS = 1024
 
 
 def add_arguments(parser: ArgumentParser) -> None:
-    parser.add_argument("study", type=path_argument, metavar="STUDY", help="a YAML file")
+    parser.add_argument(
+        "study", type=path_argument, metavar="STUDY", help="a YAML file, or a shipped study's name"
+    )
     parser.add_argument(
         "--out",
         type=path_argument,
@@ -32,7 +35,7 @@ def execute(arguments: Namespace) -> int:
     from pqvp.sweeps.sweep import run_sweep
     from pqvp.views.sweep import print_sweep, stage_progress
 
-    study = read_study(arguments.study)
+    study = read_study(locations.study(arguments.study))
     tally = run_sweep(
         study,
         arguments.out,

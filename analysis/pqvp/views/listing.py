@@ -4,6 +4,7 @@ from pqvp import locations
 from pqvp.catalogue import Catalogue, Model, Parameter
 from pqvp.errors import InputError, shown, way_out
 from pqvp.platforms import preset_description
+from pqvp.sweeps.study import read_study
 from pqvp.values import expectation, format_value
 from pqvp.views import terminal
 
@@ -15,6 +16,9 @@ def print_overview(catalogue: Catalogue) -> None:
     for heading, models in (("Devices", catalogue.devices), ("Workloads", catalogue.workloads)):
         terminal.print_definitions(heading, ((name, each.help) for name, each in models.items()))
     terminal.print_definitions(
+        "Studies", ((name, read_study(path).title) for name, path in locations.studies().items())
+    )
+    terminal.print_definitions(
         "Sections",
         ((name, ", ".join(each.parameters)) for name, each in catalogue.sections.items()),
     )
@@ -23,14 +27,15 @@ def print_overview(catalogue: Catalogue) -> None:
 
 def print_entry(name: str, catalogue: Catalogue) -> None:
     """A preset and a device type may share a name: then both are shown."""
-    presets = locations.presets()
-    known = dict.fromkeys([*presets, *catalogue.models, "rings"])
+    presets, studies = locations.presets(), locations.studies()
+    known = dict.fromkeys([*presets, *studies, *catalogue.models, "rings"])
     if name not in known:
         raise InputError(f"there is no {shown(name)} to list{way_out(name, known, 'names')}")
-    if name in presets:
-        terminal.say(f"Preset {name}", style="bold")
-        lines = presets[name].read_text(encoding="utf-8").splitlines()
-        terminal.say_verbatim("".join(f"  {line}\n" for line in lines))
+    for kind, files in (("Preset", presets), ("Study", studies)):
+        if name in files:
+            terminal.say(f"{kind} {name}", style="bold")
+            lines = files[name].read_text(encoding="utf-8").splitlines()
+            terminal.say_verbatim("".join(f"  {line}\n" for line in lines))
     if name in catalogue.models:
         _print_model(catalogue.models[name])
     if name == "rings":

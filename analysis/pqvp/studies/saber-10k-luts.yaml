@@ -1,0 +1,22 @@
+format: 1
+title: The fastest Saber decapsulation under 10,000 LUTs
+description: >
+  Which multiplier, bus width and memory give the fastest Saber decapsulation under 10,000 LUTs, and
+  why is it not faster? The LUTs are those of the accelerators with their shells; the CPU, the bus
+  and the memory are not counted.
+workload: kem
+fidelity: at
+set: {workload.scheme: saber, workload.operation: decaps, workload.jobs: 1, workload.baseline: false}
+axes:
+  bus.width: [32, 64]
+  ram.latency: [2, 40]
+variants:
+  SMALL: {platform: small, axes: {acc.u: [2, 4]}}
+  COPMA: {platform: copma, axes: {acc.v: [16, 64]}}
+  x-net: {platform: xnet}
+  SMALL + Keccak: {platform: small, set: {keccak.enabled: true}, axes: {acc.u: [2, 4]}}
+  COPMA + Keccak: {platform: copma, set: {keccak.enabled: true}, axes: {acc.v: [16, 64]}}
+constraints:
+  - area.total.luts <= 10000
+objectives: {workload.operations.decaps.time_ns: min, area.total.luts: min}
+confirm: rtl
