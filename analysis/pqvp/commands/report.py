@@ -1,13 +1,40 @@
-"""Not built yet."""
+"""Plot a sweep, and write one HTML page about it."""
 
+import os
 from argparse import ArgumentParser, Namespace
 
-SUMMARY = "not built yet"
+from pqvp.commands.options import path_argument
+from pqvp.errors import ExitStatus
+from pqvp.views import terminal
+
+SUMMARY = "plot a sweep, and write one HTML page about it"
 
 
-def add_arguments(_: ArgumentParser) -> None:
-    """It has none."""
+def add_arguments(parser: ArgumentParser) -> None:
+    parser.add_argument(
+        "folder",
+        type=path_argument,
+        metavar="DIR",
+        help="the --out of a sweep or a comparison, or a folder of --json results",
+    )
+    parser.add_argument(
+        "--out", type=path_argument, metavar="DIR", help="write the report here, and not in DIR"
+    )
 
 
-def execute(_: Namespace) -> int:
-    raise NotImplementedError
+def execute(arguments: Namespace) -> int:
+    # Plots go to files, and matplotlib refuses to load if this names a backend that it lacks.
+    os.environ.pop("MPLBACKEND", None)
+    from pqvp.captions import counted
+    from pqvp.report.answer import answers, cautions
+    from pqvp.report.charts import FORMATS
+    from pqvp.report.files import read_findings, write_report
+
+    findings = read_findings(arguments.folder)
+    *images, page = write_report(findings, arguments.out or arguments.folder)
+    terminal.say(findings.study.title, style="bold")
+    for answer in answers(findings):
+        terminal.say(" ".join([f"{answer.heading}: {answer.verdict}", *answer.reasons]))
+    terminal.warn(cautions(findings))
+    terminal.tell(f"Wrote {page} and {counted(len(images) // len(FORMATS), 'plot')}")
+    return ExitStatus.OK

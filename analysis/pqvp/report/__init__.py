@@ -1,0 +1,4 @@
+"""The report of a sweep: its plots and one HTML page.
+
+sources (load) -> points, bottleneck, rerun (describe) -> findings (rank) -> charts (draw) -> page
+"""

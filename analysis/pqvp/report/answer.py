@@ -1,0 +1,122 @@
+"""The findings in words."""
+
+from collections import Counter
+from dataclasses import dataclass
+
+from pqvp.captions import counted, listed
+from pqvp.report.findings import Findings
+from pqvp.report.points import Point
+from pqvp.units import format_error
+
+_MOST_ANSWERS = 6
+
+
+@dataclass(frozen=True)
+class Answer:
+    heading: str
+    verdict: str
+    reasons: list[str]
+    point: Point | None = None
+
+
+def answers(findings: Findings) -> list[Answer]:
+    """One for each of the first few sets of points that compete."""
+    if not findings.finished:
+        return [Answer("No answer", "No point ran right.", [])]
+    return [_answer(findings, name) for name in list(findings.fronts)[:_MOST_ANSWERS]]
+
+
+def cautions(findings: Findings) -> list[str]:
+    """What a reader must know before trusting the answer."""
+    failures = Counter(str(each.cells["status"]) for each in findings.points if not each.run)
+    found = []
+    if failures:
+        kinds = ", ".join(f"{count:,} {status}" for status, count in failures.most_common())
+        found.append(f"Without figures: {counted(failures.total(), 'point')} ({kinds}).")
+    if invalid := sum(not each.is_valid for each in findings.finished):
+        found.append(
+            f"Not valid, and never the answer: {counted(invalid, 'point')} where an LT master "
+            "shares the bus, and so neither waits for the others nor delays them."
+        )
+    if unchecked := sum(not each.run.is_verified for each in findings.points if each.run):
+        found.append(f"pqvp did not check the outputs of {counted(unchecked, 'point')}.")
+    if doubted := [each for each in findings.points if _is_refuted(each)]:
+        found.append(f"RTL does not confirm {counted(len(doubted), 'point')} of the front.")
+    for points in findings.contests.values():
+        if len(works := sorted({each.run.work for each in points if each.run})) > 1:
+            found.append(
+                f"Points that do different work compete ({works[0]}; {works[1]}); "
+                "pareto_per in the study gives each kind a front of its own."
+            )
+            break
+    if (more := len(findings.fronts) - _MOST_ANSWERS) > 0:
+        found.append(
+            f"The answer leaves out {counted(more, 'more front')}; see the table of points."
+        )
+    return found
+
+
+def confirmation(point: Point) -> str:
+    """What the point's run at RTL showed, if it had one."""
+    status = point.cells.get("confirm.status")
+    if status != "ok":
+        return f"{status}: {point.cells.get('confirm.message', '')}" if status else ""
+    error = point.figure("confirm.time_error")
+    timing = "the same time" if not error else f"the model's time is {format_error(error)} off"
+    missed = ", but a constraint is missed" if _is_refuted(point) else ""
+    return f"the same outputs, and {timing}{missed}"
+
+
+def _is_refuted(point: Point) -> bool:
+    cells = point.cells
+    return cells.get("confirm.status", "ok") != "ok" or not cells.get("confirm.feasible", True)
+
+
+def _answer(findings: Findings, contest: str) -> Answer:
+    front, rivals = findings.fronts[contest], findings.contests[contest]
+    among = f" for {contest}" if contest else ""
+    if not front:
+        return Answer(f"No answer{among}", _why_none(rivals), _beyond(findings, rivals, None))
+    best = front[0]
+    assert best.run
+    limit = best.run.bottleneck
+    reasons = [f"Its bottleneck is {limit.kind}: {limit.evidence}."]
+    if equals := sum(findings.cost(each) == findings.cost(best) for each in front[1:]):
+        reasons.append(f"It ties with {counted(equals, 'other point')}.")
+    if confirmed := confirmation(best):
+        reasons.append(f"At RTL: {confirmed}.")
+    heading = "Best feasible point" if findings.study.constraints else "Best point"
+    return Answer(
+        heading + among, _stated(findings, best), reasons + _beyond(findings, rivals, best), best
+    )
+
+
+def _why_none(rivals: list[Point]) -> str:
+    valid = [each for each in rivals if each.is_valid]
+    if not valid:
+        return "No point's timing is valid."
+    if any(each.is_feasible for each in valid):
+        return "An objective is unknown for every feasible point."
+    unmet = Counter(part for each in valid for part in str(each.cells["unmet"]).split("; "))
+    counts = (f"{text} ({counted(count, 'point')})" for text, count in unmet.most_common())
+    return f"No point meets the constraints: {'; '.join(counts)}."
+
+
+def _beyond(findings: Findings, rivals: list[Point], best: Point | None) -> list[str]:
+    """What the constraints cost."""
+    key, direction = next(iter(findings.objectives.items()))
+    sign = 1 if direction == "min" else -1
+    costs = {each: sign * (each.figure(key) or 0) for each in rivals if key in each.cells}
+    leader = min((each for each in costs if each.is_valid), key=costs.__getitem__, default=None)
+    if leader is None or (best and costs[leader] >= costs[best]):
+        return []
+    return [f"With no constraint, the best is {_stated(findings, leader)}"]
+
+
+def _stated(findings: Findings, point: Point) -> str:
+    figures = [
+        f"{each.name} {each.quantity(point.figure(each.key))}"
+        + (f" ({each.source})" if each.source and each.key in point.cells else "")
+        for each in findings.shown
+    ]
+    return f"#{point.number} {point.label}, with {listed(figures)}."

@@ -1,0 +1,80 @@
+"""How a column is named, scaled and written, and where its figures come from."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+
+from pqvp import units
+from pqvp.sweeps.goals import Cell
+
+JOB_TIME = "job.time_ns"
+"""The report's own column: the workload's time over its jobs."""
+LUTS = "area.total.luts"
+
+_AREA_UNITS = {"luts": "LUTs", "flip_flops": "flip-flops", "dsps": "DSPs", "depth": "levels"}
+_PREFIXED = {
+    "ns": {"ns": 1.0, "µs": 1e3, "ms": 1e6, "s": 1e9},
+    "Hz": {"Hz": 1.0, "kHz": 1e3, "MHz": 1e6, "GHz": 1e9},
+}
+_AREA_NAMES = {"total": "area with shells", "core": "area of the cores"}
+
+
+@dataclass(frozen=True)
+class Column:
+    key: str
+    name: str
+    unit: str
+    scale: float
+    """A cell over this is in `unit`."""
+    source: str
+    """`simulated`, `synthesised`, or nothing for a setting."""
+
+    @property
+    def heading(self) -> str:
+        notes = ", ".join(filter(None, [self.unit, self.source]))
+        return f"{self.name} ({notes})" if notes else self.name
+
+    def text(self, figure: float | None) -> str:
+        if figure is None:
+            return "unknown"
+        figure /= self.scale
+        is_fraction = figure != int(figure) and abs(figure) < 1000
+        return f"{figure:#.4g}" if is_fraction else units.format_number(figure)
+
+    def quantity(self, figure: float | None) -> str:
+        return self.text(figure) + (f" {self.unit}" if self.unit and figure is not None else "")
+
+
+def column(key: str, axes: Mapping[str, str], figures: Iterable[float]) -> Column:
+    """Its unit suits the least of the figures."""
+    parts = key.split(".")
+    name, source = key, "" if key in axes or parts[0] == "config" else "simulated"
+    unit = axes.get(key, "")
+    if parts[0] == "area":
+        unit, source = _AREA_UNITS.get(parts[-1], "block RAMs"), "synthesised"
+        name = _AREA_NAMES[parts[1]] if len(parts) == 3 and parts[2] == "luts" else key
+    elif key.endswith("_ns"):
+        unit, name = "ns", {JOB_TIME: "time a job", "time_ns": "time of the workload"}.get(key, key)
+        name = f"time of {parts[2]}" if parts[:2] == ["workload", "operations"] else name
+    elif key.endswith("_hz") or key.startswith("config.clocks."):
+        unit = "Hz"
+    elif key.endswith("cycles"):
+        unit = "cycles"
+    least = min((abs(each) for each in figures if each), default=0)
+    scales = _PREFIXED.get(unit, {unit: 1.0})
+    # A time of 400 ns beside ones of 20 µs reads better as 0.4 µs.
+    slack = 10 if unit == "ns" else 1
+    unit = next((each for each in reversed(scales) if least * slack >= scales[each]), unit)
+    return Column(key, name, unit, scales[unit], source)
+
+
+def setting(cell: Cell, unit: str) -> str:
+    """An axis's value, exact."""
+    if cell is None or isinstance(cell, str):
+        return cell or ""
+    if isinstance(cell, bool):
+        return str(cell).lower()
+    if unit == "Hz":
+        return units.format_frequency(cell)
+    if unit == "ns":
+        return units.format_duration(int(cell))
+    return str(int(cell)) if cell == int(cell) else f"{cell:.12g}"

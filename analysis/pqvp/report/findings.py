@@ -1,0 +1,131 @@
+"""The answer of a study: its best points, and how far the models are from RTL."""
+
+from collections.abc import Callable, Hashable, Iterable
+from dataclasses import dataclass
+from functools import cached_property
+from typing import TypeVar
+
+from pqvp.report.columns import JOB_TIME, LUTS, Column, column
+from pqvp.report.points import Point
+from pqvp.report.sources import Study
+from pqvp.sweeps.goals import Front
+
+Key = TypeVar("Key", bound=Hashable)
+
+
+def grouped(points: Iterable[Point], key: Callable[[Point], Key]) -> dict[Key, list[Point]]:
+    groups: dict[Key, list[Point]] = {}
+    for point in points:
+        groups.setdefault(key(point), []).append(point)
+    return groups
+
+
+@dataclass(frozen=True)
+class ModelError:
+    point: Point
+    fraction: float
+    """(The model's time - RTL's) / RTL's."""
+
+
+class Findings:
+    def __init__(self, study: Study, points: list[Point]) -> None:
+        self.study, self.points = study, points
+        self.finished = [point for point in points if point.run]
+        self._columns: dict[str, Column] = {}
+
+    def column(self, key: str) -> Column:
+        if key not in self._columns:
+            figures = (point.figure(key) or 0 for point in self.points)
+            self._columns[key] = column(key, self.study.axes, figures)
+        return self._columns[key]
+
+    @cached_property
+    def area(self) -> str | None:
+        """The area column that the study cares for, if any point's is known."""
+        named = [*self.study.objectives, *(each.column for each in self.study.constraints), LUTS]
+        areas = (key for key in named if key.startswith("area."))
+        return next(
+            (key for key in areas if any(key in each.cells for each in self.finished)), None
+        )
+
+    @cached_property
+    def objectives(self) -> dict[str, str]:
+        """A study that names none is ranked by time, and by area if that is known."""
+        return self.study.objectives or dict.fromkeys(filter(None, [JOB_TIME, self.area]), "min")
+
+    @cached_property
+    def measure(self) -> str:
+        """The first objective that is simulated, or else the time a job."""
+        simulated = (key for key in self.objectives if self.column(key).source == "simulated")
+        return next(simulated, JOB_TIME)
+
+    @cached_property
+    def shown(self) -> list[Column]:
+        """The figures that stand beside every point."""
+        goals = [*self.objectives, *(each.column for each in self.study.constraints)]
+        timed = any(key.endswith("time_ns") for key in goals)
+        keys = [*goals, *([] if timed else [JOB_TIME]), *filter(None, [self.area])]
+        return [self.column(key) for key in dict.fromkeys(keys)]
+
+    @cached_property
+    def contests(self) -> dict[str, list[Point]]:
+        """The points that compete with each other, by what they share."""
+        keys = dict.fromkeys(self.study.pareto_per)
+
+        def contest(point: Point) -> str:
+            words = [f"{key}={point.choices.get(key, point.cells.get(key))}" for key in keys]
+            if point.run and not self.study.objectives and len(works) > 1:
+                words.append(point.run.work)
+            return ", ".join(words)
+
+        works = {point.run.work for point in self.points if point.run}
+        return grouped(self.finished, contest)
+
+    @cached_property
+    def fronts(self) -> dict[str, list[Point]]:
+        """Best first. Unlike the table's `pareto`, they leave out points that are not valid."""
+        fronts = {}
+        for name, points in self.contests.items():
+            costs = {
+                each: cost for each in points if each.is_feasible and (cost := self.cost(each))
+            }
+            front = Front()
+            for cost in sorted(costs.values()):
+                front.add(cost)
+            best = (each for each in costs if costs[each] in front)
+            fronts[name] = sorted(best, key=costs.__getitem__)
+        return fronts
+
+    @cached_property
+    def front(self) -> list[Point]:
+        return [point for front in self.fronts.values() for point in front]
+
+    def cost(self, point: Point) -> tuple[float, ...]:
+        """Lower is better in each place. Empty if a figure is unknown."""
+        cost = []
+        for key, direction in self.objectives.items():
+            if (figure := point.figure(key)) is None:
+                return ()
+            cost.append(figure if direction == "min" else -figure)
+        return tuple(cost)
+
+    @cached_property
+    def errors(self) -> list[ModelError]:
+        """From confirmations, and from points that differ only in fidelity."""
+
+        def twin(point: Point) -> tuple[tuple[str, str], ...]:
+            return tuple(
+                each for each in point.settings.items() if not each[0].endswith(".fidelity")
+            )
+
+        at_rtl = [each for each in self.finished if each.run and each.run.fidelity == "rtl"]
+        exact = {twin(each): each.figure(JOB_TIME) for each in at_rtl if each.is_valid}
+        errors = []
+        for point in self.finished:
+            if not point.run or point.run.fidelity in ("", "rtl"):
+                continue
+            if (confirmed := point.figure("confirm.time_error")) is not None:
+                errors.append(ModelError(point, confirmed))
+            elif exact and (time := exact.get(twin(point))):
+                errors.append(ModelError(point, (point.figure(JOB_TIME) or 0) / time - 1))
+        return errors
