@@ -3,6 +3,8 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 
+FAMILY = "UltraScale+"
+
 # An inverter that synthesis could not fold into its neighbours takes a LUT.
 LOGIC_LUTS = ("INV", "LUT1", "LUT2", "LUT3", "LUT4", "LUT5", "LUT6")
 SHIFT_LUTS = ("SRL16E", "SRLC16E", "SRLC32E")

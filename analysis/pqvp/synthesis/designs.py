@@ -60,6 +60,7 @@ class Unit:
 
 @dataclass(frozen=True)
 class Design:
+    whole: Unit
     core: Unit
     shell: Unit | None
     """None for a block of `type: rtl`, which is whole as it is."""
@@ -92,15 +93,16 @@ def digest(data: object) -> str:
 def _block(rtl: Json) -> Design:
     files, folders = _paths(rtl["files"]), _paths(rtl["include_dirs"])
     unit = Unit(rtl["top"], files, folders, rtl["parameters"], rtl["defines"])
-    return Design(unit, None, rtl["settings"])
+    return Design(unit, unit, None, rtl["settings"])
 
 
 def _accelerator(rtl: Json) -> Design:
     """The core depends on nothing of the bus, and the shell on nothing of the core but ports."""
-    whole = _block(rtl).core
+    defines = {name: value for name, value in rtl["defines"].items() if name != _PROBE}
+    whole = replace(_block(rtl).whole, defines=defines)
     shell_folder = next(file.parent for file in whole.files if file.stem == whole.top)
     shell_files = tuple(file for file in whole.files if shell_folder in file.parents)
-    of_shell = (_CORE, _CORE_PARAMETERS, _COUNTERS, _PROBE)
+    of_shell = (_CORE, _CORE_PARAMETERS, _COUNTERS)
     core = replace(
         whole,
         top=whole.defines[_CORE],
@@ -112,7 +114,7 @@ def _accelerator(rtl: Json) -> Design:
     )
     counters = {name: value for name, value in whole.defines.items() if name == _COUNTERS}
     shell = Unit(whole.top, shell_files, (), whole.parameters, counters)
-    return Design(core, shell, rtl["settings"])
+    return Design(whole, core, shell, rtl["settings"])
 
 
 def around(shell: Unit, name: str, ports: Iterable[tuple[str, str, int]]) -> Unit:

@@ -14,11 +14,6 @@ from pqvp.synthesis.yosys import SynthesisError
 _ENTRY_FORMAT = 1
 """Raise it when netlist.from_yosys changes."""
 
-_READ = ("read_slang -j 1 --ignore-timing --ignore-assertions --unroll-limit 1000000 -f design.f",)
-_MAP = ("synth_xilinx -family xcup -flatten -noiopad -noclkbuf", "write_json design.json")
-# The debugger's port is there for simulation alone.
-_DROP_DEBUG_PORT = "delete -output o:debug_*"
-
 Announce = Callable[[str], None]
 
 
@@ -28,37 +23,40 @@ def areas(config: Config, announce: Announce = lambda _: None) -> dict[str, Area
     Raises InputError if there is no Yosys, and SynthesisError for RTL that is not hardware.
     """
     yosys.find()
-    return {name: _area(design, announce) for name, design in designs(config).items()}
+    return {name: area_of(design, announce) for name, design in designs(config).items()}
 
 
-def check(config: Config) -> None:
-    """Raises as `areas` does."""
-    areas(config)
+def check(config: Config) -> list[str]:
+    """Raises as `areas` does, but only elaborates, which is far quicker. Gives the devices."""
+    tool, found = yosys.find(), designs(config)
+    for design in found.values():
+        yosys.elaborate(tool, design.whole)
+    return list(found)
 
 
-def _area(design: Design, announce: Announce) -> Area:
-    core = _mapped(design.core, (*_READ, *_MAP), announce)
+def area_of(design: Design, announce: Announce) -> Area:
+    core = _mapped(design.core, announce)
     shell = None
     if design.shell:
         ports = [(direction, name, len(nets)) for name, (direction, nets) in core.ports.items()]
         unit = around(design.shell, CORE_BOX, sorted(ports))
-        shell = _mapped(unit, (*_READ, _DROP_DEBUG_PORT, *_MAP), announce)
+        shell = _mapped(unit, announce)
     try:
         return Area(netlist.resources(core), netlist.resources(core, shell))
     except graphlib.CycleError:
         raise SynthesisError(f"{design.core.top} closes a loop with no register in it") from None
 
 
-def _mapped(unit: Unit, script: tuple[str, ...], announce: Announce) -> Netlist:
+def _mapped(unit: Unit, announce: Announce) -> Netlist:
     tool, sources = yosys.find(), unit.digest()
-    key = digest([_ENTRY_FORMAT, tool.banner, script, sources])
+    key = digest([_ENTRY_FORMAT, tool.banner, yosys.script(unit), sources])
     if known := cache.load(key):
         return known
     announce(unit.top)
     with cache.claimed(key):
         if known := cache.load(key):
             return known
-        made = netlist.from_yosys(yosys.run(tool, unit, script))
+        made = netlist.from_yosys(yosys.synthesize(tool, unit))
         if unknown := made.cells.keys() - KNOWN_CELLS:
             raise SynthesisError(
                 f"{unit.top} needs cells whose area is unknown: {', '.join(sorted(unknown))}"

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from pqvp import published
+from pqvp.synthesis.area import FAMILY
 
 UNITS = {
     "lut": "LUTs",
@@ -18,7 +19,6 @@ UNITS = {
     "ram_um2": "µm² of RAM",
 }
 _ASICS = Path(published.__file__).parent / "areas"
-_OUR_DEVICE = "UltraScale+"
 
 
 @dataclass(frozen=True)
@@ -43,7 +43,7 @@ def published_area(device: Mapping[str, object]) -> list[PublishedArea]:
     for settings, row in _rows(design):
         if row.figures and _is_point(device, settings) and row not in found:
             found.append(row)
-    return sorted(found, key=lambda row: (row.device != _OUR_DEVICE, "lut" not in row.figures))
+    return sorted(found, key=lambda row: (row.device != FAMILY, "lut" not in row.figures))
 
 
 def _is_point(device: Mapping[str, object], settings: published.Settings) -> bool:

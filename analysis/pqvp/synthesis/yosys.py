@@ -8,7 +8,8 @@ import shutil
 import signal
 import subprocess
 import tempfile
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -23,6 +24,29 @@ HOW_TO_GET = (
 )
 _PATIENCE_SECONDS = 30
 _MOST_LINES = 30
+_MOST_SIGNALS = 8
+# A message of slang's with the source that it quotes, or one of Yosys's with its indented details.
+_COMPLAINT = re.compile(
+    r"^(?:.*\berror: .*(?:\n.*\n *[~^][~^ ]*$)?|(?:Warning|.*ERROR): .*(?:\n +\S.*)*)", re.MULTILINE
+)
+_SUMMARY = re.compile(r"ERROR: (Design elaboration failed|Found \d+ problems)")
+
+_ELABORATE = (
+    "read_slang -j 1 --ignore-timing --ignore-assertions --unroll-limit 1000000 -f design.f",
+    "delete t:$print t:$check",
+    "proc",
+    "opt_clean",
+    "select -write latches t:$*latch* %co:+[Q] w:* %i",
+    "select -assert-none t:$*latch*",
+    "check -assert",
+)
+# The shell's port for the debugger is there for simulation alone.
+_DROP_DEBUG_PORT = "delete -output o:debug_*"
+_MAP = (
+    "scratchpad -set abc9.verify false",
+    "synth_xilinx -family xcup -flatten -noiopad -noclkbuf",
+    "write_json design.json",
+)
 
 
 class SynthesisError(PqvpError):
@@ -87,21 +111,42 @@ def _probe(program: Path) -> Yosys:
     return yosys
 
 
-def run(yosys: Yosys, unit: Unit, script: Sequence[str]) -> Json:
-    """Runs a script that reads design.f and writes design.json, and gives the top module."""
+def elaborate(yosys: Yosys, unit: Unit) -> None:
+    """Raises SynthesisError for what is not clocked hardware, without the cost of mapping."""
+    with _scratch_after(yosys, unit, _ELABORATE):
+        pass
+
+
+def synthesize(yosys: Yosys, unit: Unit) -> Json:
+    """Gives the mapped design, as `write_json` describes a module."""
+    with _scratch_after(yosys, unit, script(unit)) as folder:
+        return dict(json.loads((folder / "design.json").read_bytes())["modules"][unit.top])
+
+
+def script(unit: Unit) -> list[str]:
+    return [*_ELABORATE, *([_DROP_DEBUG_PORT] if unit.black_box else []), *_MAP]
+
+
+@contextmanager
+def _scratch_after(yosys: Yosys, unit: Unit, commands: Sequence[str]) -> Iterator[Path]:
+    if vhdl := [file for file in unit.files if file.suffix.lower() in (".vhd", ".vhdl")]:
+        raise InputError(
+            f"Yosys cannot read VHDL, such as {vhdl[0]}; convert it with "
+            "`ghdl --synth --out=verilog`, and name the result in the manifest"
+        )
     with tempfile.TemporaryDirectory(prefix="pqvp-") as scratch:
         folder = Path(scratch)
         (folder / "design.f").write_bytes(os.fsencode(_command_file(unit)))
         (folder / "box.sv").write_text(unit.black_box)
-        (folder / "script.ys").write_text("\n".join(script))
-        status = _call([str(yosys.program), "-q", "-l", "log", "script.ys"], folder)
+        (folder / "script.ys").write_text("\n".join(commands))
+        status = _call([str(yosys.program), "-Q", "-T", "script.ys"], folder)
         if status < 0:
             raise PqvpError(
                 f"Yosys was killed ({signal.strsignal(-status)}) while it worked on {unit.top}"
             )
         if status != 0:
-            raise SynthesisError(f"{unit.top} cannot be synthesized:\n{_complaints(folder)}")
-        return dict(json.loads((folder / "design.json").read_bytes())["modules"][unit.top])
+            raise SynthesisError(f"{unit.top} cannot be synthesized: {_reason(unit, folder)}")
+        yield folder
 
 
 def _command_file(unit: Unit) -> str:
@@ -117,19 +162,33 @@ def _command_file(unit: Unit) -> str:
 
 
 def _call(command: list[str], folder: Path) -> int:
-    with (folder / "printed").open("wb") as printed:
+    with (folder / "log").open("wb") as log:
         return subprocess.run(
             command,
             cwd=folder,
             # ABC's files go here too, and it cannot take a space in their path.
             env={**os.environ, "TMPDIR": "."},
             stdin=subprocess.DEVNULL,
-            stdout=printed,
-            stderr=printed,
+            stdout=log,
+            stderr=log,
             check=False,
         ).returncode
 
 
-def _complaints(folder: Path) -> str:
-    lines = (folder / "printed").read_text(errors="replace").splitlines()
-    return "\n".join(lines[-_MOST_LINES:])
+def _reason(unit: Unit, folder: Path) -> str:
+    latches = folder / "latches"
+    if latches.exists() and (names := latches.read_text(errors="replace").split()):
+        signals = sorted(name.partition("/")[2] for name in names)
+        more = f" and {len(signals) - _MOST_SIGNALS} more" if len(signals) > _MOST_SIGNALS else ""
+        return (
+            f"a latch holds {', '.join(signals[:_MOST_SIGNALS])}{more}; "
+            "assign it on every path, or on a clock's edge"
+        )
+    log = (folder / "log").read_text(errors="replace")
+    # Slang names sources relative to the scratch folder.
+    for place in {path.resolve() for path in unit.search_path}:
+        log = log.replace(f"{os.path.relpath(place, folder.resolve())}/", f"{place}/")
+    complaints = [found for found in _COMPLAINT.findall(log) if not _SUMMARY.match(found)]
+    lines = "\n".join(complaints or [log[-1000:]]).splitlines()
+    hint = " (in always_comb, a latch shows as a loop)" if "found logic loop" in log else ""
+    return "\n".join([f"Yosys says{hint}:", *lines[:_MOST_LINES]])
