@@ -26,6 +26,13 @@ CONFIGURATIONS = (
     "lfsr acc.architecture=1",
     "lfsr acc.architecture=1 acc.ring=brlwe512 bus.width=32",
     "lfsr acc.architecture=2 bus.width=128",
+    "copma-coprocessor",
+    "copma-coprocessor acc.v=4 bus.width=32",
+    "copma-coprocessor acc.v=128 bus.width=128",
+    "scloud",
+    "scloud acc.multipliers=2 bus.width=128",
+    "small keccak.enabled=true",
+    "small keccak.enabled=true keccak.rounds=24 bus.width=32",
 )
 
 

@@ -10,6 +10,7 @@ from pathlib import Path
 
 from pqvp import locations, simulator
 from pqvp.errors import PqvpError
+from pqvp.synthesis import yosys
 
 _OLDEST_VERILATOR = (5, 6)
 _PATIENCE_SECONDS = 30
@@ -43,6 +44,7 @@ def run_checks() -> list[Check]:
         _program("make", "RTL"),
         _zlib(),
         _optional(_program("ghdl", "VHDL")),
+        _yosys(),
         _plugin_cache(),
         _optional(_program(cross_compiler, "your own firmware", "gcc-riscv64-unknown-elf")),
         _optional(_picolibc(cross_compiler)),
@@ -80,6 +82,14 @@ def _verilator() -> Check:
         major, minor = _OLDEST_VERILATOR
         return Check(check.name, "RTL", check.finding, f"install {major}.{minor:03} or later")
     return check
+
+
+def _yosys() -> Check:
+    try:
+        found = yosys.find()
+    except PqvpError as error:
+        return Check("yosys", "area", f"optional, but {error}")
+    return Check("yosys", "area", f"{found.version}, {found.program}")
 
 
 def _optional(check: Check) -> Check:
