@@ -72,7 +72,7 @@ def block(platform):
             f"{folder}/soc.yaml",
         )
 
-    platform("format: 1\nsteps: []\n", "my $rtl #1/script.yaml")
+    platform("format: 1\nsteps: [read: {offset: 0}]\n", "my $rtl #1/script.yaml")
     return write
 
 
