@@ -35,7 +35,7 @@ def _draw_lines(
     def place(point: Point) -> tuple[float, float]:
         return x_of(point), (point.figure(up.key) or 0) / up.scale
 
-    ignored = {axis, *_tied(axis, drawn)}
+    ignored = {axis, *tied_to(axis, drawn)}
     groups = grouped(
         drawn,
         lambda point: (
@@ -66,16 +66,15 @@ def _draw_lines(
         axes.plot([x for x, _ in line], [y for _, y in line], color=colour, lw=1.1)
     for each in series:
         marks.scatter(axes, each, place, len(drawn))
-    edge = axes.get_xaxis_transform()
-    axes.plot(
-        failed, [1] * len(failed), "v", color=style.FAILURE_COLOUR, transform=edge, clip_on=False
-    )
+    if failed:
+        edge = axes.get_xaxis_transform()
+        axes.plot(failed, [0.98] * len(failed), "v", color=style.FAILURE_COLOUR, transform=edge)
     xs = sorted({x_of(point) for point in swept})
     axes.update_datalim([(x, place(drawn[0])[1]) for x in xs])
     doubles = len(xs) > 2 and all(b >= 1.9 * a for a, b in pairwise(xs))
-    marks.scale_axis(axes, "x", across.heading, xs, log=doubles)
+    marks.scale_axis(axes, "x", across.heading, xs if len(xs) > 2 else [0, 1], log=doubles)
     marks.scale_axis(axes, "y", up.heading, [place(point)[1] for point in drawn])
-    if len(xs) <= _MOST_TICKS and (xs[0] > 0 and doubles or _are_apart(xs)):
+    if len(xs) <= _MOST_TICKS and ((xs[0] > 0 and doubles) or _are_apart(xs)):
         axes.set_xticks(xs)
         axes.set_xticks([], minor=True)
     return figure
@@ -145,17 +144,15 @@ def _notes(findings: Findings, drawn: Sequence[Point]) -> list[str]:
     return [" ".join(marks.hollow_note(drawn) + ([marks.CLOCK_NOTE] if is_timed else []))]
 
 
-def _tied(axis: str, points: Sequence[Point]) -> list[str]:
-    """The other axes that have one value at each of this one's."""
-    others = {other for point in points for other in point.choices} - {axis}
-    values = {point.choices[axis] for point in points}
-    return [
-        other
-        for other in others
-        if len({(point.choices[axis], point.choices.get(other)) for point in points})
-        == len(values)
-        > 1
-    ]
+def tied_to(axis: str, points: Sequence[Point]) -> list[str]:
+    """The other axes whose values pair off with this one's."""
+    swept = [point.choices for point in points if axis in point.choices]
+
+    def distinct(*axes: str) -> int:
+        return len({tuple(each.get(name) for name in axes) for each in swept})
+
+    others = [other for other in swept[0] if other != axis and all(other in each for each in swept)]
+    return [other for other in others if distinct(axis) == distinct(other) == distinct(axis, other)]
 
 
 def _are_apart(xs: Sequence[float]) -> bool:

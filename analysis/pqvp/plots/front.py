@@ -1,5 +1,7 @@
 """One figure against another, with the Pareto front and the constraints."""
 
+from typing import Any
+
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
@@ -43,8 +45,8 @@ def _draw(findings: Findings, title: str, across: Column, up: Column) -> Figure:
     keys = [each.key for each in series]
     front = [point for point in findings.front if point in places]
     is_plane = {across.key, up.key} == findings.objectives.keys()
-    ring = {"marker": "o", "markerfacecolor": "none", "markeredgewidth": 0.8, "color": "black"}
-    ring |= {"markersize": 12 if len(front) <= _MOST_RINGS else 5, "linestyle": ""}
+    ring: dict[str, Any] = {"marker": "o", "mfc": "none", "mew": 0.8, "color": "black", "ls": ""}
+    ring["markersize"] = 12 if len(front) <= _MOST_RINGS else 5
     if front:
         keys.append((Line2D([], [], **ring), "on the Pareto front"))
     notes = [" ".join([*marks.hollow_note(drawn), marks.CLOCK_NOTE])]
@@ -65,7 +67,7 @@ def _draw(findings: Findings, title: str, across: Column, up: Column) -> Figure:
     axes.margins(0.1)
     marks.scale_axis(axes, "x", across.heading, xs)
     marks.scale_axis(axes, "y", up.heading, ys)
-    _label(axes, front, places)
+    _label(figure, front, places)
     return figure
 
 
@@ -89,7 +91,7 @@ def _mark_limits(axes: Axes, findings: Findings, column: Column, is_upright: boo
     return [each.limit / column.scale for each in limits]
 
 
-def _label(axes: Axes, front: list[Point], places: dict[Point, tuple[float, float]]) -> None:
+def _label(figure: Figure, front: list[Point], places: dict[Point, tuple[float, float]]) -> None:
     """The front, and the lowest point too, since a reader will ask what it is."""
     lowest = min(places, key=lambda point: places[point][::-1])
     spots = grouped([*front[:_MOST_LABELS], lowest], places.__getitem__)
@@ -99,4 +101,4 @@ def _label(axes: Axes, front: list[Point], places: dict[Point, tuple[float, floa
         first_choice = [f"{axis}={text}" for axis, text in point.choices.items()][-1:]
         longer = [point.label, ", ".join(filter(None, [point.name, *first_choice]))]
         labels.append((place, [*(marks.plain(f"{short} {text}") for text in longer), short]))
-    marks.label_points(axes, labels, places.values())
+    marks.label_points(figure, labels, places.values())

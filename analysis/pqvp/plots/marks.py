@@ -1,5 +1,6 @@
 """What a report's plots share: their frame, scales, legends and labels."""
 
+import math
 import textwrap
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
@@ -54,7 +55,8 @@ class Series:
 
     @property
     def key(self) -> tuple[Artist, str]:
-        return Line2D([], [], color=self.colour, marker=self.marker, linestyle=""), self.label
+        marker = self.marker if any(point.is_valid for point in self.points) else "x"
+        return Line2D([], [], color=self.colour, marker=marker, linestyle=""), self.label
 
 
 def as_series(groups: Iterable[tuple[str, list[Point]]]) -> list[Series]:
@@ -101,27 +103,25 @@ def frame(
         notes.append(f"Failed or impossible, and so without figures: {counted(missing, 'point')}.")
     labels = [plain(label, _LEGEND_COLUMNS - 10) for _, label in keys]
     across = max(1, _LEGEND_COLUMNS // (8 + max(map(len, labels), default=0)))
-    height += _LEGEND_ROW_INCHES * -(-len(keys) // across)
+    legend_inches = _LEGEND_ROW_INCHES * math.ceil(len(keys) / across) + 0.05
     caption = plain(findings.study.title, 110)
-    figure = style.captioned_figure(plain(title, 70), caption, height=height, notes=notes)
-    figure.add_subplot()
+    figure = style.captioned_figure(
+        plain(title, 70), caption, height=height, notes=notes, legend_height=legend_inches
+    )
+    axes = figure.add_subplot()
     if keys:
-        rows = -(-len(keys) // across)
-        left, bottom, width, tall = figure.get_layout_engine().get()["rect"]  # type: ignore[union-attr]
-        room = (_LEGEND_ROW_INCHES * rows + 0.05) / figure.get_figheight()
-        figure.get_layout_engine().set(rect=(left, bottom + room, width, tall - room))  # type: ignore[union-attr, call-arg]
         # Matplotlib hides a label that starts with _, so the texts are set afterwards.
         legend = figure.legend(
             [artist for artist, _ in keys],
             ["x"] * len(keys),
             loc="lower center",
-            bbox_to_anchor=(0.5, bottom),
+            bbox_to_anchor=(0.5, style.notes_height(notes) / figure.get_figheight()),
             ncols=across,
             fontsize=9,
         )
         for text, label in zip(legend.get_texts(), labels, strict=True):
             text.set_text(label)
-    return figure, figure.axes[0]
+    return figure, axes
 
 
 def scale_axis(
@@ -154,7 +154,7 @@ def scatter(
             *zip(*dict.fromkeys(map(place, points)), strict=True),
             linestyle="",
             marker=series.marker if is_valid else "x",
-            markersize=2.5 if is_crowded else 6,
+            markersize=(2.5 if is_crowded else 6) * (1 if is_valid else 1.4),
             markeredgewidth=0.5 if is_crowded else 1.2,
             color=series.colour,
             markerfacecolor=series.colour if is_feasible else "none",
@@ -169,12 +169,13 @@ def hollow_note(points: Sequence[Point]) -> list[str]:
 
 
 def label_points(
-    axes: Axes,
+    figure: Figure,
     labels: Iterable[tuple[tuple[float, float], Sequence[str]]],
     others: Iterable[tuple[float, float]],
 ) -> None:
     """Each place gets the first of its texts that fits beside it, or none. Call it last."""
-    axes.figure.draw_without_rendering()
+    figure.draw_without_rendering()
+    axes = figure.axes[0]
     marks = axes.transData.transform(list(dict.fromkeys(others)))
     taken: list[Bbox] = [text.get_window_extent() for text in axes.texts]
     for place, texts in labels:

@@ -24,9 +24,7 @@ def draw(findings: Findings, title: str) -> Figure:
     groups = grouped(
         roofs, lambda each: f"{roofs[each].core_rate:.2g} {roofs[each].bytes_a_job:.2g}"
     )
-    notes = [
-        "Slope: the bandwidth over a job's bytes on the busier channel. Level: a core that never waits."
-    ]
+    notes = ["Slope: a job's bytes fill the busier channel. Level: the core never waits."]
     if is_few := len(groups) <= marks.MOST_SERIES:
         series = marks.as_series((describe(each) or "points", each) for each in groups.values())
         ceilings = [(each.colour, each.points) for each in series]
@@ -35,7 +33,7 @@ def draw(findings: Findings, title: str) -> Figure:
         by_height = sorted(groups.values(), key=lambda each: roofs[each[0]].core_rate)
         ceilings = [("#444444", list(roofs)), ("#AAAAAA", by_height[0])]
         notes.append(
-            f"Of {len(groups):,} roofs, the dark one lies over all, and the pale one is the slowest core's."
+            f"Of {len(groups):,} roofs, the dark lies over all, and the pale is the slowest core's."
         )
     notes.append(" ".join([*marks.hollow_note(list(roofs)), marks.CLOCK_NOTE]))
     keys = [each.key for each in series if len(series) > 1 or not is_few]

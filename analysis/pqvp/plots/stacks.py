@@ -36,16 +36,6 @@ _FILLS = {
     "driver": "#CCCCCC",
     "other": "#222222",
 }
-_OPERAND_FILLS = (
-    "#88CCEE",
-    "#332288",
-    "#CC6677",
-    "#DDCC77",
-    "#117733",
-    "#AA4499",
-    "#44AA99",
-    "#999933",
-)
 _MOST_ROWS = 16
 _SHARES_FROM_RATIO = 12
 _ROOM_FOR_TOTALS = 1.18
@@ -72,12 +62,10 @@ def draw_time(findings: Findings, title: str) -> Figure:
     fills = {part: _FILLS.get(part, "#777777") for part in used if any(part in row for row in rows)}
     notes = []
     if "stall" in fills:
-        notes.append(
-            "The busiest accelerator's time. Stall: its core waits for a stream. Drain: the last writes finish."
-        )
+        notes.append("Stall: the busiest core waits for a stream. Drain: its last writes finish.")
     if len(chosen) < len(parts):
         notes.append(
-            f"{len(chosen)} of {len(parts):,} points: the best, and others from the fastest to the slowest."
+            f"{len(chosen)} of {len(parts):,} points: the best, and a spread of the others."
         )
     figure, axes = _frame(findings, title, chosen, fills, [*notes, marks.CLOCK_NOTE])
     totals = [column.quantity(times[point]) for point in chosen]
@@ -101,7 +89,7 @@ def draw_traffic(findings: Findings, title: str) -> Figure:
     )
     chosen = _spread(groups, _MOST_ROWS)
     rows = [moved[points[0]] for points in chosen]
-    fills = dict(zip(dict.fromkeys(name for row in rows for name in row), cycle(_OPERAND_FILLS)))
+    fills = dict(zip(dict.fromkeys(name for row in rows for name in row), cycle(_FILLS.values())))
     notes = [
         "What the accelerators read and write. Points of a variant with equal traffic share a bar."
     ]
@@ -111,15 +99,15 @@ def draw_traffic(findings: Findings, title: str) -> Figure:
     figure, axes = _frame(findings, title, [], fills, notes, len(rows))
     totals = [f"{format_number(sum(row.values()))} B" for row in rows]
     _stack(axes, rows, fills, totals, [True] * len(rows))
-    labels = [
-        f"{describe(points)} ({len(points):,} points)".strip()
-        if len(points) > 1
-        else f"#{points[0].number} {points[0].label}"
-        for points in chosen
-    ]
-    marks.label_rows(axes, labels)
+    marks.label_rows(axes, [_bar_label(points) for points in chosen])
     axes.set_xlabel("traffic a job (bytes, simulated)")
     return figure
+
+
+def _bar_label(points: Sequence[Point]) -> str:
+    if len(points) == 1:
+        return f"#{points[0].number} {points[0].label}"
+    return ": ".join(filter(None, [describe(points), f"{len(points):,} points"]))
 
 
 def _frame(

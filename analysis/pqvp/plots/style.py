@@ -63,22 +63,32 @@ def titled_figure(
     return captioned_figure(f"{subject}: {fidelities}", caption, height=height, notes=notes)
 
 
-def captioned_figure(title: str, caption: str, *, height: float, notes: Sequence[str]) -> Figure:
-    """`height` inches are left for the axes, between the caption and the notes."""
+def captioned_figure(
+    title: str, caption: str, *, height: float, notes: Sequence[str], legend_height: float = 0
+) -> Figure:
+    """`height` inches are left for the axes, between the caption and any legend over the notes."""
     header = _wrapped(caption)
     footer = [line for note in notes for line in _wrapped(note)]
     above = _TITLE_INCHES + _LINE_INCHES * len(header)
-    below = _LINE_INCHES * (len(footer) + 0.5)
-    total = above + height + below
+    below = notes_height(notes)
+    total = above + height + legend_height + below
 
     figure = Figure(figsize=(_WIDTH_INCHES, total))
     figure.set_layout_engine(
-        "constrained", rect=(0, below / total, 1, height / total), w_pad=0.12, h_pad=0.08
+        "constrained",
+        rect=(0, (below + legend_height) / total, 1, height / total),
+        w_pad=0.12,
+        h_pad=0.08,
     )
     figure.text(_MARGIN, 1 - 0.1 / total, title, size=13, weight="bold", va="top")
     for lines, top in ((header, total - _TITLE_INCHES + 0.05), (footer, below)):
         figure.text(_MARGIN, top / total, "\n".join(lines), size=9, color=QUIET_COLOUR, va="top")
     return figure
+
+
+def notes_height(notes: Sequence[str]) -> float:
+    """In inches."""
+    return _LINE_INCHES * (sum(len(_wrapped(note)) for note in notes) + 0.5)
 
 
 def contention_notes(comparison: Comparison) -> list[str]:

@@ -40,6 +40,11 @@ def cautions(findings: Findings) -> list[str]:
         )
     if unchecked := sum(not each.run.is_verified for each in findings.points if each.run):
         found.append(f"pqvp did not check the outputs of {counted(unchecked, 'point')}.")
+    if parallel := sum(each.run.is_parallel for each in findings.points if each.run):
+        found.append(
+            f"In {counted(parallel, 'point')}, several accelerators work side by side: the time a "
+            "job is the run's time over all their jobs, and the bottleneck is the busiest one's."
+        )
     if doubted := [each for each in findings.points if _is_refuted(each)]:
         found.append(f"RTL does not confirm {counted(len(doubted), 'point')} of the front.")
     for points in findings.contests.values():

@@ -111,43 +111,59 @@ def _of_accelerator(result: Json, name: str) -> Bottleneck:
         return format_number(round(cycles / device["jobs"]))
 
     evidence = (
-        f"in a job {name}'s core advances for {a_job(core)} cycles and stalls for {a_job(stall)}"
+        f"in its mean job, {name} advances for {a_job(core)} cycles and stalls for {a_job(stall)}"
     )
     if core >= stall:
         return Bottleneck(CORE, name, evidence)
     causes = _stall_causes(result, device)
     kind = max(causes, key=lambda cause: causes[cause])
-    cycles = a_job(causes[kind])
-    reasons = {
-        BANDWIDTH: f"its own beats take {cycles}",
-        LATENCY: f"about {cycles} are put down to waiting for the memory",
-        CONTENTION: f"about {cycles} are more than an idle bus explains",
-    }
-    return Bottleneck(kind, "", f"{evidence}; {reasons[kind]}")
+    reasons = {BANDWIDTH: "its own beats", LATENCY: "the memory", CONTENTION: "other masters"}
+    return Bottleneck(
+        kind, "", f"{evidence}, about {a_job(causes[kind])} of them for {reasons[kind]}"
+    )
 
 
 def _stall_causes(result: Json, device: Json) -> dict[str, float]:
-    """In the device's cycles. The first two may overlap the core's work, and each other."""
+    """Estimates in the device's cycles, which add up to its stalls."""
     config, bus = result["config"], result["config"]["bus"]
     scale = device["clock_hz"] / config["clocks"][bus["clock"]]
-    beats = (device["bytes_read"] + device["bytes_written"]) / (bus["width"] / 8)
+    beats = scale * (device["bytes_read"] + device["bytes_written"]) / (bus["width"] / 8)
     bursts = device["bursts_read"] + device["bursts_written"]
     trips = max(bursts / bus["outstanding"], _LEAST_TRIPS * device["jobs"])
-    latency = max(each.get("latency", 0) for each in config["devices"].values()) + _BUS_REGISTERS
-    causes = {BANDWIDTH: beats * scale, LATENCY: trips * latency * scale, CONTENTION: 0.0}
-    is_shared = any(
-        other.get("bytes_read") or other.get("bytes_written")
-        for other in result["devices"].values()
-        if other is not device and (other["type"] != "cpu" or _cpu_is_on_the_bus(config))
-    )
-    unexplained = max(0, device["stall_cycles"] - sum(causes.values()))
-    causes[CONTENTION if is_shared else LATENCY] += unexplained
-    causes[LATENCY] = min(causes[LATENCY], device["stall_cycles"])
-    return causes
+    stall = device["stall_cycles"]
+    waits = min(stall, scale * trips * (_memory_latency(result) + _BUS_REGISTERS))
+    # An idle bus would hide at best as many beats as the core has cycles, and at worst none.
+    at_most = stall - waits - max(0, beats - device["core_cycles"])
+    at_least = stall - waits - beats
+    others = _share_of_others(result, device)
+    contention = max(0, at_least, min(at_most, others * device["busy_cycles"])) if others else 0
+    bandwidth = min(beats, stall - waits - contention)
+    return {BANDWIDTH: bandwidth, LATENCY: stall - bandwidth - contention, CONTENTION: contention}
 
 
-def _cpu_is_on_the_bus(config: Json) -> bool:
-    return any(device.get("port") == "shared" for device in config["devices"].values())
+def _memory_latency(result: Json) -> float:
+    """The slowest memory's, with its mean time for a row."""
+    latencies = [0.0]
+    for name, memory in result["config"]["devices"].items():
+        if memory["type"] == "memory":
+            hits, misses = (
+                result["devices"][name].get(key, 0) for key in ("row_hits", "row_misses")
+            )
+            rows = hits * memory.get("row_hit", 0) + misses * memory.get("row_miss", 0)
+            latencies.append(memory["latency"] + rows / (hits + misses or 1))
+    return max(latencies)
+
+
+def _share_of_others(result: Json, device: Json) -> float:
+    """Of the cycles of the bus's channel that the other masters use more."""
+    settings = result["config"]["devices"]
+    others = [
+        each
+        for name, each in result["devices"].items()
+        if each is not device and settings[name].get("port") != "private"
+    ]
+    moved = max(sum(each.get(key, 0) for each in others) for key in ("bytes_read", "bytes_written"))
+    return float(moved / (result["config"]["bus"]["width"] / 8 * result["bus"]["cycles"]))
 
 
 def _busiest(result: Json) -> str | None:

@@ -65,7 +65,11 @@ def _wanted(findings: Findings) -> Iterator[tuple[str, str, Drawing]]:
     )
     yield "load", "Latency under load", partial(against_axis.draw, axis=load) if load else no_load
     yield "error", "Model error against RTL", model_error.draw
-    others = [key for key in axes if key != load]
+    others: list[str] = []
+    for key in axes:
+        # Tied axes would give the same plot twice.
+        if key != load and not {*others} & {*against_axis.tied_to(key, findings.points)}:
+            others.append(key)
     if len({point.name for point in findings.points}) > 1:
         others.insert(0, against_axis.VARIANT)
     too_many = _absent(f"only the first {_MOST_AXES} axes are plotted")

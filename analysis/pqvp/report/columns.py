@@ -38,7 +38,7 @@ class Column:
             return "unknown"
         figure /= self.scale
         is_fraction = figure != int(figure) and abs(figure) < 1000
-        return f"{figure:#.4g}" if is_fraction else units.format_number(figure)
+        return f"{figure:#.4g}".rstrip(".") if is_fraction else units.format_number(figure)
 
     def quantity(self, figure: float | None) -> str:
         return self.text(figure) + (f" {self.unit}" if self.unit and figure is not None else "")

@@ -5,10 +5,11 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import TypeVar
 
-from pqvp.report.columns import JOB_TIME, LUTS, Column, column
+import numpy as np
+
+from pqvp.report.columns import JOB_TIME, LUTS, Column, column, setting
 from pqvp.report.points import Point
 from pqvp.report.sources import Study
-from pqvp.sweeps.goals import Front
 
 Key = TypeVar("Key", bound=Hashable)
 
@@ -73,7 +74,8 @@ class Findings:
         keys = dict.fromkeys(self.study.pareto_per)
 
         def contest(point: Point) -> str:
-            words = [f"{key}={point.choices.get(key, point.cells.get(key))}" for key in keys]
+            units = self.study.axes
+            words = [f"{key}={setting(point.cells.get(key), units.get(key, ''))}" for key in keys]
             if point.run and not self.study.objectives and len(works) > 1:
                 words.append(point.run.work)
             return ", ".join(words)
@@ -89,9 +91,7 @@ class Findings:
             costs = {
                 each: cost for each in points if each.is_feasible and (cost := self.cost(each))
             }
-            front = Front()
-            for cost in sorted(costs.values()):
-                front.add(cost)
+            front = _unbeaten(costs.values())
             best = (each for each in costs if costs[each] in front)
             fronts[name] = sorted(best, key=costs.__getitem__)
         return fronts
@@ -129,3 +129,15 @@ class Findings:
             elif exact and (time := exact.get(twin(point))):
                 errors.append(ModelError(point, (point.figure(JOB_TIME) or 0) / time - 1))
         return errors
+
+
+def _unbeaten(costs: Iterable[tuple[float, ...]]) -> set[tuple[float, ...]]:
+    """In sorted order only an earlier cost can beat a later one, so one pass finds the front."""
+    ordered = sorted(set(costs))
+    kept = np.empty_like(ordered, dtype=float).T.copy()
+    front: set[tuple[float, ...]] = set()
+    for cost in ordered:
+        if not (kept[:, : len(front)] <= np.array(cost)[:, None]).all(axis=0).any():
+            kept[:, len(front)] = cost
+            front.add(cost)
+    return front

@@ -33,6 +33,8 @@ class Run:
     is_valid: bool
     """False if an LT master shared the bus."""
     is_verified: bool
+    is_parallel: bool
+    """Several accelerators served jobs side by side, so the time a job is no latency."""
     fidelity: str
     work: str
     """Points that differ in this solve different problems."""
@@ -86,7 +88,7 @@ def describe(points: Sequence[Point]) -> str:
 
 def read_points(study: Study, records: Records, catalogue: Catalogue) -> list[Point]:
     commands = Commands(catalogue)
-    points = []
+    points: list[Point] = []
     for row, result in records:
         run, settings, command = None, {}, ""
         if config := result.get("config"):
@@ -144,6 +146,7 @@ def _run(result: Json) -> Run:
     return Run(
         is_valid=result["bus"]["contention_modelled"],
         is_verified=result["verified"],
+        is_parallel=len(result["workload"].get("by_device", ())) > 1,
         fidelity="+".join(each for each in FIDELITIES if each in ran_as),
         work=" ".join(" ".join(each) if isinstance(each, list) else each for each in work if each),
         bottleneck=rule.bottleneck(result),

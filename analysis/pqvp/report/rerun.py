@@ -62,7 +62,9 @@ class Commands:
         # The devices' order decides turns on the bus, and which memory is the first.
         if kept != list(types)[: len(kept)]:
             kept = []
-        idle = preset.disabled - types.keys()
+        # A disabled device may stay, unless its clock goes.
+        has_clocks = all(key in settings for key in preset.settings if key.startswith("clocks."))
+        idle = preset.disabled - types.keys() if has_clocks else set()
         gone = [name for name in preset.devices if name not in kept and name not in idle]
         stated = {
             key: text for key, text in preset.settings.items() if key.partition(".")[0] not in gone
