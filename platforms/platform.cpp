@@ -37,6 +37,18 @@ void declare_rtl_seed(Parameters& p, std::uint32_t& seed) {
   p.integer("rtl_seed", seed, {0, INT32_MAX}, "", "Seed of the RTL's power-up state.");
 }
 
+TraceWindow trace_window(const SimulationConfig& config) {
+  const auto time = [](std::int64_t nanoseconds) {
+    return sc_core::sc_time(static_cast<double>(nanoseconds), sc_core::SC_NS);
+  };
+  TraceWindow window{time(config.trace_from_ns)};
+  if (config.trace_to_ns != 0) window.to = time(config.trace_to_ns);
+  if (window.from < window.to) return window;
+  throw InputError("simulation.trace_to",
+                   fmt::format("is {}, but the trace begins at {}; make it later",
+                               window.to.to_string(), window.from.to_string()));
+}
+
 }  // namespace
 
 void declare_priority(Parameters& p, int& priority) {
@@ -72,6 +84,12 @@ Platform::Platform(Clocks clocks, const BusConfig& bus, const SimulationConfig& 
       bus_(unused_name("bus").c_str(), bus, clock("bus.clock", bus.clock)) {
   tlm_utils::tlm_quantumkeeper::set_global_quantum(
       sc_core::sc_time(static_cast<double>(simulation.quantum_ns), sc_core::SC_NS));
+  if (trace_dir_.empty()) return;
+  trace_ = std::make_unique<PlatformTrace>(trace_dir_, trace_window(simulation), bus_.clock());
+}
+
+MasterTrace Platform::trace_master(const std::string& device) {
+  return trace_ ? trace_->add_master(device) : MasterTrace{};
 }
 
 Clock Platform::clock(const std::string& key, const std::string& name) const {
@@ -185,7 +203,8 @@ Traffic& Platform::add_traffic(const std::string& name, const Traffic::Config& c
   }
   const auto seed = Random(simulation_.seed, name).between(0, INT64_MAX - 1);
   auto& traffic = make<Traffic>(name, config, bus_.clock(), bus_.config().bytes(), scratch, seed);
-  connect_master(name, traffic.read_socket, traffic.write_socket, {priority, config.outstanding});
+  connect_master(name, traffic.read_socket, traffic.write_socket,
+                 {priority, config.outstanding, trace_master(name)});
   return traffic;
 }
 
@@ -196,8 +215,12 @@ Crossing Platform::crossing_for(const std::string& name, const std::string& cloc
 }
 
 RtlOptions Platform::rtl_options(const std::string& name, std::uint32_t seed) const {
-  return {seed, trace_dir_.empty() ? trace_dir_ : trace_dir_ / (name + ".fst"),
-          Cycles{simulation_.stall_timeout}};
+  RtlOptions options{.seed = seed, .stall_timeout = Cycles{simulation_.stall_timeout}};
+  if (trace_) {
+    options.waves = trace_dir_ / (name + ".fst");
+    options.window = trace_window(simulation_);
+  }
+  return options;
 }
 
 void Platform::require_free_irq(const PlacedBlock& placed) const {
@@ -210,7 +233,7 @@ void Platform::require_free_irq(const PlacedBlock& placed) const {
 }
 
 void Platform::connect_block(PlacedBlock& placed, BusBlock& block, InitiatorSocket& registers,
-                             int priority, std::uint32_t lose_irq) {
+                             Bus::MasterOptions options, std::uint32_t lose_irq) {
   const std::string& name = placed.name;
   placed.block = &block;
   placed.irq = std::make_unique<sc_core::sc_signal<bool>>(unused_name(name + "_irq").c_str());
@@ -223,8 +246,8 @@ void Platform::connect_block(PlacedBlock& placed, BusBlock& block, InitiatorSock
     block.irq.bind(*placed.irq);
   }
   connect_registers(name, registers, block.registers);
-  block.write_address =
-      &connect_master(name, block.read_socket, block.write_socket, {.priority = priority});
+  block.write_address = &connect_master(name, block.read_socket, block.write_socket, options);
+  if (trace_ && placed.irq_number) trace_->add_line(name, "irq", *placed.irq);
   blocks_.push_back(&placed);
 }
 
@@ -242,23 +265,28 @@ PlacedAccelerator& Platform::add_accelerator(const std::string& name, Core& core
   auto placed = std::make_unique<PlacedAccelerator>(
       PlacedAccelerator{{name, window, placement.irq, crossing.device()}, placement, core});
   require_free_irq(*placed);
+  JobTrace* const jobs = trace_ ? &trace_->add_jobs(name, crossing.device()) : nullptr;
+  const MasterTrace bursts = trace_master(name);
   within(name, [&] {
     if (placement.fidelity != Fidelity::rtl) {
-      placed->module = std::make_unique<ModelAccelerator>(
-          unused_name(name).c_str(), core, placement.fidelity, placement.shell, bus, crossing);
+      placed->module =
+          std::make_unique<ModelAccelerator>(unused_name(name).c_str(), core, placement.fidelity,
+                                             placement.shell, bus, crossing, jobs, bursts);
       return;
     }
     const RtlOptions options = rtl_options(name, placement.rtl_seed);
     const std::string id = unused_name(name);
     auto rtl = placement.own_core
                    ? std::make_unique<RtlAccelerator>(id.c_str(), core, *placement.own_core,
-                                                      placement.shell, bus, crossing, options)
+                                                      placement.shell, bus, crossing, options, jobs)
                    : std::make_unique<RtlAccelerator>(id.c_str(), core.describe(), placement.shell,
-                                                      bus, crossing, options);
+                                                      bus, crossing, options, jobs);
     placed->rtl_hash = rtl->rtl_hash();
     placed->module = std::move(rtl);
   });
-  connect_block(*placed, *placed->module, registers, placement.priority, placement.lose_irq);
+  const MasterTrace on_bus = placement.fidelity == Fidelity::lt ? MasterTrace{} : bursts;
+  connect_block(*placed, *placed->module, registers,
+                {.priority = placement.priority, .trace = on_bus}, placement.lose_irq);
   return *accelerators_.emplace_back(std::move(placed));
 }
 
@@ -274,7 +302,8 @@ const PlacedRtl& Platform::add_rtl(const std::string& name, const RtlManifest& m
                                 rtl_options(name, placement.rtl_seed));
   placed.module = &module;
   placed.rtl_hash = module.rtl_hash();
-  connect_block(placed, module, registers, placement.priority, placement.lose_irq);
+  connect_block(placed, module, registers,
+                {.priority = placement.priority, .trace = trace_master(name)}, placement.lose_irq);
   return placed;
 }
 
@@ -282,7 +311,7 @@ void Platform::add_host(const PlacedBlock& placed, Host::Program program) {
   const std::string name = placed.name + "_host";
   Host& host = make<Host>(name, placed.window.base, std::move(program));
   host.irq.bind(*placed.irq);
-  add_master(name, host.socket, {});
+  add_master(name, host.socket, {.trace = trace_master(placed.name + " host")});
 }
 
 }  // namespace pqvp

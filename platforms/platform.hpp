@@ -15,6 +15,7 @@
 #include "models/memory/memory.hpp"
 #include "models/peripherals/traffic.hpp"
 #include "platforms/host.hpp"
+#include "platforms/platform_trace.hpp"
 #include "platforms/simulation_config.hpp"
 #include "rtl-bridge/plugin/design.hpp"
 
@@ -93,7 +94,7 @@ struct PlacedRtl : PlacedBlock {
 /// full name of the parameter at fault.
 class Platform {
  public:
-  /// RTL writes its waves into `trace_dir`, unless that is empty.
+  /// The timeline and the RTL's waves go into `trace_dir`, unless that is empty.
   Platform(Clocks clocks, const BusConfig& bus, const SimulationConfig& simulation,
            std::filesystem::path trace_dir = {});
 
@@ -122,6 +123,11 @@ class Platform {
   /// that named it.
   Window& free_memory(const std::string& key, const std::string& memory);
 
+  /// Null unless the run is traced.
+  [[nodiscard]] PlatformTrace* trace() const { return trace_.get(); }
+  /// Empty unless the run is traced.
+  MasterTrace trace_master(const std::string& device);
+
   [[nodiscard]] const Bus& bus() const { return bus_; }
   [[nodiscard]] const SimulationConfig& simulation() const { return simulation_; }
   [[nodiscard]] const std::vector<std::unique_ptr<PlacedAccelerator>>& accelerators() const {
@@ -139,8 +145,8 @@ class Platform {
   [[nodiscard]] Clock clock(const std::string& key, const std::string& name) const;
   [[nodiscard]] RtlOptions rtl_options(const std::string& name, std::uint32_t seed) const;
   void require_free_irq(const PlacedBlock& placed) const;
-  void connect_block(PlacedBlock& placed, BusBlock& block, InitiatorSocket& registers, int priority,
-                     std::uint32_t lose_irq);
+  void connect_block(PlacedBlock& placed, BusBlock& block, InitiatorSocket& registers,
+                     Bus::MasterOptions options, std::uint32_t lose_irq);
   void connect_registers(const std::string& name, InitiatorSocket& from, TargetSocket& to);
   void connect(const std::string& link, InitiatorSocket& from, TargetSocket& to);
   WriteAddress& connect_master(const std::string& name, InitiatorSocket& read,
@@ -152,6 +158,7 @@ class Platform {
   SimulationConfig simulation_;
   std::filesystem::path trace_dir_;
   Bus bus_;
+  std::unique_ptr<PlatformTrace> trace_;
   std::vector<Window> memories_;
   std::vector<Window> free_memory_;
   std::vector<Window> scratch_;

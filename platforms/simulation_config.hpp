@@ -14,6 +14,8 @@ struct SimulationConfig {
   std::int64_t stall_timeout = 100'000;
   std::int64_t quantum_ns = 10'000;
   bool check_protocol = false;
+  std::int64_t trace_from_ns = 0;
+  std::int64_t trace_to_ns = 0;
 
   void declare(Parameters& p) {
     constexpr std::int64_t second = 1'000'000'000;
@@ -32,6 +34,10 @@ struct SimulationConfig {
         "quantum", quantum_ns, {0, second},
         "How far a host workload or the CPU may run ahead of the kernel. It changes no result.");
     p.boolean("check_protocol", check_protocol, "Check the TLM-2.0 base protocol on every link.");
+    p.duration("trace_from", trace_from_ns, {0, 1'000'000 * second},
+               "Simulated time at which --trace begins to record.");
+    p.duration("trace_to", trace_to_ns, {0, 1'000'000 * second},
+               "Simulated time at which it stops; 0 for the end of the run.");
   }
 };
 

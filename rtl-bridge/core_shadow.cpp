@@ -9,21 +9,6 @@
 namespace pqvp {
 namespace {
 
-/// pqvp_core_pkg::step_t.
-struct RtlStep {
-  explicit RtlStep(std::uint64_t bits)
-      : error(bits & 0xFU),
-        last((bits >> 4U & 1U) != 0),
-        phase(bits >> 5U & 3U),
-        moves{(bits >> 8U & 1U) != 0, (bits >> 9U & 1U) != 0, (bits >> 10U & 1U) != 0,
-              (bits >> 7U & 1U) != 0} {}
-
-  std::size_t error;
-  bool last;
-  std::size_t phase;
-  std::array<bool, stream_count> moves;
-};
-
 std::string phase_name(std::size_t phase) {
   constexpr std::array names{"load", "compute", "output", "no phase"};
   return names.at(phase);
@@ -37,12 +22,6 @@ std::string error_name(std::size_t error) {
 
 std::string hex(std::span<const std::uint8_t> word) {
   return fmt::format("0x{:02x}", fmt::join(word.rbegin(), word.rend(), ""));
-}
-
-std::uint32_t little_endian(std::span<const std::uint8_t> bytes) {
-  std::uint32_t value = 0;
-  for (std::size_t i = 0; i < bytes.size(); ++i) value |= std::uint32_t{bytes[i]} << (8 * i);
-  return value;
 }
 
 }  // namespace
@@ -60,13 +39,7 @@ std::span<std::uint8_t> CoreShadow::Stream::word() {
                                   std::min<std::size_t>(shape.word_bytes, bytes.size() - offset));
 }
 
-CoreShadow::CoreShadow(Core& model, const RtlInstance& rtl)
-    : model_(model),
-      clear_(rtl.pin("probe_clear_o")),
-      start_(rtl.pin("probe_start_o")),
-      job_pin_(rtl.pin("probe_job_o")),
-      step_pin_(rtl.pin("probe_step_o")),
-      advance_(rtl.pin("probe_advance_o")) {
+CoreShadow::CoreShadow(Core& model, const RtlInstance& rtl) : model_(model), probe_(rtl) {
   const CoreDescription description = model.describe();
   for (std::size_t s = 0; s < stream_count; ++s) {
     const std::string port = s == output_stream ? "out" : fmt::format("in{}", s);
@@ -81,11 +54,11 @@ CoreShadow::CoreShadow(Core& model, const RtlInstance& rtl)
 }
 
 std::optional<Departure> CoreShadow::sample() {
-  if (clear_.get() != 0) {
+  if (probe_.clears()) {
     step_ = nullptr;
     process_ = {};
     model_.forget();
-  } else if (start_.get() != 0) {
+  } else if (probe_.starts()) {
     start();
   } else if (step_ != nullptr) {
     return follow();
@@ -94,19 +67,16 @@ std::optional<Departure> CoreShadow::sample() {
 }
 
 void CoreShadow::start() {
-  // pqvp_core_pkg::job_t, from its low end: four lengths, the command, and the zeroize bit.
-  constexpr std::size_t length_bytes = 3;
-  std::array<std::uint8_t, (stream_count * length_bytes) + 5> bits{};
-  job_pin_.read(bits);
-  Job job{.command = little_endian(std::span(bits).subspan(stream_count * length_bytes, 4))};
+  const RtlJob given = probe_.job();
+  Job job{.command = given.command};
   for (std::size_t s = 0; s < stream_count; ++s) {
     Stream& stream = streams_[s];
-    stream.bytes.assign(little_endian(std::span(bits).subspan(s * length_bytes, length_bytes)), 0);
+    stream.bytes.assign(given.lengths[s], 0);
     stream.moved = 0;
     if (s != output_stream) job.in[s] = stream.bytes;
   }
   job.out = streams_[output_stream].bytes;
-  process_ = bits.back() != 0 ? model_.zeroize() : model_.run(job);
+  process_ = given.zeroize ? model_.zeroize() : model_.run(job);
   ++job_;
   cycle_ = position_ = 0;
   step_ = process_.next();
@@ -128,7 +98,7 @@ bool CoreShadow::moves(std::size_t stream) const {
 
 std::optional<Departure> CoreShadow::follow() {
   // What the core asks for is compared in a stall too: a wrong request may be the stall's cause.
-  const RtlStep rtl(step_pin_.get());
+  const RtlStep rtl = probe_.step();
   for (std::size_t s = 0; s < stream_count; ++s) {
     if (rtl.moves[s] == moves(s)) continue;
     const auto says = [](bool word) { return word ? "a word" : "no word"; };
@@ -137,7 +107,7 @@ std::optional<Departure> CoreShadow::follow() {
   if (const auto phase = static_cast<std::size_t>(step_->phase); rtl.phase != phase) {
     return departure("phase", phase_name(phase), phase_name(rtl.phase));
   }
-  if (advance_.get() == 0) return std::nullopt;
+  if (!probe_.advances()) return std::nullopt;
 
   if (auto wrong = move_words()) return wrong;
   ++position_;

@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "models/accelerators/shell/core.hpp"
-#include "rtl-bridge/plugin/instance.hpp"
+#include "rtl-bridge/core_probe.hpp"
 
 namespace pqvp {
 
@@ -55,7 +55,7 @@ class CoreShadow {
                                     std::optional<std::size_t> stream = {}) const;
 
   Core& model_;
-  Pin clear_, start_, job_pin_, step_pin_, advance_;
+  CoreProbe probe_;
   std::array<Stream, stream_count> streams_;
 
   Process process_;

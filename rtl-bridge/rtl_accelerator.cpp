@@ -16,20 +16,25 @@ RtlInterface shell_interface() {
           .idle = "idle_o"};
 }
 
+RtlDesign with_probe(RtlDesign design, bool wanted) {
+  if (wanted) design.defines.emplace("PQVP_PROBE", "1");
+  return design;
+}
+
 }  // namespace
 
 RtlAccelerator::RtlAccelerator(const sc_core::sc_module_name& name,
                                const CoreDescription& description, const ShellConfig& shell,
                                const BusConfig& bus, const Crossing& crossing,
-                               const RtlOptions& options)
-    : RtlAccelerator(name, description, std::nullopt, shell, bus, crossing, options) {}
+                               const RtlOptions& options, JobTrace* jobs)
+    : RtlAccelerator(name, description, std::nullopt, shell, bus, crossing, options, jobs) {}
 
 RtlAccelerator::RtlAccelerator(const sc_core::sc_module_name& name, Core& model,
                                const RtlDesign& own_core, const ShellConfig& shell,
                                const BusConfig& bus, const Crossing& crossing,
-                               const RtlOptions& options)
-    : RtlAccelerator(name, model.describe(), without_vhdl(own_core), shell, bus, crossing,
-                     options) {
+                               const RtlOptions& options, JobTrace* jobs)
+    : RtlAccelerator(name, model.describe(), without_vhdl(own_core), shell, bus, crossing, options,
+                     jobs) {
   runner_.settle();
   shadow_.emplace(model, runner_.rtl());
 }
@@ -38,11 +43,17 @@ RtlAccelerator::RtlAccelerator(const sc_core::sc_module_name& name,
                                const CoreDescription& description,
                                const std::optional<RtlDesign>& own_core, const ShellConfig& shell,
                                const BusConfig& bus, const Crossing& crossing,
-                               const RtlOptions& options)
+                               const RtlOptions& options, JobTrace* jobs)
     : Accelerator(name, description, shell, bus, crossing),
-      runner_("runner", shell_design(description, shell, bus, own_core), shell_interface(), options,
-              dma_sockets(), *this) {
+      runner_("runner",
+              with_probe(shell_design(description, shell, bus, own_core), jobs != nullptr),
+              shell_interface(), options, dma_sockets(), *this) {
   runner_.rtl().pin("dma_strap_i").set(dma_strap());
+  if (jobs == nullptr) return;
+  follower_.emplace(runner_.rtl(), *jobs,
+                    [this](std::uint32_t offset) { return RtlAccelerator::peek(offset).value(); });
+  // A user's core has the probe ports in any case.
+  if (!own_core) hash_ = Plugin::load(shell_design(description, shell, bus), false)->hash();
 }
 
 std::optional<std::uint32_t> RtlAccelerator::peek(std::uint32_t offset) {
@@ -52,13 +63,15 @@ std::optional<std::uint32_t> RtlAccelerator::peek(std::uint32_t offset) {
   return static_cast<std::uint32_t>(debug_data_.get());
 }
 
-void RtlAccelerator::before_rising_edge(Cycles /*cycle*/) {
+void RtlAccelerator::before_rising_edge(Cycles cycle) {
+  if (follower_) follower_->sample(cycle);
   if (!shadow_) return;
   departure_ = shadow_->sample();
   if (departure_) fail(Failure::wrong_result, basename() + (": " + departure_->sentence()));
 }
 
 void RtlAccelerator::on_idle() {
+  if (follower_) follower_->on_idle();
   const auto read = [&](std::uint32_t offset) { return peek(offset).value(); };
   if (read(PQVP_REG(JOBS)) == static_cast<std::uint32_t>(totals_.jobs)) return;
   std::vector<std::uint32_t> counts(core().counters.size());

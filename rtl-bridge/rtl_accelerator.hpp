@@ -2,6 +2,7 @@
 
 #include "models/accelerators/shell/accelerator.hpp"
 #include "rtl-bridge/core_shadow.hpp"
+#include "rtl-bridge/job_follower.hpp"
 #include "rtl-bridge/rtl_runner.hpp"
 
 namespace pqvp {
@@ -9,27 +10,30 @@ namespace pqvp {
 /// Shell and core as Verilated SystemVerilog, behind the sockets of any accelerator.
 class RtlAccelerator final : public Accelerator, private RtlRunner::Client {
  public:
-  /// Builds the plug-in if it is not in the cache; throws an InputError if that fails.
+  /// Builds the plug-in if it is not in the cache; throws an InputError if that fails. `jobs`,
+  /// unless it is null, hears of its jobs.
   RtlAccelerator(const sc_core::sc_module_name& name, const CoreDescription& description,
                  const ShellConfig& shell, const BusConfig& bus, const Crossing& crossing,
-                 const RtlOptions& options);
+                 const RtlOptions& options, JobTrace* jobs = nullptr);
 
   /// The same with a user's RTL as the core. The run fails where that departs from `model`, which
   /// must outlive it.
   RtlAccelerator(const sc_core::sc_module_name& name, Core& model, const RtlDesign& own_core,
                  const ShellConfig& shell, const BusConfig& bus, const Crossing& crossing,
-                 const RtlOptions& options);
+                 const RtlOptions& options, JobTrace* jobs = nullptr);
 
   /// Summed from the hardware's counters.
   [[nodiscard]] JobTotals totals() override { return totals_; }
   [[nodiscard]] std::optional<std::string> stall() const override { return runner_.stall(); }
-  [[nodiscard]] const std::string& rtl_hash() const { return runner_.hash(); }
+  /// Tracing makes no difference to it.
+  [[nodiscard]] const std::string& rtl_hash() const { return hash_; }
   [[nodiscard]] const std::optional<Departure>& departure() const { return departure_; }
 
  private:
   RtlAccelerator(const sc_core::sc_module_name& name, const CoreDescription& description,
                  const std::optional<RtlDesign>& own_core, const ShellConfig& shell,
-                 const BusConfig& bus, const Crossing& crossing, const RtlOptions& options);
+                 const BusConfig& bus, const Crossing& crossing, const RtlOptions& options,
+                 JobTrace* jobs);
 
   Cycles access(RegisterAccess& access, Cycles cycle) override {
     return runner_.access(access, cycle);
@@ -43,7 +47,9 @@ class RtlAccelerator final : public Accelerator, private RtlRunner::Client {
   Pin debug_offset_ = runner_.rtl().pin("debug_offset_i");
   Pin debug_mapped_ = runner_.rtl().pin("debug_mapped_o");
   Pin debug_data_ = runner_.rtl().pin("debug_data_o");
+  std::string hash_ = runner_.hash();
   JobTotals totals_;
+  std::optional<JobFollower> follower_;
   std::optional<CoreShadow> shadow_;
   std::optional<Departure> departure_;
 };

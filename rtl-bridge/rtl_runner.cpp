@@ -62,6 +62,7 @@ RtlRunner::RtlRunner(const sc_core::sc_module_name& name, const RtlDesign& desig
       plugin_(Plugin::load(design, !options.waves.empty())),
       rtl_(plugin_, options.seed, options.waves),
       tracing_(!options.waves.empty()),
+      window_(options.window),
       stall_timeout_(options.stall_timeout),
       settling_(ports.settling),
       reset_active_high_(ports.reset_active_high),
@@ -104,7 +105,7 @@ void RtlRunner::start_of_simulation() {
     rtl_.check_assertions(true);
     reset_.set(reset_active_high_ ? 0 : 1);
     rtl_.eval();
-    rtl_.dump(0);
+    dump(0);
   }));
   idle_ = idle_pin_.get() != 0;
   schedule();
@@ -192,7 +193,7 @@ bool RtlRunner::step() {
     if (idle) client_.on_idle();
   }
   cycle_ += one_cycle;
-  if (tracing_ && next_cycle() == Cycles::never()) rtl_.dump(edge_picoseconds(cycle_));
+  if (tracing_ && next_cycle() == Cycles::never()) dump(edge_picoseconds(cycle_));
   return visible;
 }
 
@@ -206,10 +207,15 @@ void RtlRunner::trace_until_rising_edge() {
   const std::uint64_t begin = edge_picoseconds(cycle_);
   const std::uint64_t end = edge_picoseconds(cycle_ + one_cycle);
   rtl_.eval();
-  rtl_.dump(begin);
+  dump(begin);
   clk_.set(0);
   rtl_.eval();
-  rtl_.dump((begin + end) / 2);
+  dump((begin + end) / 2);
+}
+
+void RtlRunner::dump(std::uint64_t picoseconds) {
+  const sc_time at(static_cast<double>(picoseconds), sc_core::SC_PS);
+  if (window_.from <= at && at <= window_.to) rtl_.dump(picoseconds);
 }
 
 std::optional<Stall> RtlRunner::longest_stall() const {

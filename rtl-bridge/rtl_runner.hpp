@@ -5,6 +5,7 @@
 #include <optional>
 
 #include "models/kernel/failure.hpp"
+#include "models/kernel/timeline.hpp"
 #include "rtl-bridge/dma_transactor.hpp"
 #include "rtl-bridge/plugin/instance.hpp"
 #include "rtl-bridge/register_transactor.hpp"
@@ -16,6 +17,7 @@ struct RtlOptions {
   std::filesystem::path waves;  ///< an FST file, or empty
   /// The run counts as hung when the RTL keeps a handshake waiting for so long.
   Cycles stall_timeout{100'000};
+  TraceWindow window{};  ///< of the waves
 };
 
 enum class SlaveProtocol { axi4_lite, apb };
@@ -82,6 +84,7 @@ class RtlRunner final : public sc_core::sc_module {
   bool step();
   [[nodiscard]] std::uint64_t edge_picoseconds(Cycles cycle) const;
   void trace_until_rising_edge();
+  void dump(std::uint64_t picoseconds);
   /// The next cycle that needs a clock; `never` while the design is idle and nobody calls it.
   [[nodiscard]] Cycles next_cycle() const;
   void schedule();
@@ -97,6 +100,7 @@ class RtlRunner final : public sc_core::sc_module {
   std::shared_ptr<Plugin> plugin_;
   RtlInstance rtl_;
   bool tracing_;
+  TraceWindow window_;
   Cycles stall_timeout_;
   Cycles settling_;
   bool reset_active_high_;

@@ -9,8 +9,8 @@ using sc_core::sc_time_stamp;
 
 class Bus::MasterPort final : TargetLink::Client, public WriteAddress {
  public:
-  MasterPort(const std::string& name, Bus& bus, std::size_t index)
-      : link(name.c_str(), *this), bus_(bus), index_(index) {}
+  MasterPort(const std::string& name, Bus& bus, std::size_t index, MasterTrace trace)
+      : link(name.c_str(), *this), bus_(bus), index_(index), trace_(trace) {}
 
   void announce(const sc_time& at, std::uint32_t beats) override {
     bus_.writes_.announce(index_, at, beats);
@@ -25,12 +25,15 @@ class Bus::MasterPort final : TargetLink::Client, public WriteAddress {
   void on_finished(Payload& payload, const sc_time& at) override {
     bus_.channel_of(payload).finished(index_, at);
   }
-  void on_blocking(Payload& payload, sc_time& delay) override { bus_.blocking(payload, delay); }
+  void on_blocking(Payload& payload, sc_time& delay) override {
+    bus_.blocking(payload, delay, payload.is_write() ? trace_.writes : trace_.reads);
+  }
   bool on_direct(Payload& payload, tlm::tlm_dmi& dmi) override { return bus_.direct(payload, dmi); }
   unsigned on_debug(Payload& payload) override { return bus_.debug(payload); }
 
   Bus& bus_;
   std::size_t index_;
+  MasterTrace trace_;
 };
 
 class Bus::TargetPort final : InitiatorLink::Client {
@@ -70,11 +73,12 @@ Bus::~Bus() = default;
 
 TargetSocket& Bus::add_master(const std::string& name, MasterOptions options) {
   const std::string port_name = sc_core::sc_gen_unique_name((basename() + ("_" + name)).c_str());
-  masters_.push_back(std::make_unique<MasterPort>(port_name, *this, masters_.size()));
+  masters_.push_back(
+      std::make_unique<MasterPort>(port_name, *this, masters_.size(), options.trace));
   TargetLink& link = masters_.back()->link;
   const auto outstanding = options.outstanding != 0 ? options.outstanding : config_.outstanding;
-  reads_.add_master(link, options.priority, outstanding);
-  writes_.add_master(link, options.priority, outstanding);
+  reads_.add_master(link, options.priority, outstanding, options.trace.reads);
+  writes_.add_master(link, options.priority, outstanding, options.trace.writes);
   return link.socket;
 }
 
@@ -119,17 +123,29 @@ void Bus::forward(Payload& payload, Cycles cycle) {
   }
 }
 
-void Bus::blocking(Payload& payload, sc_time& delay) {
+void Bus::blocking(Payload& payload, sc_time& delay, BurstTrace* trace) {
   const Cycles beats{
       std::max(beats_of(payload.get_address(), payload.get_data_length(), config_.bytes()), 1U)};
   const bool write = payload.is_write();
-  Cycles cycle = clock_.cycle_from(sc_time_stamp() + delay) + (write ? beats : one_cycle);
+  const Cycles valid = clock_.cycle_from(sc_time_stamp() + delay);
+  if (trace != nullptr) {
+    trace->request(valid, beats);
+    trace->carry(payload.get_address(), payload.get_data_length());
+    trace->grant(valid);
+  }
+  Cycles cycle = valid + (write ? beats : one_cycle);
   if (InitiatorLink* target = route(payload)) {
     delay = clock_.until(cycle);
     target->socket->b_transport(payload, delay);
     cycle = clock_.cycle_from(sc_time_stamp() + delay);
   }
-  delay = clock_.until(cycle + one_cycle + (write ? one_cycle : beats));
+  const Cycles answered = cycle + one_cycle;
+  const Cycles end = answered + (write ? one_cycle : beats);
+  if (trace != nullptr) {
+    trace->respond(answered, answered, payload.is_response_ok());
+    trace->finish(end);
+  }
+  delay = clock_.until(end);
 }
 
 bool Bus::direct(Payload& payload, tlm::tlm_dmi& dmi) {

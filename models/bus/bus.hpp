@@ -41,6 +41,7 @@ class Bus final : public sc_core::sc_module, private Channel::Router {
   struct MasterOptions {
     int priority = 0;               ///< the highest wins; equals take turns
     std::uint32_t outstanding = 0;  ///< in each direction; 0 for the bus's own `outstanding`
+    MasterTrace trace{};
   };
 
   Bus(const sc_core::sc_module_name& name, const BusConfig& config, const Clock& clock);
@@ -77,7 +78,7 @@ class Bus final : public sc_core::sc_module, private Channel::Router {
   InitiatorLink* route(Payload& payload);
 
   void forward(Payload& payload, Cycles cycle) override;
-  void blocking(Payload& payload, sc_core::sc_time& delay);
+  void blocking(Payload& payload, sc_core::sc_time& delay, BurstTrace* trace);
   bool direct(Payload& payload, tlm::tlm_dmi& dmi);
   void leave_out_error(std::uint64_t address, tlm::tlm_dmi& dmi) const;
   unsigned debug(Payload& payload);

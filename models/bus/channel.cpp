@@ -36,13 +36,19 @@ Channel::Channel(const sc_core::sc_module_name& name, bool writes, const BusConf
   dont_initialize();
 }
 
-void Channel::add_master(TargetLink& link, int priority, std::uint32_t outstanding) {
-  masters_.push_back(
-      {.link = &link, .priority = priority, .slots = std::deque<Cycles>(outstanding)});
+void Channel::add_master(TargetLink& link, int priority, std::uint32_t outstanding,
+                         BurstTrace* trace) {
+  masters_.push_back({.link = &link,
+                      .priority = priority,
+                      .trace = trace,
+                      .slots = std::deque<Cycles>(outstanding)});
 }
 
 void Channel::announce(std::size_t master, const sc_time& at, std::uint32_t beats) {
-  masters_[master].requests.push_back({clock_.cycle_from(at), Cycles{std::max(beats, 1U)}});
+  Master& from = masters_[master];
+  const Request request{clock_.cycle_from(at), Cycles{std::max(beats, 1U)}};
+  from.requests.push_back(request);
+  if (from.trace != nullptr) from.trace->request(request.valid, request.beats);
   schedule_grant();
 }
 
@@ -52,9 +58,9 @@ void Channel::request(std::size_t master, Payload& payload, const sc_time& at) {
   from.payload_valid = clock_.cycle_from(at);
   if (from.requests.empty()) {
     announce(master, at, beats_of(payload.get_address(), payload.get_data_length(), bus_bytes_));
-  } else if (holder_ == &from) {
-    pass();
   }
+  if (from.trace != nullptr) from.trace->carry(payload.get_address(), payload.get_data_length());
+  if (holder_ == &from) pass();
 }
 
 void Channel::schedule_grant() {
@@ -83,6 +89,7 @@ void Channel::grant() {
 
   holder_ = &masters_[winner];
   granted_in_ = cycle;
+  if (holder_->trace != nullptr) holder_->trace->grant(cycle);
   if (holder_->payload != nullptr) pass();
 }
 
@@ -133,12 +140,16 @@ void Channel::respond() {
   master.granted.pop_front();
   responding_ = true;
   responses_free_ = cycle + granted.response_beats;
+  if (master.trace != nullptr) {
+    master.trace->respond(granted.ready + one_cycle, cycle, granted.payload->is_response_ok());
+  }
   master.link->respond(*granted.payload, sc_time_stamp());
 }
 
 void Channel::finished(std::size_t master, const sc_time& at) {
   responding_ = false;
   responses_free_ = std::max(responses_free_, clock_.cycle_from(at));
+  if (BurstTrace* trace = masters_[master].trace) trace->finish(responses_free_);
   masters_[master].slots.push_back(responses_free_);
   if (masters_[master].slots.size() == 1) schedule_grant();
   schedule_response();

@@ -3,6 +3,7 @@
 #include <deque>
 #include <vector>
 
+#include "models/bus/burst_trace.hpp"
 #include "models/bus/bus_config.hpp"
 #include "models/bus/target_link.hpp"
 #include "models/kernel/clock.hpp"
@@ -29,8 +30,8 @@ class Channel final : public sc_core::sc_module {
   Channel(const sc_core::sc_module_name& name, bool writes, const BusConfig& config,
           const Clock& clock, Router& router);
 
-  /// Masters are numbered in the order of these calls.
-  void add_master(TargetLink& link, int priority, std::uint32_t outstanding);
+  /// Masters are numbered in the order of these calls. `trace` may be null.
+  void add_master(TargetLink& link, int priority, std::uint32_t outstanding, BurstTrace* trace);
 
   /// Asks for the channel for a write whose payload follows; see write_address.hpp.
   void announce(std::size_t master, const sc_core::sc_time& at, std::uint32_t beats);
@@ -57,6 +58,7 @@ class Channel final : public sc_core::sc_module {
   struct Master {
     TargetLink* link;
     int priority;
+    BurstTrace* trace;
     std::deque<Cycles> slots;      ///< from when each unused place for a request in flight is free
     std::deque<Request> requests;  ///< more than one only if they are announced
     Payload* payload = nullptr;    ///< of the oldest request that has not passed, once it is here

@@ -48,6 +48,7 @@ void Cpu::reset() {
   hart_.pc = environment_.power_up();
   synchronise();
   hart_.activities.leave_all(hart_.cycle);
+  if (hart_.observer != nullptr) hart_.observer->powered_up(Cycles{hart_.cycle}, hart_.pc);
   csrs_ = CsrFile(outside());
   traps_ = {};
   idling_.reset();
@@ -94,6 +95,7 @@ void Cpu::sleep() {
   if (wakes()) return;
   synchronise();
   begin_to_idle(true);
+  if (hart_.observer != nullptr) hart_.observer->fell_asleep(Cycles{hart_.cycle});
   while (!wakes() && !halt_) {
     const auto& rises =
         software_irq.posedge_event() | timer_irq.posedge_event() | external_irq.posedge_event();
@@ -107,6 +109,7 @@ void Cpu::sleep() {
     synchronise();
     if (debugged() && !wakes()) poll_debugger();
   }
+  if (hart_.observer != nullptr) hart_.observer->woke(Cycles{hart_.cycle});
   idling_.reset();
 }
 

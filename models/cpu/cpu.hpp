@@ -1,6 +1,7 @@
 #pragma once
 
 #include "models/cpu/bus_port.hpp"
+#include "models/cpu/cpu_observer.hpp"
 #include "models/cpu/memory_port.hpp"
 #include "models/cpu/trap_log.hpp"
 
@@ -90,6 +91,9 @@ class Cpu final : public sc_core::sc_module, public DebugTarget {
   std::optional<std::uint32_t> access_register(std::uint32_t address,
                                                std::optional<std::uint32_t> value);
 
+  /// Before the simulation starts. It changes no timing, and without one the CPU does no extra
+  /// work.
+  void report_to(CpuObserver& observer) { hart_.observer = &observer; }
   /// Before the simulation starts. The CPU then halts before its first instruction.
   void attach(Debugger& debugger) { debugger_ = &debugger; }
   [[nodiscard]] bool debugged() const { return debugger_ != nullptr; }

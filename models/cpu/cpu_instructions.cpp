@@ -55,6 +55,7 @@ void Cpu::execute(const Site& site) {
       spend(config_.taken_branch);
       retire(site);
       hart_.pc = csrs_.leave();
+      if (hart_.observer != nullptr) hart_.observer->resumed(Cycles{hart_.cycle}, hart_.pc);
       return traps_.left(hart_.retired);
     case wfi:
       sleep();
@@ -80,6 +81,7 @@ void Cpu::trap(Cause cause, std::uint32_t value) {
   ++(is_interrupt(cause) ? counts_.interrupts : counts_.exceptions);
   traps_.entered(taken, hart_.retired);
   hart_.pc = csrs_.enter(taken);
+  if (hart_.observer != nullptr) hart_.observer->trapped(Cycles{hart_.cycle}, taken, hart_.pc);
   spend(1 + config_.taken_branch);
   if (!traps_.loops()) return;
   synchronise();

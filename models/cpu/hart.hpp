@@ -7,6 +7,8 @@
 
 namespace pqvp {
 
+class CpuObserver;
+
 /// The stretch of memory that loads and stores reach by pointer, with no call.
 struct FastMemory {
   std::uint32_t base = 0;   ///< a multiple of 4
@@ -35,6 +37,7 @@ struct Hart {
   FastMemory memory;
   StackGauge stack;
   ActivityClock activities;
+  CpuObserver* observer = nullptr;
 };
 
 }  // namespace pqvp

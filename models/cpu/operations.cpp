@@ -4,6 +4,8 @@
 #include <cstring>
 #include <utility>
 
+#include "models/cpu/cpu_observer.hpp"
+
 namespace pqvp {
 namespace {
 
@@ -90,10 +92,14 @@ template <Opcode Code>
   return Code != illegal && Code <= fence;
 }
 
+Word jump_target(const Hart& hart, const Operation& op) {
+  return (hart.x[op.rs1] + op.immediate) & ~1U;
+}
+
 template <Opcode Code>
 [[gnu::always_inline]] inline int handle(Hart& hart, const Operation* op) {
   if constexpr (Code == jal || Code == jalr) {
-    const Word target = (hart.x[op->rs1] + op->immediate) & ~1U;
+    const Word target = jump_target(hart, *op);
     hart.x[op->rd] = std::exchange(hart.pc, target);
     return Operation::jumped;
   } else if constexpr (beq <= Code && Code <= bgeu) {
@@ -171,6 +177,18 @@ Operation mark_activity(std::uint8_t activity, std::uint32_t offset) {
     return op[1].run(hart, op + 1);
   };
   return {.run = run, .immediate = offset, .rd = activity};
+}
+
+Operation report_jump(const Instruction& jump, std::uint32_t end) {
+  using Jump = CpuObserver::Jump;
+  const auto run = [](Hart& hart, const Operation* op) {
+    hart.observer->jumped(Cycles{hart.cycle + op->immediate}, static_cast<Jump>(op->rd),
+                          jump_target(hart, op[1]), hart.pc);
+    return op[1].run(hart, op + 1);
+  };
+  const auto links = [](std::uint8_t reg) { return reg == 1 || reg == 5; };
+  const Jump kind = links(jump.rd) ? Jump::calls : links(jump.rs1) ? Jump::returns : Jump::plain;
+  return {.run = run, .immediate = end, .rd = static_cast<std::uint8_t>(kind)};
 }
 
 }  // namespace pqvp

@@ -36,5 +36,8 @@ Operation stop_at(std::uint8_t index);
 Operation gauge_stack(bool adjusted, std::uint32_t to_come);
 /// `offset` is the cycles from the block's start.
 Operation mark_activity(std::uint8_t activity, std::uint32_t offset);
+/// Goes before `jump`, and tells the hart's observer of it. `end` is the cycles from the block's
+/// start to the jump's end.
+Operation report_jump(const Instruction& jump, std::uint32_t end);
 
 }  // namespace pqvp

@@ -1,8 +1,8 @@
 # What needs no SystemC, so that core models compile quickly.
-add_library(pqvp_base STATIC parameters.cpp)
+add_library(pqvp_base STATIC parameters.cpp perfetto_file.cpp)
 target_link_libraries(pqvp_base PUBLIC fmt::fmt)
 
-add_library(pqvp_kernel STATIC failure.cpp)
+add_library(pqvp_kernel STATIC failure.cpp timeline.cpp)
 target_link_libraries(pqvp_kernel PUBLIC pqvp_base pqvp::systemc)
 
 add_library(pqvp_checker STATIC protocol_checker.cpp)

@@ -53,9 +53,16 @@ Processor::Processor(const sc_core::sc_module_name& name, Platform& on, CpuEnvir
   }
   CpuSlot& slot = on.cpu_slot();
   on.add_master(slot.name + "_memory", cpu.memory_socket, {});
-  on.add_master(slot.name, cpu.bus_socket, {.priority = slot.priority});
+  on.add_master(slot.name, cpu.bus_socket,
+                {.priority = slot.priority, .trace = on.trace_master(slot.name)});
   for (const Window& memory : on.memories()) cpu.add_memory(memory.base, memory.size);
   connect_interrupts();
+  if (PlatformTrace* const trace = on.trace()) {
+    trace->add_line(slot.name, "external irq", external_irq_);
+    trace->add_line(slot.name, "timer irq", timer_irq_);
+    trace->add_line(slot.name, "software irq", software_irq_);
+    trace->add_line(slot.name, "uart irq", uart_irq_);
+  }
   slot.built = &cpu;
 }
 

@@ -1,5 +1,6 @@
 // pqvp-sim: one simulation in one process. Its interface is internal; users call `pqvp`.
 
+#include <csignal>
 #include <fstream>
 #include <iostream>
 #include <string>
@@ -81,5 +82,7 @@ int sc_main(int argc, char* argv[]) {
 
 int main(int argc, char* argv[]) {
   setenv("SC_COPYRIGHT_MESSAGE", "DISABLE", 1);
+  // A limit on the size of files then fails a write, as a full disk does, and kills nothing.
+  static_cast<void>(std::signal(SIGXFSZ, SIG_IGN));
   return sc_core::sc_elab_and_sim(argc, argv);
 }

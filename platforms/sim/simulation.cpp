@@ -5,6 +5,8 @@
 #include <algorithm>
 
 #include "models/kernel/input_error.hpp"
+#include "platforms/machine/call_trace.hpp"
+#include "platforms/machine/firmware_run.hpp"
 #include "platforms/sim/wall_clock.hpp"
 
 namespace pqvp {
@@ -63,6 +65,31 @@ class Watchdog final : public sc_core::sc_module {
   sc_time patience_;
   std::optional<WallClock> wall_clock_;
 };
+
+/// Null unless the run is traced, and its workload has built firmware to run.
+std::unique_ptr<CallTrace> trace_firmware(const Platform& platform) {
+  if (platform.trace() == nullptr) return nullptr;
+  for (sc_core::sc_object* module : sc_core::sc_get_top_level_objects()) {
+    auto* const run = dynamic_cast<FirmwareRun*>(module);
+    if (run == nullptr) continue;
+    Track& track = platform.trace()->timeline.add_track(platform.cpu_slot().name, "functions",
+                                                        Timeline::Rank::work);
+    auto calls = std::make_unique<CallTrace>(track, run->cpu().clock(), run->image());
+    run->cpu().report_to(*calls);
+    return calls;
+  }
+  return nullptr;
+}
+
+void finish_trace(const Platform& platform, Result& result) {
+  if (platform.trace() == nullptr) return;
+  platform.trace()->timeline.finish();
+  const sc_time from(static_cast<double>(platform.simulation().trace_from_ns), sc_core::SC_NS);
+  if (from < sc_time_stamp() || from == sc_core::SC_ZERO_TIME) return;
+  result.warnings.push_back(
+      fmt::format("the trace is empty: its window begins at {}, and the run ended at {}",
+                  from.to_string(), sc_time_stamp().to_string()));
+}
 
 /// The mean of so many jobs has a tenth of the spread of one.
 constexpr std::int64_t jobs_to_average = 100;
@@ -161,6 +188,7 @@ Result simulate(Configuration& configuration, const std::filesystem::path& trace
   }
   Stopwatch stopwatch;
   workload.build(platform, stopwatch);
+  const auto calls = trace_firmware(platform);
   const Watchdog watchdog(sc_core::sc_gen_unique_name("watchdog"), workload,
                           configuration.simulation, platform.slowest_clock());
 
@@ -172,6 +200,7 @@ Result simulate(Configuration& configuration, const std::filesystem::path& trace
   }
   stopwatch.stop();
   const auto firmware = workload.conclude(result.failure);
+  finish_trace(platform, result);
   if (!result.failure) within("workload", [&] { workload.commit(); });
   collect(configuration, platform, result);
   if (firmware) {

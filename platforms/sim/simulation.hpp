@@ -18,7 +18,8 @@ struct Result {
 };
 
 /// Builds the platform and runs the workload, which a process can do only once. Throws an
-/// InputError for a platform that cannot be built; any later failure is part of the result.
+/// InputError for a platform that cannot be built, or a timeline that cannot be written; any other
+/// failure is part of the result.
 Result simulate(Configuration& configuration, const std::filesystem::path& trace_dir);
 
 /// `masters` are all devices. With none it gives the statistics as zeros.

@@ -55,7 +55,22 @@ def add_run_options(parser: ArgumentParser) -> None:
     add("--max-time", metavar="TIME", help="stop at this simulated time, as in 10ms")
     add("--max-wall-time", metavar="TIME", help="stop after so much real time, as in 60s")
     add("--json", type=path_argument, metavar="FILE", help="write the result here (- for stdout)")
-    add("--trace", type=path_argument, metavar="DIR", help="write the RTL's waves here")
+    add("--trace", type=path_argument, metavar="DIR", help="write a timeline and RTL waves here")
+    add("--trace-window", metavar="FROM..TO", help="trace only this time, as in 10us..2ms")
+
+
+def _trace_window(arguments: Namespace) -> list[Override]:
+    """Either end may be left out."""
+    if arguments.trace_window is None:
+        return []
+    place = Place(f"--trace-window {arguments.trace_window}")
+    start, dots, end = (part.strip() for part in arguments.trace_window.partition(".."))
+    if not dots or not (start or end):
+        raise InputError("is not a stretch of time; write 10us..2ms, 10us.. or ..2ms", place)
+    if not arguments.trace:
+        raise InputError("needs a trace; add --trace DIR", place)
+    ends = {"simulation.trace_from": start, "simulation.trace_to": end}
+    return [Override(key, text, place) for key, text in ends.items() if text]
 
 
 def configure(arguments: Namespace) -> Config:
@@ -71,6 +86,7 @@ def configure(arguments: Namespace) -> Config:
         *shorthand("--seed", "simulation.seed", arguments.seed),
         *shorthand("--max-time", "simulation.max_time", arguments.max_time),
         *shorthand("--max-wall-time", "simulation.max_wall_time", arguments.max_wall_time),
+        *_trace_window(arguments),
     ]
     catalogue = simulator.describe()
     platform = apply_overrides(load_platform(arguments.platform, catalogue), overrides, catalogue)
@@ -113,6 +129,7 @@ def prepare_outputs(
         outputs.prepare_folder(arguments.trace, place)
         traced = (*config.accelerators, *config.blocks)
         files += [(arguments.trace / f"{name}.fst", place) for name in traced]
+        files.append((arguments.trace / "timeline.pftrace", place))
     if arguments.json:
         files.append((arguments.json, Place(f"--json {arguments.json}")))
     outputs.check_files(files, config.inputs)

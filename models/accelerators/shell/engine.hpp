@@ -22,6 +22,8 @@ class Engine {
 
   /// Stops, from `cycle` on, a job whose outcome is not known yet.
   virtual void abort(Cycles cycle) = 0;
+  /// A job whose outcome is known has been reset, and is over before `cycle`.
+  virtual void cut_short(Cycles /*cycle*/) {}
 };
 
 }  // namespace pqvp

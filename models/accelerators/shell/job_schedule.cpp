@@ -4,6 +4,7 @@
 #include <iterator>
 #include <stdexcept>
 
+#include "models/accelerators/shell/job_trace.hpp"
 #include "models/bus/beats.hpp"
 
 namespace pqvp {
@@ -91,6 +92,7 @@ void JobSchedule::start(Cycles first) {
   for (std::size_t s = 0; s < stream_count; ++s) {
     streams_[s].start(request_.streams[s], request_.burst_beats, step_begin_);
   }
+  if (trace_ != nullptr) trace_->begin(first, request_.zeroize, request_.command);
   next_step();
   run_core();
 }
@@ -103,6 +105,7 @@ void JobSchedule::next_step() {
   step_ = steps_timed_ < steps_.size() ? &steps_[steps_timed_++] : nullptr;
   if (step_ == nullptr) {
     core_end_ = step_begin_;
+    if (trace_ != nullptr) trace_->drain(core_end_);
     if (process_.error() != JobError::none) {
       stop(core_end_, process_.error());
     } else if (!std::ranges::all_of(streams_, &StreamCredit::exhausted)) {
@@ -121,6 +124,23 @@ void JobSchedule::next_step() {
   }
 }
 
+inline void JobSchedule::move_words(std::int64_t horizon) {
+  for (auto& stream : streams_) {
+    if (stream.active()) step_begin_ = std::max(step_begin_, stream.move(horizon));
+  }
+}
+
+std::int64_t JobSchedule::trace_next_word(std::int64_t horizon) {
+  for (const auto& stream : streams_) {
+    if (stream.active()) horizon = std::min(horizon, stream.next_word() + 1);
+  }
+  const Cycles last{horizon - 1};
+  trace_->advance(step_->phase, step_begin_ + Cycles{position_}, last - Cycles{position_});
+  move_words(horizon);
+  trace_->advance(step_->phase, step_begin_ + last, one_cycle);
+  return horizon;
+}
+
 void JobSchedule::run_core() {
   while (step_ != nullptr) {
     std::int64_t horizon = step_->cycles.count();
@@ -134,8 +154,10 @@ void JobSchedule::run_core() {
       if (stream.active()) horizon = std::min(horizon, stream.horizon());
     }
     if (horizon == position_) return;
-    for (auto& stream : streams_) {
-      if (stream.active()) step_begin_ = std::max(step_begin_, stream.move(horizon));
+    if (trace_ != nullptr) [[unlikely]] {
+      horizon = trace_next_word(horizon);
+    } else {
+      move_words(horizon);
     }
     for (auto& stream : streams_) stream.release(step_begin_ + Cycles{horizon});
     position_ = horizon;
@@ -186,6 +208,7 @@ void JobSchedule::stop(Cycles cycle, JobError error) {
     error_ = error;
   }
   core_end_ = std::min(core_end_, cycle);
+  if (trace_ != nullptr) trace_->drain(core_end_);
   step_ = nullptr;
   process_ = {};
 }

@@ -10,6 +10,8 @@
 
 namespace pqvp {
 
+class JobTrace;
+
 /// When each burst of a job is issued, and when the job ends: the shell's rules, without a clock.
 ///
 /// Told when responses come, it runs the core's steps as far as they allow and says which burst is
@@ -29,6 +31,9 @@ class JobSchedule {
   };
 
   JobSchedule(Core& core, std::uint32_t bus_bytes, std::uint32_t fifo_bytes);
+
+  /// Tells `trace` of every job from its start until it drains.
+  void trace(JobTrace& trace) { trace_ = &trace; }
 
   /// Gives a job to the core, which does not run yet.
   void open(const JobRequest& request);
@@ -84,8 +89,13 @@ class JobSchedule {
 
   void run_core();
   void next_step();
+  /// Moves the words before `horizon`, and shifts the step by the stall that they need.
+  void move_words(std::int64_t horizon);
+  /// The same up to the next word only, which places its stall. Gives how far that is.
+  std::int64_t trace_next_word(std::int64_t horizon);
 
   Core& core_;
+  JobTrace* trace_ = nullptr;
   Cycles wipe_;  ///< that zeroize needs to pass through the FIFOs
   std::array<StreamCredit, stream_count> streams_;
   std::array<std::vector<std::uint8_t>, stream_count> buffers_;

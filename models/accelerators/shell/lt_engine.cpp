@@ -3,6 +3,25 @@
 #include <algorithm>
 
 namespace pqvp {
+namespace {
+
+/// Of the bus.
+struct BurstCycles {
+  Cycles valid;
+  Cycles granted;
+  Cycles answered;
+  Cycles end;
+};
+
+void show(BurstTrace& trace, const Burst& burst, std::uint32_t bytes, BurstCycles cycles, bool ok) {
+  trace.request(cycles.valid, Cycles{burst.beats});
+  trace.carry(burst.address, bytes);
+  trace.grant(cycles.granted);
+  trace.respond(cycles.answered, cycles.answered, ok);
+  trace.finish(cycles.end);
+}
+
+}  // namespace
 
 LtEngine::IdleChannel::IdleChannel(const char* name, InitiatorSocket& socket, LooseMaster& master,
                                    const DmaSockets& sockets, std::uint32_t outstanding)
@@ -23,10 +42,11 @@ Cycles LtEngine::IdleChannel::respond(const Crossing& crossing, Cycles ready, Cy
 }
 
 LtEngine::LtEngine(JobSchedule& schedule, const DmaSockets& sockets, std::uint32_t bus_outstanding,
-                   Listener listener)
+                   Listener listener, MasterTrace trace)
     : schedule_(schedule),
       sockets_(sockets),
       listener_(std::move(listener)),
+      trace_(trace),
       reads_("reads", sockets.read, master_, sockets, bus_outstanding),
       writes_("writes", sockets.write, master_, sockets, bus_outstanding) {}
 
@@ -51,8 +71,17 @@ void LtEngine::start(const JobRequest& request, Cycles first) {
   listener_(outcome);
 }
 
+void LtEngine::cut_short(Cycles cycle) {
+  ++master_.retractions;
+  if (trace_.reads == nullptr) return;
+  const Crossing& crossing = sockets_.crossing;
+  const Cycles on_bus = crossing.bus().cycle_from(crossing.device().edge(cycle));
+  trace_.reads->cut(on_bus);
+  trace_.writes->cut(on_bus);
+}
+
 std::optional<LtEngine::DirectJob> LtEngine::direct(const JobRequest& request, Cycles first) const {
-  if (request.zeroize) return std::nullopt;
+  if (request.zeroize || trace_.reads != nullptr) return std::nullopt;
   DirectJob job{{.clock_phase = sockets_.crossing.phase(first),
                  .burst_beats = request.burst_beats,
                  .outstanding = request.outstanding,
@@ -88,10 +117,10 @@ bool LtEngine::repeat(const DirectJob& job, const TimingMemo::Entry& earlier) {
 
 JobOutcome LtEngine::run(Cycles first) {
   job_traffic_ = {};
-  // A job that was reset has booked the channels, and the memory, for cycles that never came.
+  // A job that was reset has booked the channels for cycles that never came.
   reads_.forget();
   writes_.forget();
-  if (first < booked_until_) ++master_.retractions;
+  read_accepted_ = {};
   schedule_.start(first);
   while (const auto decision = schedule_.next()) {
     const Burst& burst = schedule_.issue(*decision);
@@ -102,9 +131,7 @@ JobOutcome LtEngine::run(Cycles first) {
       read(decision->stream, burst, valid);
     }
   }
-  const JobOutcome outcome = schedule_.outcome().value();
-  booked_until_ = outcome.last + one_cycle;
-  return outcome;
+  return schedule_.outcome().value();
 }
 
 void LtEngine::read(std::size_t stream, const Burst& burst, Cycles valid) {
@@ -119,6 +146,11 @@ void LtEngine::read(std::size_t stream, const Burst& burst, Cycles valid) {
       tlm::TLM_READ_COMMAND, burst.address, {schedule_.data(stream, burst.offset), bytes}, granted);
   schedule_.read_arrived(stream, reads_.respond(crossing, granted + latency - one_cycle, beats),
                          ok);
+  if (trace_.reads == nullptr) return;
+  const Cycles seen = std::max(crossing.to_bus(valid), read_accepted_);
+  read_accepted_ = granted + one_cycle;
+  const Cycles end = reads_.responses_free;
+  show(*trace_.reads, burst, bytes, {seen, granted, end - beats, end}, ok);
 }
 
 void LtEngine::write(const Burst& burst, Cycles first_beat) {
@@ -126,13 +158,16 @@ void LtEngine::write(const Burst& burst, Cycles first_beat) {
   const Cycles rest{burst.beats - 1};
   job_traffic_[output_stream].count(burst.bytes, burst.beats);
 
-  const Cycles last =
-      std::max(crossing.burst_to_bus(first_beat, Cycles{burst.beats}), writes_.free()) + rest;
+  const Cycles valid = crossing.burst_to_bus(first_beat, Cycles{burst.beats});
+  const Cycles last = std::max(valid, writes_.free()) + rest;
   writes_.requests_free = last + one_cycle;
   const auto [ok, latency] =
       writes_.port.access(tlm::TLM_WRITE_COMMAND, burst.address,
                           {schedule_.data(output_stream, burst.offset), burst.bytes}, last - rest);
   schedule_.write_answered(writes_.respond(crossing, last + latency - one_cycle, one_cycle), ok);
+  if (trace_.writes == nullptr) return;
+  const Cycles end = writes_.responses_free;
+  show(*trace_.writes, burst, burst.bytes, {valid, last - rest, end - one_cycle, end}, ok);
 }
 
 }  // namespace pqvp

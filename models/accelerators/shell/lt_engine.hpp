@@ -6,6 +6,7 @@
 #include "models/accelerators/shell/engine.hpp"
 #include "models/accelerators/shell/job_schedule.hpp"
 #include "models/accelerators/shell/timing_memo.hpp"
+#include "models/bus/burst_trace.hpp"
 #include "models/bus/loose_port.hpp"
 
 namespace pqvp {
@@ -15,12 +16,14 @@ namespace pqvp {
 /// contention. The job's output is in memory long before its done.
 class LtEngine final : public Engine {
  public:
-  /// `bus_outstanding` is the bus's own limit on this master's bursts in flight.
+  /// `bus_outstanding` is the bus's own limit on this master's bursts in flight. The bus does not
+  /// see when its bursts would pass, so it tells `trace` itself.
   LtEngine(JobSchedule& schedule, const DmaSockets& sockets, std::uint32_t bus_outstanding,
-           Listener listener);
+           Listener listener, MasterTrace trace);
 
   void start(const JobRequest& request, Cycles first) override;
   void abort(Cycles /*cycle*/) override {}  // the outcome is known from the start
+  void cut_short(Cycles cycle) override;
 
  private:
   /// One channel of a bus with no other master. All its cycles but `device_free` are the bus's.
@@ -59,7 +62,9 @@ class LtEngine final : public Engine {
   DmaSockets sockets_;
   Listener listener_;
   LooseMaster master_;
-  Cycles booked_until_;  ///< the end of the last job that made bursts, had it not been reset
+  MasterTrace trace_;
+  Cycles
+      read_accepted_;  ///< the bus's cycle from which it would see another request; for the trace
   IdleChannel reads_;
   IdleChannel writes_;
   std::array<LinkTraffic, stream_count> job_traffic_;

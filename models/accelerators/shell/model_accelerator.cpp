@@ -4,6 +4,7 @@
 #include <stdexcept>
 
 #include "models/accelerators/shell/at_engine.hpp"
+#include "models/accelerators/shell/job_trace.hpp"
 #include "models/accelerators/shell/lt_engine.hpp"
 #include "models/accelerators/shell/register_map.h"
 
@@ -35,19 +36,24 @@ std::uint32_t byte_mask(std::uint8_t strobes) {
 
 ModelAccelerator::ModelAccelerator(const sc_core::sc_module_name& name, Core& core,
                                    Fidelity fidelity, const ShellConfig& shell,
-                                   const BusConfig& bus, const Crossing& crossing)
+                                   const BusConfig& bus, const Crossing& crossing, JobTrace* jobs,
+                                   MasterTrace lt_bursts)
     : Accelerator(name, core.describe(), shell, bus, crossing),
       core_(core),
+      trace_(jobs),
       schedule_(core, bus.bytes(), shell.fifo),
       caps_(PQVP_PUT(CAPS, BUS_BYTES, bus.bytes()) |
             PQVP_PUT(CAPS, FIFO_LOG2, std::countr_zero(shell.fifo))),
       dma_(dma_strap()) {
+  if (jobs != nullptr) schedule_.trace(*jobs);
   const auto listener = [this](const JobOutcome& outcome) {
     running_.value().outcome = outcome;
+    trace_end(outcome, running_->aborted);
     plan_done_irq();
   };
   if (fidelity == Fidelity::lt) {
-    engine_ = std::make_unique<LtEngine>(schedule_, dma_sockets(), bus.outstanding, listener);
+    engine_ =
+        std::make_unique<LtEngine>(schedule_, dma_sockets(), bus.outstanding, listener, lt_bursts);
   } else {
     engine_ = std::make_unique<AtEngine>("engine", schedule_, dma_sockets(), listener);
   }
@@ -102,6 +108,11 @@ void ModelAccelerator::plan_done_irq() {
   if (irq_enabled_ && running_ && running_->outcome && !running_->aborted) {
     drive_irq(true, running_->outcome->last);
   }
+}
+
+void ModelAccelerator::trace_end(const JobOutcome& outcome, bool aborted) {
+  if (trace_ == nullptr) return;
+  trace_->end(outcome.last, aborted ? std::nullopt : std::optional(outcome.error));
 }
 
 std::uint32_t ModelAccelerator::read(std::uint32_t offset) const {
@@ -211,7 +222,11 @@ void ModelAccelerator::reset(Cycles cycle) {
   if (!running_) return core_.forget();
   running_->aborted = true;
   if (running_->outcome) {
-    running_->outcome->last = std::min(running_->outcome->last, cycle + one_cycle);
+    JobOutcome& outcome = *running_->outcome;
+    outcome.last = std::min(outcome.last, cycle + one_cycle);
+    engine_->cut_short(outcome.last + one_cycle);
+    if (trace_ != nullptr) trace_->drain(cycle + one_cycle);
+    trace_end(outcome, true);
   } else {
     engine_->abort(cycle + one_cycle);
   }

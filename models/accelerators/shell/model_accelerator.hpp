@@ -5,6 +5,7 @@
 #include "models/accelerators/shell/accelerator.hpp"
 #include "models/accelerators/shell/engine.hpp"
 #include "models/accelerators/shell/job_schedule.hpp"
+#include "models/bus/burst_trace.hpp"
 #include "models/kernel/fidelity.hpp"
 
 namespace pqvp {
@@ -12,9 +13,11 @@ namespace pqvp {
 /// The model of the shell's registers, in front of the LT or the AT engine.
 class ModelAccelerator final : public Accelerator {
  public:
-  /// `fidelity` is lt or at. The core must outlive it.
+  /// `fidelity` is lt or at. The core must outlive it. `jobs`, unless it is null, hears of its
+  /// jobs. `lt_bursts` hears of its bursts at LT; at AT the bus tells of them.
   ModelAccelerator(const sc_core::sc_module_name& name, Core& core, Fidelity fidelity,
-                   const ShellConfig& shell, const BusConfig& bus, const Crossing& crossing);
+                   const ShellConfig& shell, const BusConfig& bus, const Crossing& crossing,
+                   JobTrace* jobs = nullptr, MasterTrace lt_bursts = {});
 
   [[nodiscard]] JobTotals totals() override;
 
@@ -40,8 +43,10 @@ class ModelAccelerator final : public Accelerator {
   void settle(Cycles cycle);
   void count_job();
   void plan_done_irq();
+  void trace_end(const JobOutcome& outcome, bool aborted);
 
   Core& core_;
+  JobTrace* trace_;
   JobSchedule schedule_;
   std::unique_ptr<Engine> engine_;
 

@@ -50,6 +50,8 @@ class StreamCredit {
   /// False if the step would move more words than the stream has.
   bool begin_step(const Words& words);
   [[nodiscard]] bool active() const { return left_in_run_ != 0; }
+  /// Where the next word of an active stream moves.
+  [[nodiscard]] std::int64_t next_word() const { return next_; }
   /// The core can go up to, but not into, this cycle with what is known of this stream, and no
   /// burst is released before the last cycle on the way.
   [[nodiscard]] std::int64_t horizon();
