@@ -213,8 +213,11 @@ def test_firmwares_functions_take_the_cycles_of_its_profile(trace, build_firmwar
         spent[function.name] += function.own_time
         spent[function.name] += sum(s.duration for s in function.children if s in sleeps)
     profile = {entry["function"]: entry["cycles"] for entry in result["firmware"]["profile"]}
-    assert len(profile) > 10
-    assert {name: spent[name] / CYCLE for name in profile} == profile
+    # The C library's epilogues run on into one another.
+    compared = {name: n for name, n in profile.items() if not name.startswith("__riscv_restore")}
+    assert len(compared) > 10
+    assert {name: spent[name] / CYCLE for name in compared} == compared
+    assert functions[0].duration == cpu["cycles"] * CYCLE
 
 
 CALLS = """
