@@ -88,7 +88,7 @@ def _yosys() -> Check:
     try:
         found = yosys.find()
     except PqvpError as error:
-        return Check("yosys", "area", f"optional, but {error}")
+        return Check("yosys", "area", f"missing, but optional: {error}")
     return Check("yosys", "area", f"{found.version}, {found.program}")
 
 

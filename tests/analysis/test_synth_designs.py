@@ -15,7 +15,7 @@ pytestmark = pytest.mark.skipif(
 KECCAK = "small acc.u=1 keccak.enabled=true"
 # Each is a preset's name, then --set arguments.
 ELABORATED = {
-    "xnet": ["xnet acc.ring=kyber768 acc.reduction=readout", "xnet acc.ring=saber"],
+    "xnet": ["xnet acc.ring=kyber768 acc.reduction=readout", "xnet acc.beta=2 acc.gamma=3"],
     "copma": ["copma acc.v=4"],
     "small": ["small acc.ring=brlwe256 bus.width=32"],
     "lfsr": ["lfsr acc.architecture=1", "lfsr acc.architecture=2 bus.width=128"],
@@ -41,6 +41,14 @@ def test_a_design_elaborates_with_no_latch(pqvp, configuration):
     done = pqvp(*arguments(configuration), "--check")
     assert done.returncode == 0, done.stderr
     assert "acc: elaborates" in done.stdout
+
+
+@pytest.mark.parametrize("platform_file", ["platform.yaml", "core/platform.yaml"])
+def test_the_examples_of_own_rtl_elaborate(pqvp, tmp_path, platform_file):
+    assert pqvp("new", "rtl", tmp_path / "my block").returncode == 0
+    done = pqvp("synth", tmp_path / "my block" / platform_file, "--check")
+    assert done.returncode == 0, done.stderr
+    assert "elaborates" in done.stdout
 
 
 @pytest.mark.full
