@@ -27,6 +27,9 @@ constexpr std::array<pqvp_activity, part_names.size() - 1> part_activities{
     PQVP_HASHING,     PQVP_SAMPLING,  PQVP_PACKING, PQVP_TRANSFORMS,
     PQVP_MULTIPLYING, PQVP_INVERTING, PQVP_WAITING, PQVP_DRIVER};
 
+constexpr std::size_t waiting_part = 6;
+static_assert(part_activities[waiting_part] == PQVP_WAITING);
+
 void add_work(DeviceWork& sum, const DeviceWork& before, const DeviceWork& after) {
   for (const auto field :
        {&DeviceWork::jobs, &DeviceWork::busy, &DeviceWork::core, &DeviceWork::compute}) {
@@ -76,7 +79,7 @@ Split Cost::split() const {
   for (std::size_t i = 0; i < part_activities.size(); ++i) {
     const double before = mean(so_far);
     so_far += all_.activities[part_activities[i]];
-    if (part_activities[i] == PQVP_WAITING) so_far += all_.activities[PQVP_WAITING_FOR_HASH];
+    if (i == waiting_part) so_far += all_.activities[PQVP_WAITING_FOR_HASH];
     split.parts[i] = mean(so_far) - before;
   }
   split.parts.back() = split.cycles - mean(so_far);
@@ -96,9 +99,9 @@ void Cost::report(Statistics& out, const std::string& prefix, const Context& con
   for (std::size_t i = 0; i < part_names.size(); ++i) {
     add(std::string("split.") + part_names[i], own.parts[i], "cycles", part_help[i]);
   }
-  const double for_device = mean(all_.activities[PQVP_WAITING]);
-  const double waiting =
-      mean(all_.activities[PQVP_WAITING] + all_.activities[PQVP_WAITING_FOR_HASH]);
+  const double waiting = own.parts[waiting_part];
+  const bool hashes = all_.activities[PQVP_WAITING_FOR_HASH] != 0;
+  const double for_device = hashes ? mean(all_.activities[PQVP_WAITING]) : waiting;
   add("waiting_for.device", for_device, "cycles", "Of the waiting, for the multiplier or core.");
   add("waiting_for.keccak", waiting - for_device, "cycles", "And for the Keccak engine.");
   if (context.multiplier) {

@@ -40,6 +40,11 @@ bool suits(const DeviceType& type, const pqvp_kem& kem) {
   return ring && std::ranges::count(ring->choices, name) != 0;
 }
 
+bool uses_sha3(const pqvp_kem& kem) {
+  return kem.family != PQVP_FAMILY_SNTRUP && kem.family != PQVP_FAMILY_NTRULPR &&
+         kem.family != PQVP_FAMILY_BRLWE;
+}
+
 std::string ways_out(const pqvp_kem& kem) {
   std::vector<std::string> names;
   for (const DeviceType& type : device_types()) {
@@ -128,7 +133,8 @@ Places place(const Wishes& wishes, std::span<const DeviceSettings> devices) {
 
   if (wishes.offload_products && !offered.empty()) settle(offered, places);
   const auto engine = std::ranges::find(devices, keccak_type, [](auto& d) { return d.type->name; });
-  const bool cpu_hashes = places.kind == Kind::software || places.kind == Kind::multiplier;
+  const bool cpu_hashes =
+      uses_sha3(*places.kem) && (places.kind == Kind::software || places.kind == Kind::multiplier);
   if (wishes.offload_hashing && cpu_hashes && engine != devices.end()) places.keccak = engine->name;
 
   const auto is_accelerator = [](auto& d) { return d.type->kind == DeviceKind::accelerator; };

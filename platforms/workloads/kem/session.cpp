@@ -51,7 +51,7 @@ std::string Session::current() const {
 pqvp_kem_setup Session::setup() const {
   const auto where = [&](const PlacedAccelerator* placed) {
     if (placed == nullptr) return pqvp_kem_device{};
-    return pqvp_kem_device{static_cast<std::uint32_t>(placed->window.base),
+    return pqvp_kem_device{1, static_cast<std::uint32_t>(placed->window.base),
                            plan_.interrupts ? placed->placement.irq : 0};
   };
   std::uint32_t scheme = 0;

@@ -39,7 +39,7 @@ void pqvp_job_failed(const pqvp_accelerator* device, pqvp_status status) {
 }
 
 static bool open_device(pqvp_accelerator* device, pqvp_kem_device at) {
-  if (at.base == 0) return false;
+  if (at.used == 0) return false;
   const pqvp_io io =
       at.irq != 0 ? pqvp_sleeping_io(at.base, at.irq, device == &keccak) : pqvp_polled_io(at.base);
   const pqvp_status status = pqvp_open(device, &io);

@@ -27,8 +27,9 @@ typedef enum {
 enum { PQVP_KEM_POOL_BYTES = 128 << 10, PQVP_KEM_BUFFER_BYTES = 32 << 10 };
 
 typedef struct {
-  uint32_t base; /* 0 if there is none to use */
-  uint32_t irq;  /* 0 to poll */
+  uint32_t used; /* 0 if there is none to use */
+  uint32_t base;
+  uint32_t irq; /* 0 to poll */
 } pqvp_kem_device;
 
 typedef struct {
