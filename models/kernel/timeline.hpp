@@ -23,8 +23,8 @@ struct TraceWindow {
 /// until the kernel's time has passed it. Slices are cut to the window, and empty ones left out.
 class Track {
  public:
-  Track(PerfettoFile& file, PerfettoFile::TrackId id, const TraceWindow& window)
-      : file_(file), id_(id), window_(window) {}
+  Track(PerfettoFile& file, PerfettoFile::TrackId id, TraceWindow window)
+      : file_(file), id_(id), window_(std::move(window)) {}
 
   void begin(const sc_core::sc_time& at, std::string name, std::vector<Detail> details = {});
   /// Ends the innermost slice.

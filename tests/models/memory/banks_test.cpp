@@ -93,8 +93,9 @@ TEST(Banks, AccessesAreServedAsTheyArriveAndInOneCycleTheReadFirst) {
   for (std::size_t i = 0; i < accesses.size(); ++i) {
     SCOPED_TRACE(i);
     benches[i].expect_drained();
-    EXPECT_EQ(accesses[i].first->responded, cycles(cases[i / 2].read_answered));
-    EXPECT_EQ(accesses[i].second->responded, cycles(cases[i / 2].write_answered));
+    const Case& c = cases[i / 2];
+    EXPECT_EQ(accesses[i].first->responded, cycles(c.read_answered));
+    EXPECT_EQ(accesses[i].second->responded, cycles(c.write_answered));
   }
 }
 

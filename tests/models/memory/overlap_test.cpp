@@ -1,0 +1,82 @@
+// Banks under a core whose reads and writes overlap.
+
+#include <fmt/format.h>
+
+#include <cmath>
+#include <iostream>
+
+#include "tests/models/accelerators/mixer.hpp"
+
+namespace pqvp::test {
+namespace {
+
+RigConfig draw_platform(const MixerBuild& build, Random& random) {
+  const auto draw = [&](int min, int max) {
+    return static_cast<std::uint32_t>(random.between(min, max));
+  };
+  RigConfig config = build.config();
+  config.core_hertz = draw(100, 600) * std::uint64_t{1'000'000};
+  if (draw(0, 2) == 0) config.placement.clock = "sys";
+  config.bus.burst = draw(1, 16);
+  config.bus.outstanding = draw(1, 8);
+  config.memory.latency = draw(0, 10);
+  const std::uint32_t hit = draw(1, 6);
+  config.memory.rows = {draw(1, 8), 16U << draw(0, 7), hit, hit + draw(0, 12)};
+  return config;
+}
+
+/// Each in the order of its making.
+std::vector<const Memory*> memories() {
+  std::vector<const Memory*> found;
+  for (const sc_core::sc_object* object : sc_core::sc_get_top_level_objects()) {
+    if (const auto* memory = dynamic_cast<const Memory*>(object)) found.push_back(memory);
+  }
+  return found;
+}
+
+TEST(BanksWithOverlap, AtEqualsRtlAndLtDiffersOnlyWhereItCountsAccessesOutOfOrder) {
+  constexpr std::size_t platforms = 40;
+  const MixerBuild& build = mixer_builds[1];
+  Rigs rigs;
+  std::vector<std::array<JobCycles, all_fidelities.size()>> totals(platforms);
+  for (std::size_t seed = 0; seed < platforms; ++seed) {
+    Random random(seed, "platform");
+    const auto program = [&, seed](const Session& session) {
+      Random data(seed, "jobs");
+      for (int number = 0; number < 4; ++number) {
+        const auto job = MixerJob::make(build.shape, {}, std::vector(24, 6), data);
+        const pqvp_job request = job.place(session);
+        ASSERT_EQ(pqvp_run(session.driver, &request), PQVP_OK);
+        EXPECT_EQ(session.load(request.out.address, request.out.bytes), job.expected);
+        totals[seed].at(static_cast<std::size_t>(session.fidelity())) += session.cycles();
+      }
+    };
+    rigs.add_each_fidelity(draw_platform(build, random), build.factory(), program);
+  }
+  rigs.run();
+
+  const auto rams = memories();
+  double worst = 0;
+  double sum = 0;
+  for (std::size_t seed = 0; seed < platforms; ++seed) {
+    SCOPED_TRACE(seed);
+    const auto [lt, at, rtl] = totals[seed];
+    const auto counts = [&](Fidelity fidelity) {
+      return rams.at((seed * all_fidelities.size()) + static_cast<std::size_t>(fidelity))
+          ->bank_counts();
+    };
+    EXPECT_EQ(at, rtl);
+    EXPECT_EQ(counts(Fidelity::at).waited, counts(Fidelity::rtl).waited);
+    EXPECT_EQ(counts(Fidelity::at).out_of_order + counts(Fidelity::rtl).out_of_order, 0);
+    EXPECT_TRUE(lt == rtl || counts(Fidelity::lt).out_of_order != 0);
+    const double error = std::abs(share((lt.busy - rtl.busy).count(), rtl.busy));
+    worst = std::max(worst, error);
+    sum += error;
+  }
+  EXPECT_GT(worst, 0) << "nothing overlaps";
+  std::cout << fmt::format("LT's error in busy cycles: mean {:.1f}%, worst {:.1f}%\n",
+                           100 * sum / platforms, 100 * worst);
+}
+
+}  // namespace
+}  // namespace pqvp::test
