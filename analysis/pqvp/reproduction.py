@@ -98,7 +98,9 @@ class Measurement:
             counted = f"{phase} cycles of {self.jobs} {jobs} are {_each(totals)}"
             if len(set(totals.values())) > 1:
                 return "disagreement", f"the fidelities disagree: {counted}"
-            if not self.paper.seeds and any(total % JOBS for total in totals.values()):
+            # The coprocessor loads its program once for all operations.
+            even = not self.paper.seeds and (self.paper.workload != "kem" or phase == "compute")
+            if even and any(total % JOBS for total in totals.values()):
                 return "uneven_cycles", f"the {jobs} did not take equally long: {counted}"
         return None
 

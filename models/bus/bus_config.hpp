@@ -17,12 +17,12 @@ struct BusConfig {
   Arbitration arbitration = Arbitration::round_robin;
   std::uint32_t crossing = 2;
   std::uint64_t error_at = 0;
-  std::uint32_t error_bytes = 0;
+  std::uint32_t error_bytes = 4;
 
   [[nodiscard]] std::uint32_t bytes() const { return width / 8; }
 
   [[nodiscard]] bool fails(std::uint64_t address, std::uint64_t length) const {
-    return error_bytes != 0 && address < error_at + error_bytes && error_at < address + length;
+    return error_at != 0 && address < error_at + error_bytes && error_at < address + length;
   }
 
   void declare(Parameters& p) {
@@ -37,9 +37,9 @@ struct BusConfig {
     p.integer("crossing", crossing, {1, 16}, "cycles",
               "Synchroniser stages between the bus and a device on another clock, each way, in "
               "cycles of the receiving clock.");
-    p.address("error_at", error_at, "First address of the injected bus error.");
-    p.size("error_bytes", error_bytes, {0, INT32_MAX},
-           "Injects a bus error: any access that touches so many bytes from error_at on fails.");
+    p.address("error_at", error_at,
+              "Injects a bus error: any access that touches this address fails; 0 for none.");
+    p.size("error_bytes", error_bytes, {1, INT32_MAX}, "How many bytes, from error_at on, fail.");
   }
 };
 

@@ -37,6 +37,7 @@ void Cpu::run() {
     if (restarting_) reset();
     if (debugged()) serve_debugger();
     if (stopping_) break;
+    environment_.synchronised();
     run_until_next_event();
   }
   environment_.stopped();
@@ -51,7 +52,6 @@ void Cpu::reset() {
   if (hart_.observer != nullptr) hart_.observer->powered_up(Cycles{hart_.cycle}, hart_.pc);
   csrs_ = CsrFile(outside());
   traps_ = {};
-  idling_.reset();
   interpreter_.flush();
 }
 
@@ -71,13 +71,9 @@ void Cpu::run_until_next_event() {
       std::max(cycles_in(tlm_utils::tlm_quantumkeeper::get_global_quantum()), hart_.cycle + 1);
   synchronised_ = false;
   do {
-    if (take_interrupt()) {
-      idling_.reset();
-    } else if (const auto site =
-                   stepping_ ? interpreter_.step() : interpreter_.run(pause, deadline)) {
-      execute(*site);
-    } else if (!stepping_ && !idling_ && interpreter_.spinning()) {
-      begin_to_idle(false);
+    if (!take_interrupt()) {
+      const auto site = stepping_ ? interpreter_.step() : interpreter_.run(pause, deadline);
+      if (site) execute(*site);
     }
     if (stepping_ && !halt_) halt_ = Halt{.reason = Halt::Reason::step};
   } while (!synchronised_ && !halt_ && hart_.cycle < std::min(pause, deadline));
@@ -89,14 +85,19 @@ std::uint32_t Cpu::pending() const {
          (external_irq.read() ? bit_of(Cause::external_interrupt) : 0);
 }
 
-/// Returns when an enabled interrupt is pending, or for a halt.
-void Cpu::sleep() {
-  const auto wakes = [&] { return (pending() & csrs_.enabled()) != 0; };
-  if (wakes()) return;
+/// Returns when an interrupt ends it, or for a halt. If it is not `asleep`, it goes round a jump.
+void Cpu::idle(bool asleep) {
+  const auto ends = [&] {
+    return asleep ? (pending() & csrs_.enabled()) != 0 : csrs_.interrupt(pending()).has_value();
+  };
+  if (asleep && ends()) return;
   synchronise();
-  begin_to_idle(true);
-  if (hart_.observer != nullptr) hart_.observer->fell_asleep(Cycles{hart_.cycle});
-  while (!wakes() && !halt_) {
+  CpuObserver* const observer = asleep ? hart_.observer : nullptr;
+  if (observer != nullptr) observer->fell_asleep(Cycles{hart_.cycle});
+  idling_ = Idling{asleep, hart_.cycle};
+  began_to_idle_.notify(sc_core::SC_ZERO_TIME);
+  const std::int64_t round = asleep ? 1 : 1 + config_.taken_branch;
+  while (!ends() && !halt_) {
     const auto& rises =
         software_irq.posedge_event() | timer_irq.posedge_event() | external_irq.posedge_event();
     if (debugged()) {
@@ -104,19 +105,15 @@ void Cpu::sleep() {
     } else {
       wait(rises);
     }
-    counts_.sleep_cycles += cycles_waited();
-    spend(cycles_waited());
+    const std::int64_t rounds = (cycles_waited() + round - 1) / round;
+    (asleep ? counts_.sleep_cycles : hart_.retired) += rounds;
+    interpreter_.charge(hart_.pc, {.instructions = asleep ? 0 : rounds});
+    spend(rounds * round);
     synchronise();
-    if (debugged() && !wakes()) poll_debugger();
+    if (debugged() && !ends()) poll_debugger();
   }
-  if (hart_.observer != nullptr) hart_.observer->woke(Cycles{hart_.cycle});
+  if (observer != nullptr) observer->woke(Cycles{hart_.cycle});
   idling_.reset();
-}
-
-void Cpu::begin_to_idle(bool asleep) {
-  idling_ = Idling{asleep, hart_.cycle};
-  began_to_idle_.notify(sc_core::SC_ZERO_TIME);
-  synchronised_ = true;
 }
 
 void Cpu::spend(std::int64_t cycles) {
@@ -138,7 +135,8 @@ Cpu::Counts Cpu::counts() const {
   Counts counts = counts_;
   counts.instructions = hart_.retired;
   counts.cycles = hart_.cycle + cycles_waited();
-  (idling_ && idling_->asleep ? counts.sleep_cycles : counts.bus_wait_cycles) += cycles_waited();
+  if (!idling_) counts.bus_wait_cycles += cycles_waited();
+  if (idling_ && idling_->asleep) counts.sleep_cycles += cycles_waited();
   return counts;
 }
 

@@ -36,6 +36,8 @@ class CpuEnvironment {
   /// For the `time` CSR.
   virtual std::uint64_t real_time(const sc_core::sc_time& at) = 0;
   virtual void trap_loop() = 0;
+  /// Comes at least once a quantum while the CPU runs.
+  virtual void synchronised() {}
   /// The CPU does nothing more, because of `Cpu::stop` or else because the debugger killed it.
   virtual void stopped() = 0;
 
@@ -87,6 +89,8 @@ class Cpu final : public sc_core::sc_module, public DebugTarget {
   /// These two take effect after the current instruction.
   void stop() { stopping_ = true; }
   void restart() { restarting_ = true; }
+  /// Work is getting done, so interrupts that follow each other at once are no trap loop.
+  void note_progress() { traps_.note_progress(); }
   /// For the environment, inside a call from the CPU. It takes the CPU's time.
   std::optional<std::uint32_t> access_register(std::uint32_t address,
                                                std::optional<std::uint32_t> value);
@@ -138,8 +142,7 @@ class Cpu final : public sc_core::sc_module, public DebugTarget {
   void run();
   void run_until_next_event();
   void synchronise();
-  void sleep();
-  void begin_to_idle(bool asleep);
+  void idle(bool asleep);
   void spend(std::int64_t cycles);
   [[nodiscard]] std::int64_t cycles_waited() const;
   [[nodiscard]] CsrFile::Outside outside();

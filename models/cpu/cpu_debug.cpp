@@ -19,7 +19,6 @@ void Cpu::serve_debugger() {
   if (!halt_) return;
   const Halt halt = *std::exchange(halt_, std::nullopt);
   const Debugger::Resume resume = debugger_->halted(*this, halt);
-  idling_.reset();
   awaits_debugger_ = false;
   stepping_ = resume == Debugger::Resume::step;
   stopping_ = resume == Debugger::Resume::kill;

@@ -57,8 +57,14 @@ void Cpu::execute(const Site& site) {
       hart_.pc = csrs_.leave();
       if (hart_.observer != nullptr) hart_.observer->resumed(Cycles{hart_.cycle}, hart_.pc);
       return traps_.left(hart_.retired);
+    case jal:  // to itself
+      spend(config_.taken_branch);
+      retire(site, site.pc + in.bytes());
+      hart_.pc = site.pc;
+      if (!stepping_) idle(false);
+      return;
     case wfi:
-      sleep();
+      idle(true);
       if (!halt_) retire(site);
       return;
     default:
@@ -79,7 +85,7 @@ void Cpu::retire(const Site& site, std::uint32_t result) {
 void Cpu::trap(Cause cause, std::uint32_t value) {
   const Trap taken{cause, hart_.pc, value};
   ++(is_interrupt(cause) ? counts_.interrupts : counts_.exceptions);
-  traps_.entered(taken, hart_.retired);
+  traps_.entered(taken, hart_);
   hart_.pc = csrs_.enter(taken);
   if (hart_.observer != nullptr) hart_.observer->trapped(Cycles{hart_.cycle}, taken, hart_.pc);
   spend(1 + config_.taken_branch);

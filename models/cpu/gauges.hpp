@@ -11,8 +11,8 @@ class StackGauge {
  public:
   /// Something was added to it.
   void adjusted(std::uint32_t sp) {
+    if (sp > stacks_[0].top) replaced(sp);
     Stack& stack = stacks_[0];
-    if (sp > stack.top) stack = {sp, stack.bytes != 0 ? stack.bytes + (sp - stack.top) : 0};
     stack.bytes = std::max(stack.bytes, stack.top - sp);
     deepest_ = std::max(deepest_, stack.bytes);
   }

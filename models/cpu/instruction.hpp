@@ -38,6 +38,8 @@ struct Instruction {
   }
   [[nodiscard]] bool loads() const { return among(Opcode::lb, Opcode::lhu); }
   [[nodiscard]] bool stores() const { return among(Opcode::sb, Opcode::sw); }
+  /// A jump to itself.
+  [[nodiscard]] bool spins() const { return opcode == Opcode::jal && immediate == 0; }
   [[nodiscard]] bool reads(std::uint8_t reg) const {
     return reg != 0 && (reg == rs1 || reg == rs2);
   }

@@ -22,7 +22,8 @@ bool ends_block(const Instruction& in) {
 }
 
 bool adjusts_sp(const Instruction& in) {
-  return in.rd == Hart::sp && in.reads(Hart::sp) && (in.opcode == addi || in.among(add, sub));
+  return in.rd == Hart::sp && in.reads(Hart::sp) &&
+         (in.opcode == addi || in.opcode == andi || in.among(add, sub));
 }
 
 }  // namespace
@@ -56,23 +57,16 @@ inline const Interpreter::Site* Interpreter::execute(Block& block) {
 }
 
 std::optional<Interpreter::Site> Interpreter::run(std::int64_t pause, std::int64_t deadline) {
-  const Block* last = nullptr;
-  spinning_ = false;
   pause = std::min(pause, deadline);
   while (hart_.cycle < pause && hart_.cycle + cycles_worth_a_block < deadline) {
     Block& block = block_at(hart_.pc);
-    last = &block;
     if (hart_.cycle + block.cycles >= deadline) break;
     if (const Site* site = execute(block)) return *site;
   }
   while (hart_.cycle < pause) {
     Block& block = block_at(hart_.pc | single);
-    last = &block;
     if (const Site* site = execute(block)) return *site;
   }
-  const Entry* const end = last != nullptr ? &last->entries.back() : nullptr;
-  spinning_ = end != nullptr && end->pc == hart_.pc && end->instruction.opcode == jal &&
-              end->instruction.immediate == 0;
   return std::nullopt;
 }
 
@@ -149,8 +143,9 @@ void Interpreter::append(Block& block, const Site& site) {
     block.operations.push_back(report_jump(in, block.cycles + site.cycles + config_.taken_branch));
   }
   block.operations.push_back(
-      is_mark(in) ? mark_activity(static_cast<std::uint8_t>(in.immediate), block.cycles)
-                  : operation_for(in, site.pc, index));
+      in.spins()    ? stop_at(index)
+      : is_mark(in) ? mark_activity(static_cast<std::uint8_t>(in.immediate), block.cycles)
+                    : operation_for(in, site.pc, index));
   block.entries.push_back({site, block.cycles});
   block.cycles += site.cycles;
   block.next_pc += in.bytes();

@@ -54,8 +54,6 @@ class Interpreter {
   /// Drops all predecoded code.
   void flush();
   void set_breakpoints(std::vector<std::uint32_t> addresses);
-  /// Whether the last `run` went round a jump to itself.
-  [[nodiscard]] bool spinning() const { return spinning_; }
 
   /// For what the caller has done in its place.
   void charge(std::uint32_t pc, Spent spent);
@@ -98,7 +96,6 @@ class Interpreter {
   std::vector<Block*> recent_;
   std::size_t held_instructions_ = 0;
   std::vector<std::uint32_t> breakpoints_;
-  bool spinning_ = false;
   Profile charged_;  ///< and what flushed blocks had counted
 };
 

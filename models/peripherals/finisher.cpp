@@ -5,7 +5,7 @@
 namespace pqvp {
 
 Finisher::Finisher(const sc_core::sc_module_name& name, Handler handler)
-    : RegisterDevice(name, window_bytes, 4), handler_(std::move(handler)) {}
+    : RegisterDevice(name, window_bytes, 4, Widths::any), handler_(std::move(handler)) {}
 
 std::string Finisher::register_name(std::uint32_t offset) {
   return offset < 4 ? "FINISH" : std::string();

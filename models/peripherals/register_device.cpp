@@ -5,8 +5,11 @@
 namespace pqvp {
 
 RegisterDevice::RegisterDevice(const sc_core::sc_module_name& name, std::uint32_t window_bytes,
-                               std::uint32_t register_bytes)
-    : sc_module(name), window_bytes_(window_bytes), register_bytes_(register_bytes) {
+                               std::uint32_t register_bytes, Widths widths)
+    : sc_module(name),
+      window_bytes_(window_bytes),
+      register_bytes_(register_bytes),
+      widths_(widths) {
   socket.register_b_transport(this, &RegisterDevice::b_transport);
   socket.register_transport_dbg(this, &RegisterDevice::transport_dbg);
   SC_METHOD(drive);
@@ -20,8 +23,9 @@ void RegisterDevice::reset() {
 
 tlm::tlm_response_status RegisterDevice::check(const tlm::tlm_generic_payload& payload) const {
   if (payload.get_address() >= window_bytes_) return tlm::TLM_ADDRESS_ERROR_RESPONSE;
-  if (payload.get_data_length() != register_bytes_ ||
-      payload.get_streaming_width() < register_bytes_) {
+  const unsigned length = payload.get_data_length();
+  if ((widths_ == Widths::exact ? length != register_bytes_ : length > 4) ||
+      payload.get_streaming_width() < length) {
     return tlm::TLM_BURST_ERROR_RESPONSE;
   }
   if (payload.get_address() % register_bytes_ != 0) return tlm::TLM_ADDRESS_ERROR_RESPONSE;
@@ -34,11 +38,14 @@ void RegisterDevice::b_transport(tlm::tlm_generic_payload& payload, sc_core::sc_
   if (payload.is_response_error()) return;
   const auto offset = static_cast<std::uint32_t>(payload.get_address());
   if (payload.is_read()) {
-    transport_dbg(payload);
+    const std::uint32_t value = peek(offset);
+    for (unsigned i = 0; i < payload.get_data_length(); ++i) {
+      payload.get_data_ptr()[i] = static_cast<std::uint8_t>(value >> (8 * i));
+    }
     after_read(offset);
   } else if (payload.is_write()) {
     std::uint32_t value = 0;
-    for (unsigned i = 0; i < register_bytes_; ++i) {
+    for (unsigned i = 0; i < std::min(register_bytes_, payload.get_data_length()); ++i) {
       value |= std::uint32_t{payload.get_data_ptr()[i]} << (8 * i);
     }
     write(offset, value);

@@ -10,9 +10,10 @@ namespace pqvp {
 
 /// A window of equally wide registers, addressed from its base.
 ///
-/// An access must be one whole register. It acts at the kernel's time and adds no delay, so the
-/// initiator synchronises first. A debug read may have any size and changes nothing; a debug write
-/// reaches no bytes. Offsets with no register read 0 and ignore writes.
+/// An access must be one whole register, unless the device takes any width. It acts at the kernel's
+/// time and adds no delay, so the initiator synchronises first. A debug read may have any size and
+/// changes nothing; a debug write reaches no bytes. Offsets with no register read 0 and ignore
+/// writes.
 ///
 /// One process drives the outputs. Signals show an access or a reset two delta cycles after it.
 class RegisterDevice : public sc_core::sc_module {
@@ -23,8 +24,11 @@ class RegisterDevice : public sc_core::sc_module {
   void reset();
 
  protected:
+  /// With `any`, up to four bytes at a register's offset reach that one register, as on QEMU.
+  enum class Widths : std::uint8_t { exact, any };
+
   RegisterDevice(const sc_core::sc_module_name& name, std::uint32_t window_bytes,
-                 std::uint32_t register_bytes);
+                 std::uint32_t register_bytes, Widths widths = Widths::exact);
 
   /// Has `drive` called after `delay`, unless something calls it sooner.
   void drive_after(const sc_core::sc_time& delay) { changed_.notify(delay); }
@@ -47,6 +51,7 @@ class RegisterDevice : public sc_core::sc_module {
 
   std::uint32_t window_bytes_;
   std::uint32_t register_bytes_;
+  Widths widths_;
   sc_core::sc_event changed_;
 };
 

@@ -43,7 +43,9 @@ constexpr std::array<std::size_t, 4> trigger_levels{1, 4, 8, 14};
 }  // namespace
 
 Uart::Uart(const sc_core::sc_module_name& name, std::ostream& output, std::string input)
-    : RegisterDevice(name, window_bytes, 1), output_(output), input_(std::move(input)) {}
+    : RegisterDevice(name, window_bytes, 1, Widths::any),
+      output_(output),
+      input_(std::move(input)) {}
 
 std::string Uart::register_name(std::uint32_t offset) {
   constexpr std::array names{"RBR/THR", "IER", "IIR/FCR", "LCR", "MCR", "LSR", "MSR", "SCR"};

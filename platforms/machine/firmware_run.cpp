@@ -74,6 +74,8 @@ std::uint32_t FirmwareRun::power_up() {
   loader_.load(cpu());
   update_observed();
   if (gdb_) tell(fmt::format("Waiting for GDB on 127.0.0.1:{}", gdb_->port()));
+  // While the CPU waits for GDB, nothing would look at a signal.
+  if (!gdb_ && !host_call_) signals_.emplace();
   stopwatch_.start();
   return image_.entry();
 }
@@ -92,6 +94,7 @@ void FirmwareRun::before(const CpuAccess& access) {
 void FirmwareRun::after(const CpuAccess& access, bool ok) {
   diagnosis_.note(access, ok);
   if (ok) monitor_.after(access);
+  if (ok && processor_.does_work(access)) cpu().note_progress();
   update_observed();
   if (ok && access.write && access.address == to_host_) write_to_host(access.value);
 }
@@ -152,7 +155,16 @@ void FirmwareRun::exit(Exit exit) {
   cpu().stop();
 }
 
+void FirmwareRun::synchronised() {
+  if (!StopSignals::held()) return;
+  tell("stopped at " + time_text(sc_time_stamp()) + diagnosis_.report());
+  signals_.reset();
+}
+
 void FirmwareRun::stopped() {
+  if (!std::cout.flush()) {
+    fail(Failure::firmware_failure, "what the firmware printed could not all be written");
+  }
   if (!exit_) fail(Failure::firmware_failure, "GDB killed the firmware before its end");
   if (exit_->code != 0) {
     const auto trap = cpu().traps().unfinished();
@@ -188,6 +200,7 @@ void FirmwareRun::watch_idling() {
   while (true) {
     if (!cpu().idling()) wait(cpu().began_to_idle());
     wait(period);
+    synchronised();
     const auto idling = cpu().idling();
     const bool can_leave = !idling || ((idling->asleep || cpu().csr_file().interrupts_on()) &&
                                        diagnosis_.interrupt_may_come());
@@ -215,8 +228,15 @@ std::int64_t FirmwareRun::progress() const {
   return timed || cpu.debugged() ? counts.cycles : counts.instructions;
 }
 
+std::string FirmwareRun::pending() const {
+  const auto& idling = processor_.cpu.idling();
+  if (!idling) return "the firmware";
+  return idling->asleep ? "an interrupt, with the CPU asleep in wfi" : "an interrupt";
+}
+
 FirmwareReport FirmwareRun::conclude(std::optional<FailureReport>& failure) {
   console_.stream.flush();
+  signals_.reset();
   const bool stuck = failure && is_limit(failure->failure);
   if (stuck) failure->message += diagnosis_.report();
   if (cpu().debugged()) {

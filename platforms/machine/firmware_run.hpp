@@ -10,6 +10,7 @@
 #include "platforms/machine/firmware_report.hpp"
 #include "platforms/machine/loader.hpp"
 #include "platforms/machine/misuse.hpp"
+#include "platforms/machine/stop_signals.hpp"
 #include "platforms/stopwatch.hpp"
 
 namespace pqvp {
@@ -36,6 +37,7 @@ class FirmwareRun final : public sc_core::sc_module, private CpuEnvironment {
 
   /// Grows while the CPU runs, or has a timer to wait for.
   [[nodiscard]] std::int64_t progress() const;
+  [[nodiscard]] std::string pending() const;
   /// After the simulation. To a hang or a limit it adds where the CPU stands.
   FirmwareReport conclude(std::optional<FailureReport>& failure);
   void warn(std::vector<std::string>& warnings) const;
@@ -55,6 +57,7 @@ class FirmwareRun final : public sc_core::sc_module, private CpuEnvironment {
   std::uint32_t semihost(std::uint32_t operation, std::uint32_t argument) override;
   std::uint64_t real_time(const sc_core::sc_time& at) override;
   void trap_loop() override;
+  void synchronised() override;
   void stopped() override;
 
   void finish(const Finisher::Request& request);
@@ -78,6 +81,7 @@ class FirmwareRun final : public sc_core::sc_module, private CpuEnvironment {
   Diagnosis diagnosis_{processor_, image_};
   std::unique_ptr<GdbServer> gdb_;
   std::optional<std::uint32_t> to_host_;
+  std::optional<StopSignals> signals_;
   bool powered_ = false;
   std::optional<Exit> exit_;
   std::vector<FirmwareReport::Finding> findings_;

@@ -122,6 +122,22 @@ std::string Processor::register_name(std::uint32_t address) const {
   return fmt::format("{:#010x}", address);
 }
 
+bool Processor::does_work(const CpuAccess& access) const {
+  if (access.address == Uart::base) return true;
+  if (!access.write) return false;
+  for (const auto& placed : platform.accelerators()) {
+    if (placed->window.holds(access.address)) {
+      return access.address == placed->window.base + PQVP_REG(CTRL);
+    }
+  }
+  const auto in_block = [&](const PlacedBlock* block) {
+    return block->window.holds(access.address);
+  };
+  const bool sets_timer =
+      access.address > Clint::base && access.address - Clint::base < Clint::window_bytes;
+  return sets_timer || std::ranges::any_of(platform.blocks(), in_block);
+}
+
 std::uint32_t Processor::peek(const PlacedBlock& accelerator, std::uint32_t offset) {
   std::array<std::uint8_t, 4> bytes{};
   cpu.read(static_cast<std::uint32_t>(accelerator.window.base) + offset, bytes);

@@ -22,6 +22,8 @@ class Processor final : public sc_core::sc_module {
 
   /// Such as "acc.CTRL" or "plic.CLAIM"; the address itself where there is no register.
   [[nodiscard]] std::string register_name(std::uint32_t address) const;
+  /// Whether it moves a character, sets the timer or may start a job.
+  [[nodiscard]] bool does_work(const CpuAccess& access) const;
   /// An accelerator's register, read with no side effect.
   [[nodiscard]] std::uint32_t peek(const PlacedBlock& accelerator, std::uint32_t offset);
 

@@ -9,7 +9,7 @@ namespace pqvp {
 class FirmwareWorkload : public Workload {
  public:
   [[nodiscard]] std::int64_t progress() const override { return run_->progress(); }
-  [[nodiscard]] std::string pending() const override { return "the firmware"; }
+  [[nodiscard]] std::string pending() const override { return run_->pending(); }
   [[nodiscard]] std::optional<FirmwareReport> conclude(
       std::optional<FailureReport>& failure) final {
     return run_->conclude(failure);

@@ -1,6 +1,10 @@
 """What pqvp tells a driver's author: misuse, hangs, and what injected faults lead to."""
 
 import random
+import signal
+import subprocess
+import sys
+from pathlib import Path
 
 import pytest
 
@@ -172,6 +176,48 @@ def test_an_interrupt_that_its_handler_leaves_standing_is_a_trap_loop(bare, on_p
     assert "trap loop after software interrupt" in on_pqvp(elf).diagnostics
 
 
+def test_a_handler_that_sends_a_character_each_time_is_no_trap_loop(bare, on_pqvp):
+    elf = bare("""
+        la t0, 1f; csrw mtvec, t0; li t0, 0x800; csrw mie, t0; csrsi mstatus, 8
+        li t0, 0xc000028; li t1, 1; sw t1, 0(t0); li t0, 0xc002000; li t1, 1 << 10; sw t1, 0(t0)
+        li s0, 0x10000000; li s1, 0xc200004; li s2, 12000; li t1, 2; sb t1, 1(s0)
+        2: nop; j 2b
+        .align 2; 1: lw t0, 0(s1); li t1, 'x'; sw t1, 0(s0); sw t0, 0(s1)
+        addi s2, s2, -1; beqz s2, 3f; mret
+        3: li t0, 0x100000; li t1, 0x5555; sh t1, 0(t0)
+    """)
+    run = on_pqvp(elf)
+    assert (run.status, run.output) == (0, "x" * 12_000)
+
+
+def test_probing_memory_with_a_handler_that_never_returns_is_no_trap_loop(bare, on_pqvp):
+    elf = bare("""
+        la t0, 2f; csrw mtvec, t0; li s0, 0x90000000; li s1, 16384
+        1: lw t0, 0(s0)
+        .align 2; 2: addi s0, s0, 1024; addi s1, s1, -1; bnez s1, 1b
+        li t0, 0x100000; li t1, 0x5555; sw t1, 0(t0)
+    """)
+    assert on_pqvp(elf).result["devices"]["cpu"]["exceptions"] == 16384
+
+
+def test_a_trap_inside_a_handler_leaves_a_critical_section_closed(build_firmware, on_pqvp):
+    elf = build_firmware(r"""
+        #include "pqvp.h"
+        static bool handle(pqvp_trap* trap) {
+          if (trap->cause == 11) __asm__ volatile(".word 0xffffffff");
+          trap->pc += 4;
+          return true;
+        }
+        int main(void) {
+          pqvp_on_trap(handle);
+          pqvp_interrupts_off();
+          __asm__ volatile("ecall");
+          return pqvp_interrupts_off();
+        }
+    """)
+    assert on_pqvp(elf).status == 0
+
+
 def test_an_illegal_opcode_under_the_kit_fails_with_its_cause(program, on_pqvp):
     run = on_pqvp(program('__asm__ volatile(".word 0xffffffff")'))
     trap = run.result["firmware"]["trap"]
@@ -184,6 +230,57 @@ def test_a_jump_to_itself_is_a_hang(program, on_pqvp):
     assert (run.status, run.result["status"]) == (3, "hang")
     assert "endless loop" in run.diagnostics
     assert run.result["firmware"]["symbol"].startswith("main")
+
+
+def test_a_jump_to_itself_waits_for_an_interrupt_whatever_the_quantum(bare, on_pqvp):
+    elf = bare("""
+        la t0, 1f; csrw mtvec, t0; li t0, 0x2004000; li t1, 30; sw t1, 0(t0); sw zero, 4(t0)
+        li t0, 0x80; csrw mie, t0; csrsi mstatus, 8
+        waiting: j waiting
+        .align 2; 1: csrr a0, mcycle; stuck: j stuck
+    """)
+    short, long = (on_pqvp(elf, "--set", f"simulation.quantum={q}").result for q in ("4ns", "1ms"))
+    assert short["message"] == long["message"]
+    assert short["devices"]["cpu"] == long["devices"]["cpu"]
+    # The timer fires in cycle 750, which a jump of three cycles may overlap.
+    assert 750 + 3 + 1 + 3 <= float(short["message"].split()[1]) * 250 < 750 + 3 + 1 + 3 + 3
+    spent = {entry["function"]: entry for entry in short["firmware"]["profile"]}
+    assert spent["waiting"]["instructions"] > 230
+
+
+def test_ctrl_c_shows_where_the_firmware_stands(program):
+    elf = program('start(); printf("ready\\npartial"); while (ACC(JOBS) != 2)')
+    command = [sys.executable, "-m", "pqvp", "run", "xnet", "--elf", elf]
+    pipe = subprocess.PIPE
+    with subprocess.Popen(command, stdout=pipe, stderr=pipe, text=True) as process:
+        assert process.stdout.readline() == "ready\n"
+        process.send_signal(signal.SIGINT)
+        assert "interrupt path" in process.stderr.read()
+    assert process.returncode == 130
+
+
+def test_output_that_is_lost_is_a_failure(program):
+    command = [sys.executable, "-m", "pqvp", "run", "xnet", "--elf", program('puts("x")')]
+    with Path("/dev/full").open("w") as full:
+        done = subprocess.run(command, stdout=full, stderr=subprocess.PIPE, text=True, check=False)
+    assert (done.returncode, "could not all be written" in done.stderr) == (1, True)
+
+
+def test_firmware_sleeps_until_a_user_s_block_interrupts(program, on_pqvp):
+    manifest = Path(__file__).parents[1] / "user_rtl/blocks/mover.yaml"
+    block = ("type=rtl", f"manifest={manifest}", "base=0x50000000", "irq=40")
+    settings = ("bus.width=128", "simulation.job_timeout=20000", *(f"mover.{s}" for s in block))
+    options = [word for each in settings for word in ("--set", each)]
+    body = """
+        static volatile uint32_t from[4] __attribute__((aligned(16))) = {1, 2, 3, 4};
+        volatile uint32_t* mover = (uint32_t*)0x50000000;
+        pqvp_interrupts_off(); PLIC(4 * 40) = 1; PLIC(0x2004) = 1 << 8;
+        PQVP_CSR_SET(mie, PQVP_EXTERNAL_INTERRUPT);
+        mover[0] = (uint32_t)from; mover[1] = 0x80100000; mover[2] = 0; START; pqvp_wfi();
+        return CLAIM != 40 || ((uint32_t*)0x80100000)[3] == 0
+    """
+    assert on_pqvp(program(body.replace("START", "mover[3] = 1")), *options).status == 0
+    assert "asleep in wfi" in on_pqvp(program(body.replace("START", "")), *options).diagnostics
 
 
 @pytest.mark.parametrize(

@@ -25,8 +25,9 @@ bool Step::goes_on(DebugTarget& target) {
     in_handler_ = at_start_of_interrupt(target) && target.read_csr(mepc) == pc_;
     return in_handler_;
   }
-  // The handler may run the same code itself, but with interrupts off.
+  // The handler may run the same code itself, but with interrupts off, and so may another task.
   in_handler_ = target.read_register(DebugTarget::pc_register) != pc_ ||
+                target.read_register(sp_register) != sp_ ||
                 (target.read_csr(mstatus).value_or(0) & mstatus_mie) == 0;
   return true;
 }

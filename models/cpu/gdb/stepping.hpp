@@ -14,13 +14,18 @@ namespace pqvp::gdb {
 class Step {
  public:
   /// Just before the CPU's first step.
-  explicit Step(DebugTarget& target) : pc_(target.read_register(DebugTarget::pc_register)) {}
+  explicit Step(DebugTarget& target)
+      : pc_(target.read_register(DebugTarget::pc_register)),
+        sp_(target.read_register(sp_register)) {}
 
   /// After each of the CPU's steps: whether it has to make another.
   bool goes_on(DebugTarget& target);
 
  private:
+  static constexpr unsigned sp_register = 2;
+
   std::uint32_t pc_;
+  std::uint32_t sp_;
   bool in_handler_ = false;
 };
 

@@ -21,9 +21,11 @@ _start:
   .cfi_endproc
   .size _start, . - _start
 
-/* A pqvp_trap: the registers that a C function may change, then pc, cause and value. */
+/* A pqvp_trap: the registers that a C function may change, then pc, cause and value. After it
+ * comes mstatus, which a trap inside the handler would change. */
 #define FRAME 80
 #define PC 64
+#define STATUS 76
 
 /* DWARF's column for a return address that is in no register. */
 #define PC_COLUMN 64
@@ -59,8 +61,12 @@ pqvp_trap_entry:
   .cfi_rel_offset PC_COLUMN, PC
   sw t1, PC + 4(sp)
   sw t2, PC + 8(sp)
+  csrr t0, mstatus
+  sw t0, STATUS(sp)
   mv a0, sp
   call pqvp_handle_trap
+  lw t0, STATUS(sp)
+  csrw mstatus, t0
   lw t0, PC(sp)
   csrw mepc, t0
   for_each_saved lw

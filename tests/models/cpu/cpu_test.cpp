@@ -124,6 +124,16 @@ TEST(StackGauge, FollowsTwoStacksThatTakeTurns) {
   EXPECT_EQ(gauge.deepest(), 96);
 }
 
+TEST(StackGauge, DoesNotJoinAStackThatIsSetUpFromTheTopOfAnother) {
+  StackGauge gauge;
+  gauge.replaced(0x1000);
+  gauge.adjusted(0x1000 - 32);
+  gauge.replaced(0x1000);
+  gauge.adjusted(0x2000);
+  gauge.adjusted(0x2000 - 16);
+  EXPECT_EQ(gauge.deepest(), 32);
+}
+
 TEST(ActivityClock, CountsTheInnermostActivityAndSurvivesUnbalancedMarks) {
   ActivityClock clock;
   clock.mark(0, 1);
