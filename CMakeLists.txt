@@ -28,3 +28,7 @@ if(PQVP_TESTS)
   add_library(pqvp_examples OBJECT EXCLUDE_FROM_ALL examples/systemc/main.cpp)
   target_link_libraries(pqvp_examples PRIVATE pqvp::pqvp)
 endif()
+
+if(PQVP_SANITIZE)
+  include(cmake/PrecompiledHeaders.cmake)
+endif()

@@ -16,6 +16,7 @@ function(pqvp_add_test name)
   add_executable(${name} ${ARG_SOURCES})
   target_link_libraries(${name} PRIVATE pqvp_test_main ${ARG_LIBRARIES})
   target_compile_definitions(${name} PRIVATE PQVP_TESTS_DIR="${PROJECT_SOURCE_DIR}/tests")
+  set_property(GLOBAL APPEND PROPERTY PQVP_TEST_PROGRAMS ${name})
   gtest_discover_tests(${name} DISCOVERY_TIMEOUT 60 NO_PRETTY_VALUES PROPERTIES TIMEOUT 1500)
 endfunction()
 

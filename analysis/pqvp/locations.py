@@ -59,6 +59,11 @@ def firmware_sources() -> Path:
     return _PACKAGE / "share/pqvp/kit" if _INSTALLED else _CHECKOUT
 
 
+def saber_programs() -> Path:
+    """The folder of the coprocessor's programs as C headers, which the build assembles."""
+    return simulator().parent.parent / "share/pqvp/coprocessor"
+
+
 def plugin_cache() -> Path:
     """The folder in which pqvp-sim keeps the RTL that it has built."""
     if named := os.environ.get("PQVP_CACHE"):

@@ -51,4 +51,6 @@ def _firmware_sources() -> dict[Path, Path]:
         for path in (root / folder).rglob("*"):
             if path.suffix in _FIRMWARE_SUFFIXES and not path.name.endswith("_avx2.c"):
                 sources[home / path.relative_to(root / folder)] = path
+    for path in locations.saber_programs().glob("*.h"):
+        sources[Path("pqvp/platforms/firmware/drivers", path.name)] = path
     return sources

@@ -47,6 +47,6 @@ def test_a_mistake_names_its_line_and_leaves_the_output_alone(pqvp, tmp_path):
     assert "mine.s:2:" in done.stderr
     assert "WORDS" in done.stderr
     assert (tmp_path / "mine.h").read_text() == "earlier"
-    assert (
-        pqvp("assemble", "mine.s", "-D", "WORDS=2", "--out", "mine.s", cwd=tmp_path).returncode == 2
-    )
+    for out in ("mine.s", "mine.h", "mine.c"):
+        done = pqvp("assemble", "mine.s", "-D", "WORDS=2", "--out", out, cwd=tmp_path)
+        assert (done.returncode, f"--out {out}" in done.stderr) == (2, True)

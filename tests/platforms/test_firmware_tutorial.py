@@ -8,11 +8,12 @@ HASH_A_FILE = r"""
 #include <stdio.h>
 #include "models/crypto/hash/sha3.h"
 #include "pqvp.h"
+#include "pqvp_saber_programs.h"
 
 int main(void) {
   uint8_t bytes[100];
   FILE* file = fopen("in.txt", "r");
-  if (!file) return 2;
+  if (!file || pqvp_saber_program("saber", PQVP_SABER_ENCAPS_PROGRAM)->bytes == 0) return 2;
   pqvp_hash(PQVP_SHAKE128, bytes, 8, bytes, fread(bytes, 1, sizeof bytes, file));
   for (int i = 0; i < 8; ++i) printf("%02x", bytes[i]);
   extern char __stack[], __heap_end[];

@@ -20,7 +20,7 @@ def add_arguments(parser: ArgumentParser) -> None:
         type=path_argument,
         required=True,
         metavar="FILE",
-        help="NAME.h for a C header with the array NAME; anything else for the bytes",
+        help="NAME.h for a C header with the array NAME, or NAME.bin for the bytes",
     )
     add(
         "-D",
@@ -34,7 +34,7 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 def execute(arguments: Namespace) -> int:
     place = Place(f"--out {arguments.out}")
-    if outputs.is_stdout(arguments.out) or arguments.out.suffix in (".s", ".inc"):
+    if arguments.out.suffix not in (".h", ".bin"):
         raise InputError("name a file such as program.h or program.bin", place)
     outputs.check_files([(arguments.out, place)], [arguments.source])
     assembler = locations.simulator().with_name("pqvp-assemble")
@@ -44,5 +44,10 @@ def execute(arguments: Namespace) -> int:
         done = subprocess.run(command, capture_output=True, errors="replace", check=False)
         if done.returncode != 0:
             raise InputError(done.stderr.strip())
-        outputs.write_whole(arguments.out, draft.read_bytes())
+        content = draft.read_bytes()
+    if arguments.out.suffix == ".h" and arguments.out.is_file():
+        with arguments.out.open("rb") as old:
+            if old.readline() not in (b"", content[: content.index(b"\n") + 1]):
+                raise InputError("is not a header that pqvp assembled; choose another name", place)
+    outputs.write_whole(arguments.out, content)
     return ExitStatus.OK

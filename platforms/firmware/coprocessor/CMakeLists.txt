@@ -5,8 +5,10 @@ set(lightsaber L=2 ETA=5 T=3)
 set(saber L=3 ETA=4 T=4)
 set(firesaber L=4 ETA=3 T=6)
 
-set(folder ${CMAKE_CURRENT_BINARY_DIR}/generated)
+# `pqvp new firmware` finds them here, from the simulator's folder.
+set(folder ${PROJECT_BINARY_DIR}/share/pqvp/coprocessor)
 file(MAKE_DIRECTORY ${folder})
+configure_file(pqvp_saber_programs.h ${folder} COPYONLY)
 set(headers)
 foreach(scheme lightsaber saber firesaber)
   foreach(operation keygen encaps decaps)
@@ -22,7 +24,7 @@ foreach(scheme lightsaber saber firesaber)
 endforeach()
 
 add_custom_target(pqvp_saber_programs DEPENDS ${headers})
-install(FILES decaps.s encaps.s keygen.s saber.inc DESTINATION share/pqvp/coprocessor
-        COMPONENT simulator)
+install(FILES decaps.s encaps.s keygen.s saber.inc pqvp_saber_programs.h ${headers}
+        DESTINATION share/pqvp/coprocessor COMPONENT simulator)
 set(PQVP_SABER_PROGRAM_INCLUDES ${CMAKE_CURRENT_SOURCE_DIR} ${folder}
     CACHE INTERNAL "The folders of pqvp_saber_programs.h and of the headers that it includes")

@@ -22,7 +22,6 @@ void Client::submit(GuestMemory& memory) {
   }
   for (const Datum& input : pending_->inputs) memory.write(input.address, input.bytes);
   submitted_ = sc_time_stamp();
-  if (measured_ == 0) began_ = ended_ = submitted_;
 }
 
 void Client::collect(GuestMemory& memory, bool measured) {
@@ -33,19 +32,26 @@ void Client::collect(GuestMemory& memory, bool measured) {
     if (const auto [want, got] = std::ranges::mismatch(expected, bytes); got != bytes.end()) {
       fail(Failure::wrong_result,
            fmt::format("{}, request {}: byte {} of {} is {:#04x}, but should be {:#04x}",
-                       placed_.name, measured_, got - bytes.begin(), name, *got, *want));
+                       placed_.name, number(), got - bytes.begin(), name, *got, *want));
     }
     if (measured_ >= quota_) continue;
     for (const std::uint8_t byte : bytes) digest_ = (digest_ ^ byte) * 0x100'0000'01B3;
   }
   pending_.reset();
   if (!measured) return;
-  ++measured_;
-  ended_ = sc_time_stamp();
-  ++latencies_[ended_ - submitted_];
-  busy_ = placed_.module->totals().cycles.busy;
   const auto [read, written] = placed_.module->traffic();
-  beats_ = read.beats + written.beats;
+  last_ = {sc_time_stamp(), placed_.module->totals().cycles.busy, read.beats + written.beats};
+  if (!first_) {
+    first_ = last_;
+    return;
+  }
+  ++measured_;
+  ++latencies_[last_.time - submitted_];
+}
+
+double Client::requests_per_second() const {
+  if (measured_ == 0) return 0;
+  return static_cast<double>(measured_) / (last_.time - first_->time).to_seconds();
 }
 
 /// By nearest rank.
@@ -61,13 +67,13 @@ double Client::latency_ns(std::int64_t percent) const {
 Statistics Client::statistics(const Clock& bus_clock) const {
   Statistics out{{"request", demand_.what}, {"requests", measured_}};
   if (measured_ == 0) return out;
-  const sc_core::sc_time span = ended_ - began_;
+  const sc_core::sc_time span = last_.time - first_->time;
   out.insert(out.end(),
-             {{"requests_per_second", static_cast<double>(measured_) / span.to_seconds()},
+             {{"requests_per_second", requests_per_second()},
               {"latency_median_ns", latency_ns(50)},
               {"latency_p99_ns", latency_ns(99)},
-              {"busy_share", placed_.clock.edge(busy_) / span},
-              {"bus_share", share(beats_, bus_clock.cycle_from(span) * 2)}});
+              {"busy_share", placed_.clock.edge(last_.busy - first_->busy) / span},
+              {"bus_share", share(last_.beats - first_->beats, bus_clock.cycle_from(span) * 2)}});
   return out;
 }
 

@@ -11,7 +11,7 @@ namespace pqvp::soc {
 /// The host's side of one accelerator's requests: it makes them, checks them and measures them.
 class Client {
  public:
-  /// Its digest covers the first `quota` results, which are the same whatever the timing.
+  /// Its digest covers the results up to number `quota`, which are the same whatever the timing.
   Client(const PlacedAccelerator& placed, Demand demand, std::int64_t seed, std::int64_t quota);
 
   /// Puts the next request's inputs in memory.
@@ -22,11 +22,22 @@ class Client {
   [[nodiscard]] const PlacedAccelerator& placed() const { return placed_; }
   [[nodiscard]] const Demand& demand() const { return demand_; }
   [[nodiscard]] std::int64_t requests() const { return measured_; }
+  [[nodiscard]] double requests_per_second() const;
+  /// Of the request under way, from 0.
+  [[nodiscard]] std::int64_t number() const { return measured_ + (first_ ? 1 : 0); }
   [[nodiscard]] std::uint64_t digest() const { return digest_; }
-  /// Its figures, from its first request to the last that was measured.
+  /// Its figures, from the end of its first request, which has the set-up and finds the others
+  /// still starting, to that of the last that was measured.
   [[nodiscard]] Statistics statistics(const Clock& bus_clock) const;
 
  private:
+  /// The device's totals at the end of a request.
+  struct Reading {
+    sc_core::sc_time time;
+    Cycles busy;
+    std::int64_t beats = 0;
+  };
+
   [[nodiscard]] double latency_ns(std::int64_t percent) const;
 
   const PlacedAccelerator& placed_;
@@ -34,11 +45,11 @@ class Client {
   Random random_;
   std::int64_t quota_;
   std::optional<Request> pending_;
-  sc_core::sc_time began_, submitted_, ended_;
+  sc_core::sc_time submitted_;
+  std::optional<Reading> first_;
+  Reading last_;
   std::int64_t measured_ = 0;
   std::map<sc_core::sc_time, std::int64_t> latencies_;  ///< how often each was seen
-  Cycles busy_;
-  std::int64_t beats_ = 0;
   std::uint64_t digest_ = 0;
 };
 

@@ -57,7 +57,7 @@ std::uint32_t Soc::host_call(std::uint32_t operation, std::uint32_t argument) {
   if (operation == PQVP_SOC_NEXT) return next_request(clients_.at(argument)) ? 1 : 0;
   const soc::Client& client = clients_.at(argument >> 8U);
   fail(Failure::device_error,
-       fmt::format("{}, request {}: {}", client.placed().name, client.requests(),
+       fmt::format("{}, request {}: {}", client.placed().name, client.number(),
                    pqvp_status_text(static_cast<pqvp_status>(argument & 0xFFU))));
 }
 
@@ -80,7 +80,7 @@ bool Soc::next_request(soc::Client& client) {
   client.collect(cpu, measuring_);
   if (!first_) first_ = cpu.counts();
   if (measuring_) last_ = cpu.counts();
-  measuring_ = progress() < quota_;
+  measuring_ = progress() <= quota_;
   if (measuring_) client.submit(cpu);
   stopwatch_->start();
   return measuring_;
@@ -94,12 +94,12 @@ std::int64_t Soc::jobs() const {
 
 /// That of the slowest, since the others keep the CPU running while one hangs.
 std::int64_t Soc::progress() const {
-  return std::ranges::min_element(clients_, {}, &soc::Client::requests)->requests();
+  return std::ranges::min_element(clients_, {}, &soc::Client::number)->number();
 }
 
 std::string Soc::pending() const {
-  const auto slowest = std::ranges::min_element(clients_, {}, &soc::Client::requests);
-  return fmt::format("request {} on {}", slowest->requests(), slowest->placed().name);
+  const auto slowest = std::ranges::min_element(clients_, {}, &soc::Client::number);
+  return fmt::format("request {} on {}", slowest->number(), slowest->placed().name);
 }
 
 double Soc::cpu_share() const {
@@ -111,8 +111,8 @@ double Soc::cpu_share() const {
 void Soc::report(Statistics& out, double /*simulated_seconds*/) const {
   std::uint64_t digest = 0;
   for (const soc::Client& client : clients_) digest = (digest * 31) + client.digest();
-  const double seconds =
-      first_ ? run()->cpu().clock().edge(Cycles{last_.cycles - first_->cycles}).to_seconds() : 0;
+  double rate = 0;
+  for (const soc::Client& client : clients_) rate += client.requests_per_second();
   const bool valid = std::ranges::none_of(devices_, [](const Device* device) {
     const MasterActivity master = device->activity();
     return master.loosely_timed && master.traffic.read.bursts + master.traffic.written.bursts != 0;
@@ -120,8 +120,7 @@ void Soc::report(Statistics& out, double /*simulated_seconds*/) const {
   out.insert(
       out.end(),
       {{"jobs", jobs(), "requests", "Done while all accelerators were at work, by all together."},
-       {"jobs_per_second", seconds > 0 ? static_cast<double>(jobs()) / seconds : 0, "1/s",
-        "The same for each second."},
+       {"jobs_per_second", rate, "1/s", "The sum of their rates."},
        {"cpu_share", cpu_share(), "", "Share of that time for which the CPU was awake."},
        {"bus_share_valid", valid, "", "False while any master is LT, as is each device's."},
        {"digest", fmt::format("{:016x}", digest), "",
