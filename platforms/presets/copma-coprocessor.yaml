@@ -19,6 +19,12 @@ devices:
     base: 0x4000_0000
     irq: 1
     clock: core
+  keccak:
+    type: keccak
+    base: 0x4000_1000
+    irq: 2
+    clock: core
+    enabled: false
   traffic:
     type: traffic
     load: 0

@@ -121,13 +121,23 @@ void collect(const Configuration& configuration, const Platform& platform, Resul
 
   configuration.workload->warn(result.warnings);
 
-  std::vector<MasterActivity> masters;
+  // The first stands for all accelerators, if they take turns.
+  std::vector<MasterActivity> masters(1);
   for (const auto& [name, type, device] : configuration.devices) {
     Statistics statistics{{"type", type->name}};
     device->report(statistics, bus_cycles);
     add(result.figures, "devices." + name, statistics);
     device->warn(result.warnings, bus_cycles);
-    masters.push_back(device->activity());
+    const MasterActivity master = device->activity();
+    if (type->kind != DeviceKind::accelerator ||
+        !configuration.workload->accelerators_take_turns()) {
+      masters.push_back(master);
+    } else if (is_active(master)) {
+      masters[0].traffic.read += master.traffic.read;
+      masters[0].traffic.written += master.traffic.written;
+      masters[0].loosely_timed |= master.loosely_timed;
+      masters[0].priority = std::max(masters[0].priority, master.priority);
+    }
   }
   Statistics bus;
   report_bus(bus, masters, bus_cycles);

@@ -52,6 +52,8 @@ class Workload {
   [[nodiscard]] virtual std::int64_t jobs() const { return progress(); }
   /// What it is waiting for, to follow "waiting for".
   [[nodiscard]] virtual std::string pending() const = 0;
+  /// Whether only one accelerator is at work at any time, so that they cannot contend.
+  [[nodiscard]] virtual bool accelerators_take_turns() const { return false; }
   /// Whether a run that did not fail has verified anything.
   [[nodiscard]] virtual bool checked_something() const { return true; }
   /// Comes when the simulation has ended, well or not. It may add to the failure's message.

@@ -346,3 +346,13 @@ def test_compare_plots_a_run_that_failed_as_failed(pqvp, tmp_path):
     drawing = (tmp_path / "kem.svg").read_text()
     for words in ("encaps, software", "encaps, AT", "encaps, RTL", "not run"):
         assert words in drawing
+
+
+def test_a_multiplier_and_keccak_at_lt_take_turns_and_so_contend_only_with_others(simulate):
+    settings = {"workload.name": "kem", "workload.jobs": 1, "workload.baseline": False}
+    settings |= {"keccak.enabled": True}
+    loose, timed = (simulate("copma", settings, fidelity=each) for each in ("lt", "at"))
+    assert (loose["time_ns"], loose["bus"]) == (timed["time_ns"], timed["bus"])
+    assert loose["warnings"] == []
+    loaded = simulate("copma", settings | {"traffic.load": 0.1}, fidelity="lt")
+    assert not loaded["bus"]["contention_modelled"]

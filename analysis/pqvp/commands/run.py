@@ -53,8 +53,6 @@ def execute(arguments: Namespace) -> int:
         if arguments.profile and "firmware" in result.data:
             print_profile(result.data["firmware"])
     terminal.warn(result.warnings)
-    if arguments.trace and not any(d.get("fidelity") == "rtl" for d in result.devices.values()):
-        terminal.warn(["--trace wrote no waves, since nothing ran as RTL; add --fidelity rtl"])
     terminal.warn(
         f"{name} ran as its model, so its core_rtl was not used; add --fidelity rtl"
         for name, device in result.devices.items()

@@ -54,7 +54,9 @@ def print_summary(config: Config, result: Result) -> None:
     table = terminal.figure_table("", *(heading + mark for heading in headings))
     _add_platform(table, data)
     for name, device in result.devices.items():
-        _add_device(table, name, device, config.models[name])
+        # One of a KEM's jobs is many of a device's.
+        jobs = _jobs(data) if captions.runs_kem(data) else _jobs(data) and device.get("jobs", 0)
+        _add_device(table, name, device, config.models[name], jobs)
     terminal.print_figures(table)
     if reads := data["workload"].get("reads"):
         terminal.say()
@@ -77,7 +79,8 @@ def _checked(data: Json) -> str:
         return "nothing checked"
     if follows_script(data):
         return f"{captions.counted(data['workload']['checks'], 'check')} passed"
-    return f"every {'output' if captions.runs_kem(data) else 'product'} checked and right"
+    products = data["config"]["workload"]["name"] == "polymul"
+    return f"every {'product' if products else 'output'} checked and right"
 
 
 def _add_platform(table: Table, data: Json) -> None:
@@ -93,7 +96,7 @@ def _add_platform(table: Table, data: Json) -> None:
     table.add_row("host CPU time", *times(data["host"]["simulate_s"] * 1e9))
 
 
-def _add_device(table: Table, name: str, device: Json, model: Model) -> None:
+def _add_device(table: Table, name: str, device: Json, model: Model, jobs: int) -> None:
     """Every figure that the device reports, so that a new model needs no code here."""
     keys = [key for key in _ACCELERATOR_ROWS if key in device]
     keys += [
@@ -106,8 +109,11 @@ def _add_device(table: Table, name: str, device: Json, model: Model) -> None:
     fidelity = f", as {device['fidelity'].upper()}" if "fidelity" in device else ""
     table.add_row()
     table.add_row(Text(name + fidelity, "bold"))
-    jobs = device.get("jobs") if len(table.columns) > 2 else 0
     for key in keys:
         indent = "    " if key in _PARTS_OF_A_TOTAL else "  "
-        each = [format_number(device[key] / jobs)] if jobs and key != "jobs" else []
+        each = (
+            [format_number(device[key] / jobs)]
+            if jobs and (key, device[key]) != ("jobs", jobs)
+            else []
+        )
         table.add_row(indent + key.replace("_", " "), format_number(device[key]), *each)

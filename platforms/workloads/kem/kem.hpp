@@ -19,6 +19,7 @@ class Kem final : public FirmwareWorkload {
   [[nodiscard]] std::string pending() const override { return session_->current(); }
   [[nodiscard]] bool checked_something() const override { return jobs_ != 0 && jobs() == jobs_; }
   void commit() override;
+  [[nodiscard]] bool accelerators_take_turns() const override { return true; }
   void report(Statistics& out, double simulated_seconds) const override;
   void warn(std::vector<std::string>& warnings) const override;
 

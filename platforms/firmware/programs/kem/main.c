@@ -1,4 +1,5 @@
 /* The firmware of the `kem` workload: it runs the operations that the host asks for. */
+#include "../host_call.h"
 #include "operations.h"
 #include "platforms/firmware/programs/backends/hashes.h"
 #include "platforms/firmware/programs/backends/jobs.h"
@@ -20,16 +21,7 @@ static pqvp_products products PQVP_NOINIT;
 static pqvp_accelerator accelerator, keccak;
 
 static inline uint32_t call_host(uint32_t operation, const void* argument) {
-  register uint32_t a0 __asm__("a0") = operation;
-  register const void* a1 __asm__("a1") = argument;
-  __asm__ volatile(
-      ".option push\n.option norvc\n"
-      "slli x0, x0, 0x1f\nebreak\nsrai x0, x0, 7\n"
-      ".option pop"
-      : "+r"(a0)
-      : "r"(a1)
-      : "memory");
-  return a0;
+  return pqvp_host_call(operation, pqvp_bus_address(argument));
 }
 
 void pqvp_job_failed(const pqvp_accelerator* device, pqvp_status status) {
