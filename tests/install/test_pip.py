@@ -12,9 +12,21 @@ import pytest
 # A use of each command, as the lines that a user types. A new command needs an entry.
 USES = {
     "list": ["list", "list xnet"],
-    "run": ["run copma --fidelity lt", "run xnet --fidelity rtl --json result.json"],
+    "run": [
+        "run copma --fidelity lt",
+        "run xnet --fidelity rtl --json result.json",
+        "run soc --set workload.jobs=1",
+    ],
     "compare": ["compare xnet --out compared"],
     "reproduce": ["reproduce lfsr --out reproduced"],
+    "kat": [
+        "kat copma saber seed.req --write answers.rsp",
+        "kat copma-coprocessor saber answers.rsp",
+    ],
+    "sweep": ["sweep study.yaml --out swept"],
+    "report": ["sweep study.yaml --out swept", "report swept"],
+    "synth": ["synth --help"],  # It needs Yosys, and has tests of its own.
+    "assemble": ["assemble program.s --out program.h"],
     "new": ["new rtl block", "run block/platform.yaml", "new firmware firmware"],
     "doctor": ["doctor"],
 }
@@ -25,6 +37,9 @@ def type_in(tmp_path):
     """`type_in(environment, "run xnet", NAME=value)` runs that environment's pqvp."""
     folder = tmp_path / "my work"
     folder.mkdir()
+    (folder / "seed.req").write_text(f"count = 0\nseed = {'5A' * 48}\n")
+    (folder / "study.yaml").write_text("format: 1\nplatform: copma\naxes: {acc.v: [16, 32]}\n")
+    (folder / "program.s").write_text("halt\n")
 
     def run(environment, line, **env):
         return subprocess.run(
@@ -86,7 +101,7 @@ def test_the_wheel_holds_the_package_the_simulator_and_its_data_and_no_more(
         "rtl-bridge/rtl": "pqvp/share/pqvp/rtl",
         "platforms/presets": "pqvp/share/pqvp/presets",
     }
-    expected = {Path("pqvp/bin/pqvp-sim")} | {
+    expected = {Path("pqvp/bin/pqvp-sim"), Path("pqvp/bin/pqvp-assemble")} | {
         there / file.relative_to(here)
         for here, there in places.items()
         for file in source_files
@@ -102,6 +117,9 @@ def test_the_wheel_holds_the_package_the_simulator_and_its_data_and_no_more(
     }
     built = checkout / "build"
     expected |= {"pqvp" / elf.relative_to(built) for elf in built.glob("share/pqvp/firmware/*.elf")}
+    programs = [*built.glob("share/pqvp/coprocessor/*.h")]
+    programs += [file for file in source_files if file.match("firmware/coprocessor/*.[si]*")]
+    expected |= {Path("pqvp/share/pqvp/coprocessor", file.name) for file in programs}
     with zipfile.ZipFile(wheel) as archive:
         names = [name for name in archive.namelist() if not name.endswith("/")]
     assert {Path(name) for name in names if ".dist-info/" not in name} == expected
