@@ -69,7 +69,8 @@ module pqvp_input_stream
   pqvp_byte_fifo #(
       .Bytes   (FifoBytes),
       .InBytes (BusBytes),
-      .OutBytes(WordBytes)
+      .OutBytes(WordBytes),
+      .WholeOut(1'b1)
   ) u_fifo (
       .clk_i,
       .restart_i(start_i),

@@ -89,7 +89,8 @@ module pqvp_write_dma
   pqvp_byte_fifo #(
       .Bytes   (FifoBytes),
       .InBytes (WordBytes),
-      .OutBytes(BusBytes)
+      .OutBytes(BusBytes),
+      .WholeIn (1'b1)
   ) u_fifo (
       .clk_i,
       .restart_i(start_i),
