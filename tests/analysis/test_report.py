@@ -170,6 +170,16 @@ def test_a_scheme_is_limited_by_its_longest_activity(simulate):
     assert bottleneck(simulate("copma-coprocessor", DECAPS)).name == "core: acc"
 
 
+def test_a_users_program_is_one_unchecked_job(build_firmware, tmp_path):
+    elf = build_firmware("int main(void) { for (volatile int i = 0; i < 9999; ++i) {} }")
+    findings = findings_of(tmp_path, set={"workload.name": "firmware", "workload.elf": str(elf)})
+    (point,) = findings.points
+    assert point.run.bottleneck.name == "CPU: software"
+    assert "its longest function is main" in point.run.bottleneck.evidence
+    assert cautions(findings) == ["pqvp did not check the outputs of 1 point."]
+    assert point.run.roof is None
+
+
 def test_a_command_gives_its_point_again_without_the_platform_file(pqvp, platform, tmp_path):
     own = platform(
         "clocks: {fast: 333.333333 MHz}\nbus: {clock: fast}\nworkload: {name: polymul, jobs: 2}\n"

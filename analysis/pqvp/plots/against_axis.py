@@ -13,6 +13,7 @@ VARIANT = "variant"
 
 _MOST_ROWS = 30
 _MOST_TICKS = 10
+_MOST_MARKS = 100
 
 
 def draw(findings: Findings, title: str, *, axis: str) -> Figure:
@@ -43,7 +44,7 @@ def _draw_lines(
             *(each for each in point.choices.items() if each[0] not in ignored),
         ),
     )
-    notes = _notes(findings, drawn)
+    notes = _notes(findings, swept, drawn)
     if len(groups) <= marks.MOST_SERIES:
         series = marks.as_series((describe(points), points) for points in groups.values())
         lines = [(each.colour, sorted(map(place, each.points))) for each in series]
@@ -57,18 +58,17 @@ def _draw_lines(
         notes.insert(0, marks.plain(f"Moving with it: {', '.join(tied)}.", 110))
     failed = sorted({x_of(point) for point in swept if not point.run})
     if failed:
-        notes.append(
-            "A red triangle on the top edge marks a value at which a point has no figures."
-        )
+        notes.append("A red triangle above the plot marks a value at which a point has no figures.")
     keys = [each.key for each in series if len(series) > 1 or len(groups) > 1]
     figure, axes = marks.frame(findings, title, drawn, notes=notes, keys=keys)
     for colour, line in lines:
         axes.plot([x for x, _ in line], [y for _, y in line], color=colour, lw=1.1)
     for each in series:
         marks.scatter(axes, each, place, len(drawn))
-    if failed:
+    for x in failed[:: 1 + len(failed) // _MOST_MARKS]:
+        # Above the axes, where it cannot be read as a figure.
         edge = axes.get_xaxis_transform()
-        axes.plot(failed, [0.98] * len(failed), "v", color=style.FAILURE_COLOUR, transform=edge)
+        axes.text(x, 1, "▾", color=style.FAILURE_COLOUR, size=14, ha="center", transform=edge)
     xs = sorted({x_of(point) for point in swept})
     axes.update_datalim([(x, place(drawn[0])[1]) for x in xs])
     doubles = len(xs) > 2 and all(b >= 1.9 * a for a, b in pairwise(xs))
@@ -96,7 +96,7 @@ def _draw_rows(
     }
     if not places:
         raise marks.AbsentError(f"none of its first {_MOST_ROWS} values has the figure")
-    notes = _notes(findings, drawn)
+    notes = _notes(findings, swept, drawn)
     if len(rows) < len(groups):
         notes.append(f"The first {len(rows)} of {len(groups):,} values.")
     series = (
@@ -113,11 +113,12 @@ def _draw_rows(
     for each in series:
         marks.scatter(axes, each, places.__getitem__, len(places))
     for name, row in rows.items():
-        figures = [each.figure(column.key) or 0 for each in groups[name] if each in places]
-        if figures:
-            least, most = min(figures), max(figures)
+        if placed := [each for each in groups[name] if each in places]:
+            figures = [each.figure(column.key) or 0 for each in placed if each.is_valid]
+            least, most = min(figures, default=0), max(figures, default=0)
             span = f"{column.text(least)} to " if least != most else ""
-            style.label_bar_end(axes, row, most / column.scale, f" {span}{column.quantity(most)}")
+            text = f" {span}{column.quantity(most)}" if figures else " not valid"
+            style.label_bar_end(axes, row, max(places[each][0] for each in placed), text)
         else:
             status = groups[name][0].cells["status"]
             text = "unknown" if status == "ok" else str(status)
@@ -139,9 +140,13 @@ def _draw_rows(
     return figure
 
 
-def _notes(findings: Findings, drawn: Sequence[Point]) -> list[str]:
+def _notes(findings: Findings, swept: Sequence[Point], drawn: Sequence[Point]) -> list[str]:
     is_timed = findings.measure.endswith(("_ns", "_per_second"))
-    return [" ".join(marks.hollow_note(drawn) + ([marks.CLOCK_NOTE] if is_timed else []))]
+    notes = [" ".join(marks.hollow_note(drawn) + ([marks.CLOCK_NOTE] if is_timed else []))]
+    if len(swept) < len(findings.points):
+        names = ", ".join(dict.fromkeys(point.name for point in swept))
+        notes.insert(0, marks.plain(f"Only the variants that sweep it: {names}.", 110))
+    return notes
 
 
 def tied_to(axis: str, points: Sequence[Point]) -> list[str]:

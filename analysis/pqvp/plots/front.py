@@ -14,6 +14,7 @@ from pqvp.report.points import Point
 
 _MOST_LABELS = 16
 _MOST_RINGS = 60
+_LONGEST_LABEL = 56
 
 
 def draw_area(findings: Findings, title: str) -> Figure:
@@ -93,12 +94,14 @@ def _mark_limits(axes: Axes, findings: Findings, column: Column, is_upright: boo
 
 def _label(figure: Figure, front: list[Point], places: dict[Point, tuple[float, float]]) -> None:
     """The front, and the lowest point too, since a reader will ask what it is."""
-    lowest = min(places, key=lambda point: places[point][::-1])
+    lowest = min(places, key=lambda point: (not point.is_valid, *places[point][::-1]))
     spots = grouped([*front[:_MOST_LABELS], lowest], places.__getitem__)
     labels = []
     for place, (point, *_) in spots.items():
         short = f"#{point.number}"
-        first_choice = [f"{axis}={text}" for axis, text in point.choices.items()][-1:]
-        longer = [point.label, ", ".join(filter(None, [point.name, *first_choice]))]
-        labels.append((place, [*(marks.plain(f"{short} {text}") for text in longer), short]))
+        # A variant's own axes come last, and say most about it.
+        own = [f"{axis}={text}" for axis, text in point.choices.items()][-1:]
+        longer = [point.label, ", ".join([point.name, *own]) if point.name else ""]
+        texts = [f"{short} {text}" for text in longer if 0 < len(text) <= _LONGEST_LABEL]
+        labels.append((place, [*(marks.plain(text, 80) for text in texts), short]))
     marks.label_points(figure, labels, places.values())

@@ -29,7 +29,7 @@ MOST_SERIES = len(_COLOURS)
 CLOCK_NOTE = "Times rest on the platform's clocks, which synthesis has not shown to be reachable."
 
 _CROWD = 300
-_LOG_FROM_RATIO = 20
+_LOG_FROM_RATIO = 10
 _LEGEND_COLUMNS = 105
 _LEGEND_ROW_INCHES = 0.22
 _OFFSETS = ((7, 5), (7, -13), (-7, -13), (-7, 5), (10, 18), (10, -26), (-10, -26), (-10, 18))
@@ -188,6 +188,7 @@ def label_points(
                 ha="left" if right > 0 else "right",
                 size=8,
                 in_layout=False,
+                bbox={"facecolor": "white", "linewidth": 0, "pad": 0.5},
             )
             box = note.get_window_extent().padded(1)
             is_inside = all(axes.bbox.contains(*corner) for corner in box.corners())
@@ -203,7 +204,8 @@ def label_points(
 
 def label_rows(axes: Axes, labels: Sequence[str]) -> None:
     """Row k is at y = k, from the top."""
-    wrapped = [textwrap.fill(plain(label, 80), 44, break_on_hyphens=False) for label in labels]
+    wrapper = textwrap.TextWrapper(50, break_on_hyphens=False, max_lines=2, placeholder=" …")
+    wrapped = [wrapper.fill(plain(label, 200)) for label in labels]
     axes.set_yticks(range(len(labels)), wrapped, size=8)
     axes.set_ylim(len(labels) - 0.4, -0.6)
     axes.tick_params(axis="y", length=0)

@@ -5,7 +5,8 @@ from matplotlib.figure import Figure
 from pqvp.plots import marks
 from pqvp.report.columns import JOB_TIME
 from pqvp.report.findings import Findings, grouped
-from pqvp.report.points import describe
+from pqvp.report.points import Point, describe
+from pqvp.sweeps.goals import Cell
 
 _GIGA = 1e9
 _KILO = 1e3
@@ -20,13 +21,18 @@ def draw(findings: Findings, title: str) -> Figure:
         point: (roof.bandwidth / _GIGA, _GIGA / (point.figure(JOB_TIME) or 1) / _KILO)
         for point, roof in roofs.items()
     }
-    # Roofs that a reader could not tell apart are drawn as one, the highest.
-    groups = grouped(
-        roofs, lambda each: f"{roofs[each].core_rate:.2g} {roofs[each].bytes_a_job:.2g}"
-    )
+
+    def kind(point: Point) -> tuple[Cell, str]:
+        """A variant's roofs that a reader could not tell apart are drawn as one, the highest."""
+        roof = roofs[point]
+        return point.cells.get("variant"), f"{roof.core_rate:.2g} {roof.bytes_a_job:.2g}"
+
+    groups = grouped(roofs, kind)
     notes = ["Slope: a job's bytes fill the busier channel. Level: the core never waits."]
     if is_few := len(groups) <= marks.MOST_SERIES:
-        series = marks.as_series((describe(each) or "points", each) for each in groups.values())
+        series = marks.as_series(
+            (describe(each) or f"as #{each[0].number}", each) for each in groups.values()
+        )
         ceilings = [(each.colour, each.points) for each in series]
     else:
         series = marks.broad_series(list(roofs))

@@ -75,7 +75,7 @@ def bottleneck(result: Json) -> Bottleneck:
     if name and rest <= max(stalled, 1 - rest - stalled):
         return _of_accelerator(result, name)
     if "firmware" not in result:
-        return Bottleneck(DRIVER, "", f"{name} is between jobs {_of_time(rest)}")
+        return Bottleneck(DRIVER, "", f"{name} has no job {_of_time(rest)}, set-up included")
     evidence = f"the program runs with no job under way {_of_time(rest)}"
     if profile := result["firmware"].get("profile"):
         top = max(profile, key=lambda entry: entry["cycles"])
@@ -119,7 +119,7 @@ def _of_accelerator(result: Json, name: str) -> Bottleneck:
     kind = max(causes, key=lambda cause: causes[cause])
     reasons = {BANDWIDTH: "its own beats", LATENCY: "the memory", CONTENTION: "other masters"}
     return Bottleneck(
-        kind, "", f"{evidence}, about {a_job(causes[kind])} of them for {reasons[kind]}"
+        kind, "", f"{evidence}, an estimated {a_job(causes[kind])} of them for {reasons[kind]}"
     )
 
 

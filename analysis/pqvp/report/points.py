@@ -9,7 +9,7 @@ from pqvp.report import bottleneck as rule
 from pqvp.report.columns import JOB_TIME, setting
 from pqvp.report.rerun import Commands, written
 from pqvp.report.sources import Records, Study
-from pqvp.sweeps.goals import Row, number
+from pqvp.sweeps.goals import Cell, Row, number
 
 _WORK = ("name", "scheme", "operation", "rings", "elf", "script")
 
@@ -107,17 +107,24 @@ def read_points(study: Study, records: Records, catalogue: Catalogue) -> list[Po
 
 
 def _without_constants(points: list[Point]) -> list[Point]:
-    """A label leaves out what its variant never changes, and the name of an only variant."""
-    seen: dict[tuple[object, str], set[str]] = {}
+    """A label keeps the axes that its variant sweeps, and those on which all variants compare."""
+    values: dict[str, dict[Cell, set[str]]] = {}
     for point in points:
         for axis, text in point.choices.items():
-            seen.setdefault((point.cells.get("variant"), axis), set()).add(text)
+            values.setdefault(axis, {}).setdefault(point.cells.get("variant"), set()).add(text)
+    variants = {point.cells.get("variant") for point in points}
+    shared = {
+        axis
+        for axis, by_variant in values.items()
+        if by_variant.keys() == variants and len(set().union(*by_variant.values())) > 1
+    }
     has_names = len({point.name for point in points}) > 1
     trimmed = []
     for point in points:
-        variant = point.cells.get("variant")
         choices = {
-            axis: text for axis, text in point.choices.items() if len(seen[variant, axis]) > 1
+            axis: text
+            for axis, text in point.choices.items()
+            if axis in shared or len(values[axis][point.cells.get("variant")]) > 1
         }
         name = point.name if has_names or not choices else ""
         trimmed.append(replace(point, name=name, choices=choices))

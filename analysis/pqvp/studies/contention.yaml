@@ -9,7 +9,7 @@ set: {workload.jobs: 200, acc.ring: saber, acc.beta: 4, acc.gamma: 4}
 axes:
   traffic.load: [0, 0.2, 0.4, 0.6, 0.8]
 variants:
-  in turn:
+  in turn: {}
   "in turn, long background bursts": {set: {traffic.burst: 128}}
   priority: {set: {bus.arbitration: priority, acc.priority: 1}}
   "priority, long background bursts":

@@ -5,7 +5,7 @@ description: >
   stays at 250 MHz. The bus's width and the memory's latency decide where the gain ends.
 platform: xnet
 fidelity: at
-set: {workload.jobs: 8, acc.ring: saber, acc.alpha: 16}
+set: {workload.jobs: 200, acc.ring: saber, acc.alpha: 16}
 axes:
   width of the core:
     acc.beta: [1, 2, 4, 8]

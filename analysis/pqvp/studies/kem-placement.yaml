@@ -9,7 +9,7 @@ fidelity: at
 set: {workload.scheme: saber, workload.operation: all, workload.jobs: 1, workload.baseline: false}
 variants:
   Saber in software: {set: {workload.offload: false}}
-  Saber with COPMA:
+  Saber with COPMA: {}
   Saber with Keccak: {set: {keccak.enabled: true, workload.offload_products: false}}
   Saber with COPMA + Keccak: {set: {keccak.enabled: true}}
   Saber on the coprocessor: {platform: copma-coprocessor}

@@ -5,7 +5,7 @@ description: >
   all four, so SMALL is the link: it meets x-net and COPMA in Saber's ring, and the LFSR units in
   binary Ring-LWE's. Compare points only within a ring.
 fidelity: at
-set: {workload.jobs: 8}
+set: {workload.jobs: 200}
 variants:
   x-net: {platform: xnet, axes: {acc.ring: [saber], acc.beta: [1, 2]}}
   COPMA: {platform: copma, axes: {acc.ring: [saber], acc.v: [16, 64, 128]}}

@@ -11,11 +11,11 @@ axes:
   bus.width: [32, 64]
   ram.latency: [2, 40]
 variants:
-  SMALL: {platform: small, axes: {acc.u: [2, 4]}}
-  COPMA: {platform: copma, axes: {acc.v: [16, 64]}}
-  x-net: {platform: xnet}
-  SMALL + Keccak: {platform: small, set: {keccak.enabled: true}, axes: {acc.u: [2, 4]}}
-  COPMA + Keccak: {platform: copma, set: {keccak.enabled: true}, axes: {acc.v: [16, 64]}}
+  SMALL: {platform: small, axes: {acc.u: [4, 8]}}
+  COPMA: {platform: copma, set: {bus.width: 64}, axes: {acc.v: [16, 64]}}
+  x-net: {platform: xnet, set: {bus.width: 64}}
+  Keccak alone: {platform: small, set: {acc.enabled: false, keccak.enabled: true}}
+  SMALL + Keccak: {platform: small, set: {keccak.enabled: true}, axes: {acc.u: [4, 8]}}
 constraints:
   - area.total.luts <= 10000
 objectives: {workload.operations.decaps.time_ns: min, area.total.luts: min}
