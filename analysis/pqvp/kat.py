@@ -25,6 +25,7 @@ class Verdict:
     computed: dict[str, bytes]
     """By the record's names."""
     faults: tuple[str, ...]
+    warnings: tuple[str, ...] = ()
 
     @property
     def full_record(self) -> dict[str, bytes]:
@@ -51,9 +52,12 @@ def run_cases(config: Config, cases: Sequence[Case]) -> Iterator[Batch]:
         some = cases[first : first + _CASES_A_RUN]
         result = _simulate(config, [case.job for case in some])
         workload = result.data["workload"]
+        may_fail = result.data["config"]["workload"]["scheme"].startswith("brlwe")
         done = workload["jobs"]
         outputs = workload.get("outputs", [])[:done]
-        verdicts = [_judge(*pair) for pair in zip(some[:done], outputs, strict=True)]
+        verdicts = [
+            _judge(*pair, may_fail=may_fail) for pair in zip(some[:done], outputs, strict=True)
+        ]
         if not result.ok and done < len(some):
             verdicts.append(Verdict(some[done], {}, (_breakdown(some[done], result),)))
         yield Batch(result, verdicts)
@@ -70,7 +74,9 @@ def _simulate(config: Config, jobs: list[Json]) -> Result:
         return simulator.simulate(replace(config, data=config.data | {"workload": workload}))
 
 
-def _judge(case: Case, outputs: Json) -> Verdict:
+def _judge(case: Case, outputs: Json, *, may_fail: bool) -> Verdict:
+    """A scheme that `may_fail` sometimes decrypts wrongly. The simulator has checked that too."""
+    warnings = []
     computed: dict[str, bytes] = {}
     faults: dict[str, str] = {}
     for operation, made in outputs.items():
@@ -81,6 +87,10 @@ def _judge(case: Case, outputs: Json) -> Verdict:
         for name in OUTPUTS[operation]:
             own, got = case.names[name], bytes.fromhex(made[name])
             first = computed.setdefault(own, got)
+            if may_fail and got != first:
+                problem = "does not decrypt to its message, which is the scheme's own failure"
+                warnings.append(_fault(case, case.record.place, problem))
+                continue
             field = case.expected.get(name)
             wanted, source = (field.value, "the file") if field else (first, "encaps")
             if got == wanted or name in faults:
@@ -91,7 +101,7 @@ def _judge(case: Case, outputs: Json) -> Verdict:
                 f"and {source} has {wanted[byte]:02X}"
             )
             faults[name] = _fault(case, (field or case.record).place, problem)
-    return Verdict(case, computed, tuple(faults.values()))
+    return Verdict(case, computed, tuple(faults.values()), tuple(warnings))
 
 
 def _breakdown(case: Case, result: Result) -> str:

@@ -81,6 +81,8 @@ def cases_of(records: Sequence[Record], dialect: Dialect) -> list[Case]:
     cases = [_case(record, dialect) for record in records]
     if len(cases) > 1:
         _refuse_if_cut_off(cases[-1], cases[-2].record)
+    else:
+        _refuse_half_a_pair(cases[0])
     return cases
 
 
@@ -136,12 +138,21 @@ def _refuse_if_cut_off(last: Case, before: Record) -> None:
     """A file that ends between two lines would otherwise pass with fewer checks."""
     filled, usual = last.record.filled, before.filled
     stops_early = len(filled) < len(usual) and filled == usual[: len(filled)]
-    if stops_early and last.expected and len(last.record.fields) <= len(filled) + 1:
+    if stops_early and len(last.record.fields) <= len(filled) + 1:
         raise _refusal(
             last.record,
             f"ends before byte 0 of {usual[len(filled)]}, which the record above it has; "
             "the file seems cut off",
         )
+
+
+def _refuse_half_a_pair(only: Case) -> None:
+    """With no record to compare it with, it is cut off if it ends inside an operation's outputs."""
+    for first, second in (OUTPUTS["keygen"], OUTPUTS["encaps"]):
+        ends_here = first in only.expected and only.record.filled[-1] == only.names[first]
+        if ends_here and not only.has(second):
+            problem = f"ends before byte 0 of {only.names[second]}; the file seems cut off"
+            raise _refusal(only.record, problem)
 
 
 def _refusal(record: Record, problem: str) -> InputError:

@@ -70,7 +70,8 @@ def rtl_sources(config: Config) -> dict[str, Json]:
     """What Verilator is given for each accelerator: top, files, parameters and defines."""
     exit_status, output = _call(["rtl"], config.data, capture=True)
     if exit_status != 0:
-        raise PqvpError(f"the simulator refused {config.name}")
+        error = InputError if exit_status == ExitStatus.BAD_INPUT else PqvpError
+        raise error(f"the simulator refused {config.name}")
     return dict(json.loads(output))
 
 

@@ -1,6 +1,7 @@
 """`pqvp kat` on vector files as they come, and on broken ones."""
 
 import hashlib
+import json
 import re
 import shutil
 
@@ -121,7 +122,11 @@ BROKEN = {
     "cut in a name": (lambda text: text[:-69], "in.rsp:22: ss is not `name = value`"),
     "cut after a seed": (
         lambda text: text[: text.rindex("pk =")],
-        "in.rsp:17: count 2 has no output to check",
+        "in.rsp:17: count 2 ends before byte 0 of pk",
+    ),
+    "cut in the first record": (
+        lambda text: text[: text.index("sk =")],
+        "in.rsp:3: count 0 ends before byte 0 of sk",
     ),
     "cut after a count": (lambda text: text + "count = 3\n", "in.rsp:24: count 3 lacks sk and ct"),
     "a request": (lambda text: REQUEST, "in.rsp:3: count 0 has no output to check"),
@@ -170,6 +175,21 @@ def test_a_record_with_some_outputs_passes_with_a_warning(kat, answers):
     assert done.returncode == 0
     assert "1 record passed, with 1 output checked" in done.stdout
     assert "in.rsp:1: count 0 has no pk, sk and ct to check" in done.stderr
+
+
+def test_the_scheme_s_own_decryption_failure_is_named_and_is_no_fault(kat, simulate, tmp_path):
+    seed = f"{754:096x}"
+    done = kat(f"count = 0\nseed = {seed}\n", "--write", "-", scheme="brlwe512", platform="lfsr")
+    assert (done.returncode, "ss = " in done.stdout) == (0, True)
+    assert "count 0: does not decrypt to its message" in done.stderr
+
+    # More jobs than the preset's eight, which the file overrides, and than the baseline's.
+    (tmp_path / "jobs.json").write_text(json.dumps([{"seed": "00" * 48}] * 9 + [{"seed": seed}]))
+    settings = {"name": "kem", "scheme": "brlwe512", "input": tmp_path / "jobs.json"}
+    result = simulate("lfsr", {f"workload.{key}": value for key, value in settings.items()})
+    assert (result["workload"]["jobs"], result["workload"]["decryption_failures"]) == (10, 1)
+    assert result["workload"]["operations"]["decaps"]["speedup"] > 1
+    assert "in 1 of 10 jobs" in result["warnings"][0]
 
 
 def test_more_records_than_one_simulation_takes_are_all_judged(kat, tmp_path):

@@ -57,7 +57,7 @@ def execute(arguments: Namespace) -> int:
 
     with redirect_stdout(sys.stderr) if outputs.is_stdout(arguments.write) else nullcontext():
         print_verdicts(config.name, result, verdicts, len(cases))
-    terminal.warn(_unchecked(cases))
+    terminal.warn([*_unchecked(cases), *(text for each in verdicts for text in each.warnings)])
     if not result.ok:
         terminal.tell(f"pqvp: {result.status}: {result.message}")
     if arguments.write and passed:

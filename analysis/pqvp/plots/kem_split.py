@@ -27,6 +27,7 @@ _PARTS = {
 }
 _ROOM_FOR_TOTALS = 1.42
 _LEAST_LABELLED_PERCENT = 7
+_BOUND_NOTE = "Bound: the speed-up with an infinitely fast multiplier."
 _GAP = 0.55
 _ROW_INCHES = 0.3
 
@@ -59,6 +60,7 @@ def draw(platform: str, runs: Sequence[Run]) -> Figure:
         ]
     )
     notes = ["Waiting: for an accelerator. Driver: starting its jobs, and laying out their data."]
+    notes += [_BOUND_NOTE] if any("bound" in bar.remark for bar in bars) else []
     notes += [captions.CONTENTION_NOTE] if any(bar.untrusted for bar in bars) else []
     scheme = figures["config"]["workload"]["scheme"]
     figure = style.captioned_figure(
@@ -100,6 +102,8 @@ def _bars(figures: Json, runs: Sequence[Run]) -> list[_Bar]:
             label += captions.CONTENTION_MARK if run.misses_contention else ""
             own = run.figures["workload"]["operations"][name] if run.ok else {"split": {}}
             speedup = f", speed-up {captions.speedup(own['speedup'])}" if "speedup" in own else ""
+            if "bound_speedup" in own:
+                speedup += f" (bound {captions.speedup(own['bound_speedup'])})"
             remark = speedup if run.ok else run.outcome
             bars.append(_Bar(y, label, own["split"], remark, run.misses_contention))
             y += 1
@@ -111,7 +115,7 @@ def _draw_cycles(axes: Axes, bars: Sequence[_Bar]) -> None:
     axes.set_yticks([bar.y for bar in bars], [bar.label for bar in bars])
     axes.set_ylim(bars[-1].y + 0.6, -0.6)
     axes.set_ylabel("operation")
-    ends = [bar.cycles * (_ROOM_FOR_TOTALS + 0.5 * bool(bar.remark)) for bar in bars]
+    ends = [bar.cycles * (_ROOM_FOR_TOTALS + 0.034 * len(bar.remark)) for bar in bars]
     axes.set_xlim(0, max(ends))
     axes.xaxis.set_major_locator(MaxNLocator(6))
     axes.xaxis.set_major_formatter(EngFormatter(sep=" "))

@@ -71,6 +71,14 @@ Baseline measure_baseline(const std::string& configuration, const std::string& s
   software["simulation"]["max_time"] = 0;
   software["workload"].update(
       {{"scheme", scheme}, {"jobs", jobs}, {"offload", false}, {"device", ""}, {"gdb", -1}});
+  const MemoryFile first_jobs;
+  if (const std::string input = software["workload"].value("input", ""); !input.empty()) {
+    Json given = Json::parse(std::ifstream(input), nullptr, false);
+    if (!given.is_array() || std::ssize(given) < jobs) return {.problem = input + " has changed"};
+    given.erase(given.begin() + jobs, given.end());
+    std::ofstream(first_jobs.path()) << given;
+    software["workload"]["input"] = first_jobs.path();
+  }
 
   const Json result = result_of(software);
   if (!result.is_object()) return {.problem = "its simulation left no result"};

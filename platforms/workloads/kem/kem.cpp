@@ -31,7 +31,7 @@ void Kem::declare(Parameters& p) {
   p.choice("operation", operation_, operations,
            "What a job runs: all is keygen, encaps and decaps. Only Scloud+ has the last three.");
   p.integer("jobs", jobs_, {0, most_jobs}, "jobs",
-            "Each has keys of its own. 0 is one job, or with input all that the file has.");
+            "Each has keys of its own. 0 is one job. With input, the file decides.");
   p.choice("corrupt", corruption_, {"none", "first", "last", "random"},
            "Which bit of the ciphertext is flipped before it is decapsulated.");
   p.text("path", "input", input_,
@@ -94,11 +94,7 @@ void Kem::check() {
     jobs_ = std::max<std::int64_t>(jobs_, 1);
   } else {
     given_jobs_ = kem::read_jobs(input_, *places_.kem, native());
-    if (jobs_ > std::ssize(given_jobs_)) {
-      throw InputError("jobs", fmt::format("is {}, but {} has only {}; leave it out", jobs_, input_,
-                                           given_jobs_.size()));
-    }
-    if (jobs_ == 0) jobs_ = std::ssize(given_jobs_);
+    jobs_ = std::ssize(given_jobs_);
   }
   if (baseline_jobs_ == 0) {
     const bool slow = places_.kem->family == PQVP_FAMILY_SCLOUD;
@@ -139,6 +135,12 @@ void Kem::commit() {
 
 void Kem::warn(std::vector<std::string>& warnings) const {
   FirmwareWorkload::warn(warnings);
+  if (const std::int64_t failures = session_->decryption_failures()) {
+    warnings.push_back(fmt::format(
+        "in {} of {} jobs decapsulation gave another secret than encapsulation, as the native code "
+        "does: the scheme failed, or the keys are no pair",
+        failures, jobs()));
+  }
   if (!baseline_.problem.empty()) {
     warnings.push_back("there is no speed-up, since the software baseline failed: " +
                        baseline_.problem);
@@ -165,6 +167,8 @@ void Kem::report(Statistics& out, double /*simulated_seconds*/) const {
                  "1/s", "The same for each second of simulated time from the first job on."});
   out.push_back({"digest", fmt::format("{:016x}", session_ ? session_->digest() : 0), "",
                  "Hash of all outputs; it is the same wherever they were computed."});
+  out.push_back({"decryption_failures", session_ ? session_->decryption_failures() : 0, "jobs",
+                 "Those that decapsulated their own ciphertext to another secret."});
   out.push_back({"device", places_.device, "", "The multiplier or core that it used, if any."});
   out.push_back({"keccak", places_.keccak, "", "The Keccak engine that it used, if any."});
   for (const kem::Field& field : kem::fields) {

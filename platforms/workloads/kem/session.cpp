@@ -123,6 +123,10 @@ void Session::take_back(Cpu& cpu, const pqvp_kem_outcome& outcome) {
     if (plan_.reports_outputs) keep(field.name, fmt::format("{:02X}", fmt::join(got, "")));
     digest_ = folded(digest_, std::move(got));
   }
+  if (request.operation == PQVP_KEM_DECAPS && step_ != 0 && request.status == PQVP_KEM_OK) {
+    const Values& sent = job_[step_ - 1].outputs;
+    if (sent.ct == request.inputs.ct && sent.ss != request.outputs.ss) ++decryption_failures_;
+  }
   const Spent at_end = spent(cpu);
   keep("cycles", at_end.cycles() - at_begin_.cycles());
   costs_[request.operation].add(at_begin_, at_end, at_begin_.cycles() - asked_at_,

@@ -35,6 +35,7 @@ class Session {
   [[nodiscard]] std::string current() const;
   /// From the first request to the end of the last whole job.
   [[nodiscard]] double seconds() const { return ended_s_ - began_s_; }
+  [[nodiscard]] std::int64_t decryption_failures() const { return decryption_failures_; }
   [[nodiscard]] std::uint64_t digest() const { return digest_; }
   [[nodiscard]] const std::map<Operation, Cost>& costs() const { return costs_; }
   /// The outputs, if the plan asks for them, and the first that was wrong.
@@ -56,6 +57,7 @@ class Session {
   Job job_;
   std::size_t step_ = 0;  ///< in `job_`
   std::int64_t jobs_done_ = 0;
+  std::int64_t decryption_failures_ = 0;
   std::int64_t asked_at_ = 0;  ///< the cycle in which the firmware asked for this request
   Spent at_begin_;
   double began_s_ = 0, ended_s_ = 0;
