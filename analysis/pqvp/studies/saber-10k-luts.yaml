@@ -12,7 +12,7 @@ axes:
   ram.latency: [2, 40]
 variants:
   SMALL: {platform: small, axes: {acc.u: [4, 8]}}
-  COPMA: {platform: copma, set: {bus.width: 64}, axes: {acc.v: [16, 64]}}
+  COPMA: {platform: copma, axes: {acc.v: [16, 64]}}
   x-net: {platform: xnet, set: {bus.width: 64}}
   Keccak alone: {platform: small, set: {acc.enabled: false, keccak.enabled: true}}
   SMALL + Keccak: {platform: small, set: {keccak.enabled: true}, axes: {acc.u: [4, 8]}}
