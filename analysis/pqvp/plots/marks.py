@@ -10,6 +10,7 @@ from matplotlib.artist import Artist
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
+from matplotlib.patches import ConnectionPatch
 from matplotlib.ticker import FuncFormatter, LogLocator, NullFormatter
 from matplotlib.transforms import Bbox
 
@@ -198,6 +199,11 @@ def label_points(
                 and not box.padded(3).count_contains(marks)
             ):
                 taken.append(box)
+                corner = axes.transData.inverted().transform(
+                    (box.x0 if right > 0 else box.x1, box.y0 if up > 0 else box.y1)
+                )
+                leader = ConnectionPatch(place, tuple(corner), "data", shrinkA=4, linewidth=0.5)
+                axes.add_artist(leader).set_in_layout(False)
                 break
             note.remove()
 
