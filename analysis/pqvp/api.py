@@ -9,7 +9,7 @@ from pathlib import Path
 
 import pandas as pd
 
-from pqvp import comparison, outputs, simulator
+from pqvp import comparison, locations, outputs, simulator
 from pqvp.catalogue import FIDELITIES
 from pqvp.config import Config, resolve, with_fidelity
 from pqvp.document import Items, Node, Scalar, Table
@@ -90,7 +90,7 @@ def sweep(
     if isinstance(study, Mapping):
         read = study_from(_node(study, "study"))
     else:
-        read = read_study(Path(study))
+        read = read_study(locations.study(Path(study)))
     with ExitStack() as stack:
         if out is None:
             out = stack.enter_context(tempfile.TemporaryDirectory(prefix="pqvp-"))

@@ -69,8 +69,9 @@ def reported(pqvp, tmp_path_factory):
     }
     (folder / "study.yaml").write_text(json.dumps(study))
     assert pqvp("sweep", "study.yaml", "--out", "out", "--jobs", 1, cwd=folder).returncode == 0
-    for name in ("report-area.png", "report-axis-bus.width.svg", "report-of-mine.png"):
+    for name in ("report-area.png", "report-axis-bus.width.svg", "report-axis-mine.png"):
         (folder / "out" / name).write_text("old")
+    (folder / "out/.pqvp-report").write_text("report-area.png\nreport-axis-bus.width.svg\n")
     done = pqvp("report", "out", cwd=folder, env={"MPLBACKEND": "TkAgg", "DISPLAY": None})
     assert done.returncode == 0, done.stderr
     assert "Warning" not in done.stderr
@@ -80,8 +81,7 @@ def reported(pqvp, tmp_path_factory):
 def test_the_page_leads_with_the_best_point_that_is_valid_and_feasible(reported):
     with (reported / "results.csv").open() as file:
         rows = list(csv.DictReader(file))
-    # The table's own front is the LT point, which ignores the traffic.
-    assert [row["variant"] for row in rows if row["pareto"] == "True"] == ODD_NAMES[1:]
+    assert [row["variant"] for row in rows if row["pareto"] == "True"] == ODD_NAMES[:1]
     text = Page(reported / "report.html").text
     best = f"Best feasible point #3 {ODD_NAMES[0]}, acc.v=64, with time of the workload"
     assert f"{best} {float(rows[2]['time_ns']) / 1000:.2f} µs (simulated)" in text
@@ -116,7 +116,7 @@ def test_the_page_needs_no_other_file_and_names_stay_text(reported):
 def test_plots_are_written_or_explained_and_stale_ones_go(reported):
     plots = ["time", "roofline", "traffic", "axis-variant", "axis-acc.v"]
     expected = {f"report-{name}.{kind}" for name in plots for kind in ("png", "svg")}
-    assert {path.name for path in reported.glob("report-*")} == expected | {"report-of-mine.png"}
+    assert {path.name for path in reported.glob("report-*")} == expected | {"report-axis-mine.png"}
     for name in plots:
         assert (reported / f"report-{name}.png").read_bytes().startswith(b"\x89PNG")
         assert ElementTree.parse(reported / f"report-{name}.svg").getroot().tag.endswith("svg")
@@ -168,6 +168,17 @@ def test_a_scheme_is_limited_by_its_longest_activity(simulate):
     assert bottleneck(result).name == "CPU: hashing"
     assert time_parts(result)["hashing"] == decaps["split"]["hashing"] / decaps["cycles"]
     assert bottleneck(simulate("copma-coprocessor", DECAPS)).name == "core: acc"
+
+
+def test_polling_does_not_make_the_cpu_the_bottleneck(simulate):
+    settings = {"workload.jobs": 1, "workload.baseline": False, "workload.wait": "poll"}
+    assert bottleneck(simulate("copma-coprocessor", settings)).kind == "core"
+
+
+def test_a_memory_that_the_cpu_does_not_feel_is_pointed_out(tmp_path):
+    settings = {"workload.name": "kem", "workload.jobs": 1, "workload.baseline": False}
+    findings = findings_of(tmp_path, set=settings, axes={"ram.latency": [2, 40]})
+    assert any("private port ignores it" in text for text in cautions(findings))
 
 
 def test_a_users_program_is_one_unchecked_job(build_firmware, tmp_path):

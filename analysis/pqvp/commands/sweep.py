@@ -45,6 +45,8 @@ def execute(arguments: Namespace) -> int:
     )
     print_sweep(study, tally)
     terminal.tell(f"Wrote {arguments.out / TABLE}")
+    if (arguments.out / "report.html").exists():
+        terminal.warn(["the report in that folder is of the earlier table; run pqvp report again"])
     return tally.exit_status
 
 

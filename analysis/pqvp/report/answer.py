@@ -45,6 +45,11 @@ def cautions(findings: Findings) -> list[str]:
             f"In {counted(parallel, 'point')}, several accelerators work side by side: the time a "
             "job is the run's time over all their jobs, and the bottleneck is the busiest one's."
         )
+    if _memory_misses_the_cpu(findings):
+        found.append(
+            "The memory's timing varies, but the CPU's private port ignores it, so only the "
+            "accelerators feel it; cpu.port: shared puts the CPU's loads and stores on the bus."
+        )
     if doubted := [each for each in findings.points if _is_refuted(each)]:
         found.append(f"RTL does not confirm {counted(len(doubted), 'point')} of the front.")
     for points in findings.contests.values():
@@ -69,7 +74,18 @@ def confirmation(point: Point) -> str:
     error = point.figure("confirm.time_error")
     timing = "the same time" if not error else f"the model's time is {format_error(error)} off"
     missed = ", but a constraint is missed" if _is_refuted(point) else ""
-    return f"the same outputs, and {timing}{missed}"
+    compared = point.settings.get("workload.name") not in ("firmware", "registers")
+    outputs = "the same outputs" if compared else "it ran to its end, with no outputs compared"
+    return f"{outputs}, and {timing}{missed}"
+
+
+def _memory_misses_the_cpu(findings: Findings) -> bool:
+    timing = (".latency", ".banks", ".row_size", ".row_hit", ".row_miss")
+    return any(axis.endswith(timing) for axis in findings.study.axes) and any(
+        each.settings.get("workload.name") in ("kem", "firmware")
+        and "shared" not in (text for key, text in each.settings.items() if key.endswith(".port"))
+        for each in findings.finished
+    )
 
 
 def _is_refuted(point: Point) -> bool:

@@ -62,11 +62,17 @@ def bottleneck(result: Json) -> Bottleneck:
     parts = time_parts(result)
     if not parts:
         return Bottleneck(UNKNOWN, "", "no accelerator or CPU counted cycles in this run")
-    if "firmware" in result:
+    found = _of_largest_part(result, parts)
+    # A CPU that polls an accelerator waits for the bus too, but is not the limit.
+    if "firmware" in result and found.kind in (CPU, DRIVER):
         cpu = result["devices"][cpu_name(result)]
         if 2 * cpu["bus_wait_cycles"] > cpu["cycles"]:
             share = cpu["bus_wait_cycles"] / cpu["cycles"]
             return Bottleneck(CPU, "bus accesses", f"the CPU waits for the bus {_of_time(share)}")
+    return found
+
+
+def _of_largest_part(result: Json, parts: dict[str, float]) -> Bottleneck:
     if result["workload"].get("operations"):
         return _of_scheme(result, parts)
     rest = parts.get("driver", 0) + parts.get("software", 0)
@@ -113,14 +119,15 @@ def _of_accelerator(result: Json, name: str) -> Bottleneck:
     evidence = (
         f"in its mean job, {name} advances for {a_job(core)} cycles and stalls for {a_job(stall)}"
     )
-    if core >= stall:
+    if core >= 2 * stall:
         return Bottleneck(CORE, name, evidence)
     causes = _stall_causes(result, device)
     kind = max(causes, key=lambda cause: causes[cause])
     reasons = {BANDWIDTH: "its own beats", LATENCY: "the memory", CONTENTION: "other masters"}
-    return Bottleneck(
-        kind, "", f"{evidence}, an estimated {a_job(causes[kind])} of them for {reasons[kind]}"
-    )
+    evidence += f", an estimated {a_job(causes[kind])} of them for {reasons[kind]}"
+    if core >= stall:
+        return Bottleneck(CORE, name, f"{evidence}, whose relief may gain as much")
+    return Bottleneck(kind, "", evidence)
 
 
 def _stall_causes(result: Json, device: Json) -> dict[str, float]:

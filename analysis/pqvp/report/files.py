@@ -12,6 +12,9 @@ from pqvp.report.points import read_points
 
 PAGE = "report.html"
 
+_WRITTEN = ".pqvp-report"
+"""The names of the last report's files, so that only those are ever removed."""
+
 
 def read_findings(folder: Path) -> Findings:
     catalogue = simulator.describe()
@@ -34,7 +37,10 @@ def write_report(findings: Findings, out: Path) -> list[Path]:
     outputs.check_files([(path, Place(str(out))) for path in files], ())
     for path, content in files.items():
         outputs.write_whole(path, content)
-    for path in out.iterdir():
-        if FILE_NAME.fullmatch(path.name) and path not in files and path.is_file():
-            path.unlink()
+    record = out / _WRITTEN
+    earlier = record.read_text(errors="replace").splitlines() if record.is_file() else []
+    for name in filter(FILE_NAME.fullmatch, earlier):
+        if out / name not in files:
+            (out / name).unlink(missing_ok=True)
+    outputs.write_whole(record, "".join(f"{path.name}\n" for path in files).encode())
     return list(files)

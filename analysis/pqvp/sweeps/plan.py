@@ -17,7 +17,7 @@ from pqvp.sweeps.keys import MAX_POINTS, Choice, check_key, choices, known_keys,
 from pqvp.sweeps.settings import Axis, Setting, key_of
 from pqvp.sweeps.study import Study, Variant
 
-_NEVER_COMPETE = ("workload.name", "fidelity", "simulation.seed")
+_NEVER_COMPETE = ("workload.name", "workload.jobs", "fidelity", "simulation.seed")
 _NOT_IN_A_SWEEP = ("workload.output", "workload.folder", "workload.gdb")
 
 _Values = list[tuple[Setting, Sequence[Choice]]]

@@ -14,6 +14,7 @@ from pqvp.sweeps.rows import Columns, encode, flatten
 from pqvp.sweeps.settings import key_of
 
 _SECTIONS = ("clocks", "bus", "simulation", "workload")
+_NOT_VALID = "its times are too low, since an LT master shares the bus"
 _LAST = ("config", "provenance", "format")
 
 
@@ -101,7 +102,8 @@ class Table:
 
     def _unmet(self, row: Row) -> str | None:
         complaints = (each.complaint(row) for each in self._plan.study.constraints)
-        return "; ".join(filter(None, complaints)) or None
+        validity = None if row["bus.contention_modelled"] else _NOT_VALID
+        return "; ".join(filter(None, (validity, *complaints))) or None
 
     def _cost(self, row: Row) -> tuple[float, ...] | None:
         return cost_of(row, self._plan.study.objectives) if row["feasible"] else None
