@@ -139,7 +139,7 @@ void Interpreter::translate(Block& block) {
 void Interpreter::append(Block& block, const Site& site) {
   const Instruction& in = site.instruction;
   const auto index = static_cast<std::uint8_t>(block.instructions);
-  if (hart_.observer != nullptr && in.among(jal, jalr)) {
+  if (hart_.observer != nullptr && in.among(jal, jalr) && !in.spins()) {
     block.operations.push_back(report_jump(in, block.cycles + site.cycles + config_.taken_branch));
   }
   block.operations.push_back(

@@ -72,6 +72,8 @@ class PerfettoFile::Message {
 };
 
 PerfettoFile::PerfettoFile(std::filesystem::path path) : path_(std::move(path)) {
+  std::error_code shows_on_opening;
+  std::filesystem::create_directories(path_.parent_path(), shows_on_opening);
   out_.rdbuf()->pubsetbuf(nullptr, 0);
   out_.open(path_, std::ios::binary);
   if (!out_) error_ = errno;

@@ -13,7 +13,7 @@ def test_a_chain_of_files_overrides_key_by_key(simulate, platform):
     assert config["devices"]["ram"]["latency"] == 7
     assert config["devices"]["ram"]["size"] == 4 * 2**20
     assert config["workload"]["jobs"] == 3
-    assert list(config["devices"]) == ["ram", "acc", "traffic"]
+    assert list(config["devices"]) == ["cpu", "ram", "acc", "traffic"]
 
 
 def test_a_mistake_is_blamed_on_the_file_that_holds_it(refusal, platform):
@@ -43,7 +43,7 @@ def test_null_removes_a_device_and_restores_a_default(simulate, platform):
     file = platform("extends: base.yaml\nbus: {width: null}\ndevices: {traffic: null}\n")
     config = simulate(file)["config"]
     assert config["bus"]["width"] == default_width != 128
-    assert list(config["devices"]) == ["ram", "acc"]
+    assert list(config["devices"]) == ["cpu", "ram", "acc"]
 
 
 def test_a_heading_with_nothing_under_it_removes_nothing(simulate, platform):
@@ -103,7 +103,7 @@ def test_set_reaches_every_section(simulate):
 
 def test_set_adds_and_removes_devices(simulate):
     settings = {"traffic": None, "rom.type": "memory", "rom.base": 0, "rom.size": "4KiB"}
-    assert list(simulate("xnet", settings)["devices"]) == ["ram", "acc", "rom"]
+    assert list(simulate("xnet", settings)["devices"]) == ["cpu", "ram", "acc", "rom"]
 
 
 @pytest.mark.parametrize(

@@ -324,7 +324,7 @@ def test_a_comparison_is_reported_with_the_fidelity_that_could_not_run(
 def test_a_sweep_in_which_nothing_ran_right_has_a_page(pqvp, tmp_path):
     findings_of(tmp_path / "out", set={"simulation.max_time": "1 us"})
     assert pqvp("report", tmp_path / "out", "--out", tmp_path / "page").returncode == 0
-    assert [path.name for path in (tmp_path / "page").iterdir()] == ["report.html"]
+    assert [path.name for path in (tmp_path / "page").glob("[!.]*")] == ["report.html"]
     text = Page(tmp_path / "page/report.html").text
     assert "No point ran right." in text
     assert "time_limit" in text

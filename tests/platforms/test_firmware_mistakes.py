@@ -250,9 +250,15 @@ def test_a_jump_to_itself_waits_for_an_interrupt_whatever_the_quantum(bare, on_p
 
 def test_ctrl_c_shows_where_the_firmware_stands(program):
     elf = program('start(); printf("ready\\npartial"); while (ACC(JOBS) != 2)')
-    command = [sys.executable, "-m", "pqvp", "run", "xnet", "--elf", elf]
+    command = [sys.executable, "-m", "pqvp", "run", "xnet", "--elf", elf, "--max-wall-time=20s"]
     pipe = subprocess.PIPE
-    with subprocess.Popen(command, stdout=pipe, stderr=pipe, text=True) as process:
+
+    def hear_ctrl_c():  # A shell's background job ignores it, and so would its children.
+        signal.signal(signal.SIGINT, signal.SIG_DFL)
+
+    with subprocess.Popen(
+        command, stdout=pipe, stderr=pipe, text=True, preexec_fn=hear_ctrl_c
+    ) as process:
         assert process.stdout.readline() == "ready\n"
         process.send_signal(signal.SIGINT)
         assert "interrupt path" in process.stderr.read()

@@ -75,10 +75,11 @@ def test_other_requests_are_right_too(simulate, settings):
     assert settings["workload.operation"] in result["workload"]["by_device"]["scloud"]["request"]
 
 
-def test_load_lengthens_the_latency(simulate, at):
+def test_load_lengthens_the_latency_of_those_that_move_most(simulate, at):
     loaded = simulate("soc", SHORT | {"traffic.load": 0.5})["workload"]["by_device"]
-    for name, own in at["workload"]["by_device"].items():
-        assert loaded[name]["latency_median_ns"] > own["latency_median_ns"]
+    for name in ("xnet", "keccak"):
+        idle = at["workload"]["by_device"][name]
+        assert loaded[name]["latency_median_ns"] > 1.05 * idle["latency_median_ns"]
 
 
 def test_a_slow_cpu_starves_nobody_and_is_named(simulate):

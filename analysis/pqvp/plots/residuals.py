@@ -107,7 +107,8 @@ def _draw_residuals(axes: Axes, rows: dict[int, Row]) -> None:
             transform=axes.get_yaxis_transform(),
         )
     margin = 1 + 0.15 * (max(everything) - min(everything))
-    axes.set_xlim(min(everything) - margin, max(everything) + margin)
+    room_for_label = 0.2 * (max(everything) - min(everything))
+    axes.set_xlim(min(everything) - margin, max(everything) + margin + room_for_label)
     axes.xaxis.set_major_locator(MaxNLocator(5, integer=True))
     axes.set_title("residual")
     axes.set_xlabel("ours - paper (cycles)")
