@@ -61,7 +61,7 @@ std::uint64_t with_half(std::uint32_t number, std::uint64_t count, std::uint64_t
 
 }  // namespace
 
-std::string name_of(Cause cause) {
+const char* name_of(Cause cause) {
   switch (cause) {
     case Cause::fetch_fault:
       return "instruction access fault";

@@ -30,7 +30,7 @@ constexpr std::uint32_t bit_of(Cause interrupt) {
   return 1U << (static_cast<std::uint32_t>(interrupt) & 31U);
 }
 /// Such as "illegal instruction".
-std::string name_of(Cause cause);
+const char* name_of(Cause cause);
 
 struct Trap {
   Cause cause = Cause::illegal_instruction;

@@ -65,7 +65,7 @@ Statistics FirmwareReport::statistics() const {
   if (exit) out = {{"exit_code", exit->code}, {"exit_by", exit->by}};
   out.insert(out.end(), {{"pc", Number{pc}}, {"symbol", symbol}});
   if (trap) {
-    out.insert(out.end(), {{"trap.cause", name_of(trap->cause)},
+    out.insert(out.end(), {{"trap.cause", std::string(name_of(trap->cause))},
                            {"trap.mcause", Number{static_cast<std::uint32_t>(trap->cause)}},
                            {"trap.mtval", Number{trap->value}},
                            {"trap.pc", Number{trap->pc}},

@@ -228,7 +228,7 @@ std::int64_t FirmwareRun::progress() const {
   return timed || cpu.debugged() ? counts.cycles : counts.instructions;
 }
 
-std::string FirmwareRun::pending() const {
+const char* FirmwareRun::pending() const {
   const auto& idling = processor_.cpu.idling();
   if (!idling) return "the firmware";
   return idling->asleep ? "an interrupt, with the CPU asleep in wfi" : "an interrupt";

@@ -37,7 +37,7 @@ class FirmwareRun final : public sc_core::sc_module, private CpuEnvironment {
 
   /// Grows while the CPU runs, or has a timer to wait for.
   [[nodiscard]] std::int64_t progress() const;
-  [[nodiscard]] std::string pending() const;
+  [[nodiscard]] const char* pending() const;
   /// After the simulation. To a hang or a limit it adds where the CPU stands.
   FirmwareReport conclude(std::optional<FailureReport>& failure);
   void warn(std::vector<std::string>& warnings) const;

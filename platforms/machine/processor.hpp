@@ -14,7 +14,7 @@ class Processor final : public sc_core::sc_module {
  public:
   /// Comes after all of the platform's devices. Throws an InputError if it has no CPU, or if a
   /// device is in a peripheral's way.
-  Processor(const sc_core::sc_module_name& name, Platform& platform, CpuEnvironment& environment,
+  Processor(const sc_core::sc_module_name& name, Platform& on, CpuEnvironment& environment,
             std::ostream& output, std::string input, Finisher::Handler on_finish);
 
   /// From the CPU's process. It gives each accelerator a soft reset, which takes time.

@@ -8,16 +8,16 @@ namespace pqvp {
 class StopSignals {
  public:
   StopSignals() {
-    handle_with([](int number) { held_ = number; });
+    handle_with([](int number) { arrived = number; });
   }
   StopSignals(const StopSignals&) = delete;
   StopSignals& operator=(const StopSignals&) = delete;
   ~StopSignals() {
     handle_with(SIG_DFL);
-    if (held()) std::raise(held_);
+    if (held()) std::raise(arrived);
   }
 
-  [[nodiscard]] static bool held() { return held_ != 0; }
+  [[nodiscard]] static bool held() { return arrived != 0; }
 
  private:
   static void handle_with(void (*handler)(int)) {
@@ -26,7 +26,7 @@ class StopSignals {
     }
   }
 
-  static inline volatile std::sig_atomic_t held_ = 0;
+  static inline volatile std::sig_atomic_t arrived = 0;
 };
 
 }  // namespace pqvp
