@@ -10,6 +10,8 @@ function(pqvp_precompile name)
   target_precompile_headers(${name} PRIVATE ${arg_HEADERS})
   foreach(target IN LISTS arg_FOR)
     target_precompile_headers(${target} REUSE_FROM ${name})
+    # GCC refuses the header unless both were compiled with the same macros.
+    target_link_libraries(${target} PRIVATE fmt::fmt)
   endforeach()
 endfunction()
 
@@ -26,6 +28,6 @@ if(PQVP_TESTS)
   pqvp_precompile(
     pqvp_test_headers
     HEADERS ${headers} <gmock/gmock.h>
-    LIBRARIES pqvp_test_main
+    LIBRARIES pqvp_test_main fmt::fmt
     FOR ${tests})
 endif()

@@ -1,5 +1,5 @@
 find_package(benchmark QUIET)
-if(benchmark_FOUND)
+if(benchmark_FOUND AND NOT PQVP_SANITIZE)
   add_executable(pqvp-bench keccak_speed.cpp main.cpp saber_speed.cpp scloud_speed.cpp)
   target_link_libraries(pqvp-bench PRIVATE benchmark::benchmark pqvp_platform)
 
