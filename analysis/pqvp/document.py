@@ -4,7 +4,6 @@ Scalars stay text. What `016` or `no` means is decided by the parameter that tak
 YAML's own guesses.
 """
 
-import codecs
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
@@ -16,10 +15,15 @@ from ruamel.yaml.error import MarkedYAMLError, YAMLError
 from ruamel.yaml.reader import ReaderError
 
 from pqvp.errors import InputError, Place, shown
+from pqvp.input_files import read_text
 
 MAX_BYTES = 256 * 1024
 MAX_VALUES = 10_000
 MAX_DEPTH = 16
+
+_TYPESET = tuple("\u2018\u2019\u201a\u201c\u201d\u201e\u00ab\u2013\u2014\u2212")
+"""The curly quotes and long dashes that a word processor puts in place of ", ' and -."""
+_NUMBER_WITH_COMMAS = re.compile(r"(?:\d+,\d+|[1-9]\d{0,2}(?:,\d{3})+)(?: *[^\W\d]+| *%)?")
 
 
 @dataclass(frozen=True)
@@ -61,9 +65,10 @@ def spelled(node: Node) -> str:
 
 def read_document(path: Path) -> Node | None:
     """The file's one document, or None if it holds only comments and blank lines."""
-    text = _plainly_spaced(read_text(path), path)
+    fix = "check that it is the right one, or split it"
+    text = _plainly_spaced(read_text(path, "a YAML file", MAX_BYTES, fix), path)
     try:
-        return _TreeBuilder(path, YAML(typ="safe", pure=True).parse(text)).document()
+        return _TreeBuilder(path, text).document()
     except MarkedYAMLError as error:
         raise _syntax_error(error, path) from None
     except ReaderError as error:
@@ -78,32 +83,6 @@ def read_document(path: Path) -> Node | None:
 
 def _place(path: Path, lines_before: int) -> Place:
     return Place(f"{path}:{lines_before + 1}", path.parent)
-
-
-def read_text(path: Path) -> str:
-    """With every line ending as a newline."""
-    whole_file = Place(str(path))
-    try:
-        with path.open("rb") as file:
-            data = file.read(MAX_BYTES + 1)
-    except IsADirectoryError:
-        raise InputError("is a folder; name a YAML file", whole_file) from None
-    except OSError as error:
-        raise InputError(f"cannot be read: {error.strerror}", whole_file) from None
-    if len(data) > MAX_BYTES:
-        raise InputError(
-            f"is larger than the limit of {MAX_BYTES // 1024} KiB; is it the right file?",
-            whole_file,
-        )
-    is_utf16 = data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
-    try:
-        text = data.decode("utf-16" if is_utf16 else "utf-8-sig")
-    except UnicodeDecodeError as error:
-        place = _place(path, data.count(b"\n", 0, error.start))
-        raise InputError("is not UTF-8 text; save the file as UTF-8", place) from None
-    if "\0" in text:
-        raise InputError("is not UTF-8 text; save the file as UTF-8", whole_file)
-    return re.sub(r"\r\n?", "\n", text)
 
 
 def _plainly_spaced(text: str, path: Path) -> str:
@@ -131,10 +110,13 @@ def _syntax_error(error: MarkedYAMLError, path: Path) -> InputError:
 class _TreeBuilder:
     """Works on the parser's events, so that a limit stops the reading as soon as it is passed."""
 
-    def __init__(self, path: Path, stream: Iterator[Any]) -> None:
+    def __init__(self, path: Path, text: str) -> None:
         self._path = path
-        self._events = stream
+        self._text = text
+        self._events: Iterator[Any] = YAML(typ="safe", pure=True).parse(text)
         self._values = 0
+        self._end = 0
+        """Where in the text the last list or mapping ended."""
         self._anchors: dict[str, tuple[Node, int]] = {}
 
     def document(self) -> Node | None:
@@ -152,10 +134,9 @@ class _TreeBuilder:
 
     def _node(self, event: Any, depth: int) -> Node:
         place = _place(self._path, event.start_mark.line)
-        if depth > MAX_DEPTH:
-            raise InputError(f"is nested deeper than the limit of {MAX_DEPTH} levels", place)
         if isinstance(event, events.AliasEvent):
-            return self._alias(event.anchor, place)
+            return self._alias(event.anchor, place, depth)
+        _check_depth(depth, place)
         if event.tag is not None:
             raise InputError(f"has the tag {shown(str(event.tag))}; write a plain value", place)
         values_before = self._values
@@ -163,32 +144,39 @@ class _TreeBuilder:
         node: Node
         if isinstance(event, events.ScalarEvent):
             node = Scalar(event.value, place, quoted=bool(event.style))
+            _refuse_typeset(node)
         elif isinstance(event, events.SequenceStartEvent):
             node = Items(tuple(self._children(depth)), place)
+            if event.flow_style and all(isinstance(item, Scalar) for item in node.items):
+                _refuse_unclear_commas(self._text[event.end_mark.index : self._end], place)
         else:
             node = Table(self._entries(depth), place)
         if event.anchor:
             self._anchors[event.anchor] = (node, self._values - values_before)
         return node
 
-    def _alias(self, anchor: str, place: Place) -> Node:
+    def _alias(self, anchor: str, place: Place, depth: int) -> Node:
         if anchor not in self._anchors:
-            raise InputError(f"*{anchor} needs a complete value marked &{anchor} above it", place)
+            name = shown(anchor)
+            raise InputError(f"*{name} needs a complete value marked &{name} above it", place)
         node, values = self._anchors[anchor]
         self._count(values, place)
+        _check_depth(depth + _height(node), place)
         return node
 
     def _count(self, values: int, place: Place) -> None:
         self._values += values
         if self._values > MAX_VALUES:
             raise InputError(
-                f"passes the limit of {MAX_VALUES:,} values in a file, with aliases written out",
+                f"passes the limit of {MAX_VALUES:,} values in a file, with aliases written out; "
+                "write fewer, or split the file",
                 place,
             )
 
     def _children(self, depth: int) -> Iterator[Node]:
         while not isinstance(event := next(self._events), events.CollectionEndEvent):
             yield self._node(event, depth + 1)
+        self._end = event.start_mark.index
 
     def _entries(self, depth: int) -> dict[str, Node]:
         entries: dict[str, Node] = {}
@@ -205,6 +193,44 @@ class _TreeBuilder:
             entries[key.text] = replace(value, place=key.place)
         merged = entries.pop("<<", None)
         return entries if merged is None else _merge_key_entries(merged) | entries
+
+
+def _height(node: Node) -> int:
+    if isinstance(node, Scalar):
+        return 0
+    children = node.items if isinstance(node, Items) else node.entries.values()
+    return max((1 + _height(child) for child in children), default=0)
+
+
+def _check_depth(depth: int, place: Place) -> None:
+    if depth > MAX_DEPTH:
+        raise InputError(
+            f"is nested deeper than the limit of {MAX_DEPTH} levels; "
+            "check the indentation, brackets and aliases",
+            place,
+        )
+
+
+def _refuse_typeset(node: Scalar) -> None:
+    """YAML would take the character as part of a text."""
+    if not node.quoted and node.text.startswith(_TYPESET):
+        raise InputError(
+            f"{shown(node.text)} starts with a word processor's {node.text[0]}; "
+            'type a plain " or - in its place, or put the text in plain quotes',
+            node.place,
+        )
+
+
+def _refuse_unclear_commas(between_brackets: str, place: Place) -> None:
+    """To YAML, `[1,000, 2,500]` is four numbers. `[32,64]` can be taken at its word."""
+    parts = re.split(r",\s+", between_brackets.strip())
+    for part in filter(_NUMBER_WITH_COMMAS.fullmatch, parts):
+        if len(parts) > 1 or re.search(r",0\d\d", part):
+            raise InputError(
+                f"{shown(part)} may be one number or several; write a number with no comma and "
+                "a point for decimals, and put a space after each comma of a list",
+                place,
+            )
 
 
 def _merge_key_entries(merged: Node) -> dict[str, Node]:

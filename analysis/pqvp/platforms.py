@@ -122,7 +122,8 @@ def _read_chain(path: Path) -> list[tuple[Path, Table]]:
             circle = " -> ".join(str(file) for file in (*(seen for seen, _ in chain), parent))
             raise InputError(f"extends goes in a circle: {circle}; remove one", extends.place)
         if len(chain) == MAX_CHAIN:
-            raise InputError(f"extends passes the limit of {MAX_CHAIN} files", extends.place)
+            problem = f"extends passes the limit of {MAX_CHAIN} files; merge some of them"
+            raise InputError(problem, extends.place)
         chain.append((parent, _read_layer(parent)))
     return chain
 

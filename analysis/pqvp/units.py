@@ -19,6 +19,11 @@ _HERTZ = {"Hz": 1, "kHz": 10**3, "MHz": 10**6, "GHz": 10**9}
 _NANOSECONDS = {"ns": 1, "µs": 10**3, "ms": 10**6, "s": 10**9}
 _BYTES = {"B": 1, "KiB": 2**10, "MiB": 2**20, "GiB": 2**30}
 _SPELLINGS = {"us": "µs", "byte": "B", "bytes": "B"}
+_MISSPELT = (
+    (r"\d,\d", "write it with no comma, and a point for decimals"),
+    (r"\d[\s'\u2019]\d|\d\.\d+\.\d", "group digits with _ or not at all"),
+    (r"\d{42}|\de[+-]?\d{3}", "the limit is 41 digits, and 2 in an exponent"),
+)
 
 
 class UnitError(ValueError):
@@ -30,6 +35,7 @@ def parse_integer(text: str) -> int:
     number, unit = _split(text)
     if unit:
         raise UnitError("write it without a unit")
+    refuse_thousands_point(text)
     return _whole(number)
 
 
@@ -48,6 +54,7 @@ def parse_size(text: str) -> int:
             f"{unit} may mean a power of 1000 or of 1024, "
             f"so write {float(number):g} {unit[0].upper()}iB, or the number of bytes"
         )
+    refuse_thousands_point(text)
     return _whole(number * _scale(unit or "B", _BYTES))
 
 
@@ -66,6 +73,14 @@ def parse_frequency(text: str) -> int:
         example = format_frequency(float(number)) if number >= 10**6 else f"{text.strip()} MHz"
         raise UnitError(f"add a unit, as in {example}")
     return round(number * _scale(unit, _HERTZ))
+
+
+def refuse_thousands_point(text: str) -> None:
+    """Much of the world writes ten thousand as 10.000, and few write ten so."""
+    if re.fullmatch(r"[1-9][0-9]{0,2}\.[0-9]{2}0", bare := text.strip()):
+        raise UnitError(
+            f"the point may mark thousands, so write {bare.replace('.', '')} or {float(bare):g}"
+        )
 
 
 def format_frequency(hertz: float) -> str:
@@ -115,8 +130,7 @@ def format_difference(number: float) -> str:
 def _split(text: str) -> tuple[Fraction, str]:
     match = _QUANTITY.fullmatch(text.strip())
     if not match:
-        comma = re.search(r"\d,\d", text)
-        raise UnitError("write it with no comma, and a point for decimals" if comma else "")
+        raise UnitError(next((fix for sign, fix in _MISSPELT if re.search(sign, text)), ""))
     if match["based"]:
         number = Fraction(int(match["based"].replace("_", ""), 0))
     else:

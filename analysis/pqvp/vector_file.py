@@ -1,17 +1,19 @@
 """NIST's .rsp and .req files: records of `name = hex` lines, each beginning with its count."""
 
-import codecs
 import re
-from collections.abc import Collection, Iterable, Mapping
+from collections.abc import Collection, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
 
 from pqvp.errors import InputError, Place, shown, way_out
+from pqvp.input_files import read_text
 
 MOST_BYTES = 256 << 20
 MOST_RECORDS = 10_000
+MOST_LINES = 1_000_000
+LONGEST_LINE = 1 << 20
 
-_LINE_END = re.compile(r"\r\n?|\n")
+_HEADING = re.compile(r"\[[^\]]*\]")
 _NOT_HEX = re.compile(r"[^0-9A-Fa-f]")
 _COUNT = re.compile(r"[0-9]{1,18}")
 
@@ -28,7 +30,7 @@ class Record:
     count: int
     place: Place
     comments: tuple[str, ...]
-    """The comment lines above it, and the blank lines after any of them."""
+    """The comment lines and `[headings]` above it, and the blank lines after any of them."""
     fields: dict[str, Field] = field(default_factory=dict)
     """By lower-case name, in the file's order."""
 
@@ -41,11 +43,10 @@ def read_records(path: Path, lengths: Mapping[str, int]) -> list[Record]:
     """`lengths` has every name that a field may have, with its bytes."""
     records: list[Record] = []
     comments: list[str] = []
-    for number, whole_line in enumerate(_LINE_END.split(_read_text(path)), start=1):
-        line = whole_line.partition("#")[0].strip()
-        if not line:
-            if whole_line.strip() or (comments and comments[-1]):
-                comments.append(whole_line.strip())
+    for number, line in _joined(_lines(path), lengths):
+        if not line or line.startswith("#") or _HEADING.fullmatch(line):
+            if line or (comments and comments[-1]):
+                comments.append(line)
             continue
         place = Place(f"{path}:{number}")
         name, value = _name_and_value(line, place, lengths)
@@ -75,23 +76,47 @@ def format_records(title: str, records: Iterable[tuple[Record, Mapping[str, byte
     return "\n".join([*lines, ""]).encode()
 
 
-def _read_text(path: Path) -> str:
-    place = Place(str(path))
-    try:
-        with path.open("rb") as file:
-            data = file.read(MOST_BYTES + 1)
-    except OSError as error:
-        raise InputError(f"cannot be read ({error.strerror}); name a vector file", place) from None
-    if len(data) > MOST_BYTES:
-        raise InputError(f"has over {MOST_BYTES >> 20} MiB; split it", place)
-    is_utf16 = data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
+def _lines(path: Path) -> Iterator[tuple[int, str]]:
+    """Numbered and stripped. A comment stays only if it has the line to itself."""
     # Only a comment can rightly hold anything but ASCII.
-    return data.decode("utf-16" if is_utf16 else "utf-8-sig", errors="replace")
+    text = read_text(path, "a vector file", MOST_BYTES, "split it", errors="replace")
+    lines = text.split("\n", MOST_LINES)
+    if len(lines) > MOST_LINES and lines[-1]:
+        problem = f"passes the limit of {MOST_LINES:,} lines; split the file"
+        raise InputError(problem, Place(f"{path}:{MOST_LINES + 1}"))
+    for number, line in enumerate(lines, start=1):
+        if len(line) > LONGEST_LINE:
+            problem = f"passes the limit of {LONGEST_LINE:,} characters; give each field a line"
+            raise InputError(problem, Place(f"{path}:{number}"))
+        yield number, line.partition("#")[0].strip() or line.strip()
+
+
+def _joined(
+    lines: Iterable[tuple[int, str]], lengths: Mapping[str, int]
+) -> Iterator[tuple[int, str]]:
+    """Mail and documents wrap long values: a field that is still short takes the digits below."""
+    first, parts, lacking = 0, list[str](), 0
+    for number, line in lines:
+        if lacking > 0 and "=" not in line:
+            digits = "".join(line.split())
+            if digits and not _NOT_HEX.search(digits):
+                parts.append(digits)
+                lacking -= len(digits)
+                continue
+        if parts:
+            yield first, "".join(parts)
+        name, equals, value = line.partition("=")
+        length = lengths.get(name.strip().lower(), 0) if equals else 0
+        first, parts, lacking = number, [line], 2 * length - len("".join(value.split()))
+    if parts:
+        yield first, "".join(parts)
 
 
 def _name_and_value(line: str, place: Place, names: Collection[str]) -> tuple[str, str]:
     name, equals, value = line.partition("=")
     name = name.strip().lower()
+    if unseen := next((c for c in name[:80] if not (c.isprintable() or c.isspace())), None):
+        raise InputError(f"holds the invisible character U+{ord(unseen):04X}; remove it", place)
     if not equals:
         raise InputError(
             f"{shown(line)} is not `name = value`; the file may be cut off, or a line broken", place
@@ -104,9 +129,11 @@ def _name_and_value(line: str, place: Place, names: Collection[str]) -> tuple[st
 
 def _count(text: str, place: Place, records_before: int) -> int:
     if records_before == MOST_RECORDS:
-        raise InputError(f"the file has over {MOST_RECORDS:,} records; split it", place)
+        raise InputError(f"passes the limit of {MOST_RECORDS:,} records; split the file", place)
     if not _COUNT.fullmatch(text):
-        raise InputError(f"count is {shown(text)}, but needs a whole number", place)
+        raise InputError(
+            f"count is {shown(text)}, but needs a whole number, in plain digits", place
+        )
     return int(text)
 
 
@@ -122,11 +149,12 @@ def _add_field(record: Record, name: str, text: str, length: int, place: Place) 
     if stray := _NOT_HEX.search(digits):
         raise InputError(
             f"{subject} has {stray[0]!r} in byte {stray.start() // 2}, "
-            "which is no hexadecimal digit",
+            "which is no hexadecimal digit; write only the digits, with no 0x, quotes or commas",
             place,
         )
     if digits and len(digits) != 2 * length:
-        cause = "the file is cut off, or" if len(digits) < 2 * length else "the file is"
+        is_short = len(digits) < 2 * length
+        cause = "a line is broken, the file is cut off, or" if is_short else "the file is"
         raise InputError(
             f"{subject} ends at byte {len(digits) // 2}, but needs {length} bytes "
             f"({2 * length} digits, not {len(digits)}); {cause} for another scheme",

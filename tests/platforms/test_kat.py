@@ -4,11 +4,11 @@ import hashlib
 import json
 import re
 import shutil
+import textwrap
 
 import pytest
 
-from pqvp import locations, vector_file
-from pqvp.errors import InputError
+from pqvp import locations
 
 REQUEST = "# ours\n\n" + "".join(
     f"count = {count}\nseed = {count + 0xABC:096X}\npk =\nsk =\nct =\nss =\n\n"
@@ -83,7 +83,11 @@ SPELLINGS = {
     "no spaces": lambda text: text.replace(" ", ""),
     "tabs and comments": lambda text: text.replace(" = ", "\t=\t").replace("\n", " # x\n# y\n"),
     "BOM": lambda text: text.encode("utf-8-sig"),
-    "UTF-16": lambda text: text.encode("utf-16"),
+    "wrapped by mail": lambda text: "\n".join(textwrap.fill(x, 72) for x in text.split("\n")),
+    "wrapped after the name": lambda text: re.sub(r"([0-9A-F]{64})", r"\n    \1", text),
+    "spaces between bytes": lambda text: re.sub(r"([0-9A-F]{2})", r"\1 ", text),
+    "pasted spaces": lambda text: text.replace(" ", "\N{NO-BREAK SPACE}"),
+    "a heading": lambda text: f"[LightSaber, l = 2]\n\n{text}",
     "a comment in Latin-1": lambda text: f"# caf\xe9\n{text}".encode("latin-1"),
 }
 
@@ -146,6 +150,20 @@ BROKEN = {
     "no first count": (lambda text: text.replace("count = 0", ""), "in.rsp:4: seed comes before"),
     "a bad count": (lambda text: text.replace("count = 1", "count = -1"), "in.rsp:10: count is -1"),
     "binary": (lambda text: bytes(range(255, 35, -1)), "in.rsp:1: "),
+    "UTF-16": (lambda text: text.encode("utf-16"), "in.rsp: is not UTF-8 text; save the file as"),
+    "Ctrl-Z": (lambda text: text + "\x1a", "in.rsp:24: holds the invisible character U+001A"),
+    "two files with marks": (
+        lambda text: text.encode("utf-8-sig") * 2,
+        "in.rsp:24: holds the invisible character U+FEFF",
+    ),
+    "a wrapped value that lost a line": (
+        lambda text: edited(text, 5, lambda line: f"{line[:69]}\n{line[133:]}"),
+        "in.rsp:5: count 0: pk ends at byte 640, but needs 672 bytes",
+    ),
+    "digits after a whole value": (
+        lambda text: edited(text, 5, lambda line: f"{line}\nAB"),
+        "in.rsp:6: AB is not `name = value`",
+    ),
 }
 
 
@@ -157,16 +175,13 @@ def test_a_broken_file_is_refused_at_its_line(kat, answers, damage):
     assert done.stderr.startswith(message)
 
 
-def test_a_file_beyond_the_limits_is_refused(kat, tmp_path, monkeypatch):
+def test_a_file_beyond_the_limits_is_refused(kat):
     done = kat("count = 0\n" * 10_001)
-    assert done.stderr.startswith("in.rsp:10001: the file has over 10,000 records")
+    assert done.stderr.startswith("in.rsp:10001: passes the limit of 10,000 records")
     done = kat(
         record(seed="00" * 48) * 3000, "--write", "out", platform="scloud", scheme="scloud256"
     )
     assert done.stderr.startswith("--write out: would have over 256 MiB")
-    monkeypatch.setattr(vector_file, "MOST_BYTES", 1 << 16)
-    with pytest.raises(InputError, match="split it"):
-        vector_file.read_records(tmp_path / "in.rsp", {})
 
 
 def test_a_record_with_some_outputs_passes_with_a_warning(kat, answers):

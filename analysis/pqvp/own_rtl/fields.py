@@ -55,6 +55,12 @@ class Fields:
             return default
         return integer(self.node(key), self._prefix + key, kind)
 
+    def flag(self, key: str) -> bool:
+        """False if the key is not there."""
+        kind = Parameter(key, "boolean", "", "", default=False, expects="true or false")
+        name = self._prefix + key
+        return key in self and bool(parse_value(self.node(key), kind, key=name, owner="it"))
+
     def choice(self, key: str, *choices: str) -> str:
         kind = Parameter(key, "choice", "", "", "", " or ".join(choices), choices=choices)
         return str(parse_value(self.node(key), kind, key=self._prefix + key, owner="it"))

@@ -5,47 +5,57 @@ import re
 from collections.abc import Iterator
 from pathlib import Path
 
-from pqvp.document import read_text
 from pqvp.errors import InputError, Place, shown
+from pqvp.input_files import read_text
 from pqvp.own_rtl.sources import Sources, find
 
 MAX_LISTS = 1000
 MAX_NESTING = 16
+MAX_WORDS = 10_000
+MAX_BYTES = 1 << 20
+"""These two are for a manifest's lists together, each counted as often as it is named."""
 
 _TOKEN = re.compile(
-    r"""(?P<skipped> \s+ | (?://|\#).* | /\*[\s\S]*?\*/ | \\(?=\s|\Z) )
+    r"""(?P<skipped> (?: \s+ | (?://|\#).* | /\*[\s\S]*?\*/ | \\(?=\s|\Z) )+ )
       | (?P<word> (?!/\*) (?: \\" | "[^"\n]*" | [^\s"] )+ )""",
     re.VERBOSE,
 )
+_TYPESET = re.compile(r"^[\u2013\u2014\u2212]|[\u201c\u201d\u201e]")
 _VARIABLE = re.compile(r"\$(?:(\w+)|\{(\w+)\}|\((\w+)\))")
 _TAKE_A_NAME = ("-f", "-F", "-v", "-y", "-I", "-D")
 _ALWAYS_IN_FORCE = ("-sv", "--sv", "-sverilog", "+v2k")
+_FEWER = "list only what the design needs, and each file once"
 
 
-def read_file_list(name: str, place: Place, sources: Sources) -> None:
-    """Adds to `sources` what the list that a manifest names at `place` holds."""
-    path = find(name, place, [place.folder])
-    _Expander(sources, place.folder).expand(path, path.parent, place)
+class FileLists:
+    """Adds to `sources` what the lists of one manifest hold."""
 
-
-class _Expander:
     def __init__(self, sources: Sources, manifest_folder: Path) -> None:
         self._sources = sources
         self._manifest_folder = manifest_folder
         self._open: list[Path] = []
+        self._words = self._bytes = 0
 
-    def expand(self, path: Path, base: Path, named_at: Place) -> None:
+    def read(self, name: str, place: Place) -> None:
+        path = find(name, place, [self._manifest_folder])
+        self._expand(path, path.parent, place)
+
+    def _expand(self, path: Path, base: Path, named_at: Place) -> None:
         """Relative names in the list start at `base`, or failing that at the manifest."""
         if any(path.samefile(outer) for outer in self._open):
             circle = " -> ".join(file.name for file in (*self._open, path))
             raise InputError(f"the lists go in a circle: {circle}; remove one", named_at)
-        if len(self._open) == MAX_NESTING or len(self._sources.lists) == MAX_LISTS:
+        if len(self._open) == MAX_NESTING:
             raise InputError(
-                f"passes the limit of {MAX_LISTS:,} lists, nested {MAX_NESTING} deep", named_at
+                f"passes the limit of {MAX_NESTING} lists inside each other; "
+                "name some of them in the manifest",
+                named_at,
             )
+        if len(self._sources.lists) == MAX_LISTS:
+            raise _too_much(f"{MAX_LISTS:,} lists", named_at)
         self._open.append(path)
         self._sources.lists.append(path)
-        words = _words(path)
+        words = self._counted_words(path, named_at)
         for word, place in words:
             if word in _TAKE_A_NAME:
                 argument, _ = next(words, ("", place))
@@ -55,6 +65,17 @@ class _Expander:
             else:
                 self._word(word, place, base)
         self._open.pop()
+
+    def _counted_words(self, path: Path, named_at: Place) -> Iterator[tuple[str, Place]]:
+        text = read_text(path, "a list of files", MAX_BYTES, _FEWER)
+        self._bytes += len(text.encode())
+        if self._bytes > MAX_BYTES:
+            raise _too_much(f"{MAX_BYTES >> 20} MiB of lists", named_at)
+        for word, place in _words(text, path):
+            self._words += 1
+            if self._words > MAX_WORDS:
+                raise _too_much(f"{MAX_WORDS:,} names and options", place)
+            yield word, place
 
     def _word(self, word: str, place: Place, base: Path) -> None:
         if word in _ALWAYS_IN_FORCE or word.startswith("+libext+"):
@@ -88,12 +109,15 @@ class _Expander:
             self._sources.add_include_dir(name, place, folders)
         else:
             nested = find(name, place, folders)
-            self.expand(nested, nested.parent if option == "-F" else base, place)
+            self._expand(nested, nested.parent if option == "-F" else base, place)
 
 
-def _words(path: Path) -> Iterator[tuple[str, Place]]:
+def _too_much(limit: str, place: Place) -> InputError:
+    return InputError(f"passes the limit of {limit} for one manifest; {_FEWER}", place)
+
+
+def _words(text: str, path: Path) -> Iterator[tuple[str, Place]]:
     """Quotes around a whole word are dropped. Those inside stay, since a define may need them."""
-    text = read_text(path)
     position, line = 0, 1
     while position < len(text):
         place = Place(f"{path}:{line}")
@@ -102,6 +126,10 @@ def _words(path: Path) -> Iterator[tuple[str, Place]]:
             opened = "a quote" if text[position] == '"' else "a comment"
             raise InputError(f"opens {opened} and does not close it", place)
         if word := token["word"]:
+            if odd := _TYPESET.search(word):
+                raise InputError(
+                    f"{shown(word)} has a word processor's {odd[0]}; type a plain \" or -", place
+                )
             yield re.sub(r'^"([^"]*)"$', r"\1", word), place
         position, line = token.end(), line + token[0].count("\n")
 

@@ -8,7 +8,7 @@ from pqvp.catalogue import Json
 from pqvp.document import Node, Scalar, Table, is_blank, is_null, spelled
 from pqvp.errors import InputError, shown
 from pqvp.own_rtl.fields import Fields, Resolved, read_root, scalars
-from pqvp.own_rtl.file_list import read_file_list
+from pqvp.own_rtl.file_list import FileLists
 from pqvp.own_rtl.sources import IDENTIFIER, Sources
 
 _DESIGN_KEYS = ("top", "files", "file_list", "parameters", "defines", "include_dirs")
@@ -65,6 +65,7 @@ def _design(root: Fields) -> Resolved:
 def _sources(root: Fields) -> Sources:
     """Files keep the order in which they are written, since a package must precede its users."""
     sources = Sources()
+    lists = FileLists(sources, root.place.folder)
     for key, node in root.entries.items():
         if key not in ("files", "file_list", "include_dirs"):
             continue
@@ -74,13 +75,19 @@ def _sources(root: Fields) -> Sources:
             elif key == "include_dirs":
                 sources.add_include_dir(item.text, item.place, [item.place.folder])
             else:
-                read_file_list(item.text, item.place, sources)
+                lists.read(item.text, item.place)
     if not sources.files:
         raise InputError(
             "names no source file; write `files: [my_block.sv]` or `file_list: my_block.f`",
             root.place,
         )
     for name, value in _named(root, "defines").items():
+        if value.text.lower() in ("false", "no", "off") and not value.quoted:
+            raise InputError(
+                f"defines.{name} is {value.text}, but `ifdef takes a define with any text as set; "
+                "write null to leave it out, 0 for the number, or quotes for that text",
+                value.place,
+            )
         sources.define(name, value.text, value.place)
     return sources
 
@@ -113,6 +120,12 @@ def _literal(name: str, node: Scalar) -> str:
         return text
     if text.lower() in _BOOLEANS:
         return _BOOLEANS[text.lower()]
+    if text.lower() in ("yes", "no", "on", "off"):
+        raise InputError(
+            f"parameters.{name} is {text}, which may be a number or a text; "
+            f"write 1 or 0, or '\"{text}\"'",
+            node.place,
+        )
     if text.isprintable() and re.fullmatch(r"""(?![-+.]?\d|['$])[^"\\]+""", text):
         return f'"{text}"'
     try:

@@ -7,7 +7,9 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from pqvp.errors import InputError, Place, did_you_mean, shown
+from pqvp.input_files import read_bytes
 
+MAX_SOURCE_BYTES = 64 << 20
 IDENTIFIER = re.compile(r"[A-Za-z_][A-Za-z0-9_$]*")
 
 _INCLUDE = re.compile(rb'`include\s*"([^"\n\0]+)"')
@@ -17,8 +19,8 @@ _INCLUDE = re.compile(rb'`include\s*"([^"\n\0]+)"')
 class Sources:
     """Paths are absolute. What is named twice keeps its first place in the order."""
 
-    files: list[Path] = field(default_factory=list)
-    include_dirs: list[Path] = field(default_factory=list)
+    files: dict[Path, None] = field(default_factory=dict)
+    include_dirs: dict[Path, None] = field(default_factory=dict)
     defines: dict[str, str] = field(default_factory=dict)
     lists: list[Path] = field(default_factory=list)
     """The .f lists that were read."""
@@ -30,13 +32,10 @@ class Sources:
                 f"{shown(name)} is a list of files; give it as file_list, or in a list after -F",
                 place,
             )
-        if path not in self.files:
-            self.files.append(path)
+        self.files[path] = None
 
     def add_include_dir(self, name: str, place: Place, folders: Sequence[Path]) -> None:
-        path = find(name, place, folders, kind="folder")
-        if path not in self.include_dirs:
-            self.include_dirs.append(path)
+        self.include_dirs[find(name, place, folders, kind="folder")] = None
 
     def define(self, name: str, text: str, place: Place) -> None:
         if not IDENTIFIER.fullmatch(name):
@@ -92,7 +91,7 @@ def _advice(path: Path, kind: str) -> str:
 
 
 def _included_names(file: Path) -> list[str]:
-    try:
-        return [os.fsdecode(name) for name in _INCLUDE.findall(file.read_bytes())]
-    except OSError:
+    if not os.access(file, os.R_OK):
         return []  # If the design needs the file, Verilator says so.
+    source = read_bytes(file, "a source file", MAX_SOURCE_BYTES, "split it")
+    return [os.fsdecode(name) for name in dict.fromkeys(_INCLUDE.findall(source))]

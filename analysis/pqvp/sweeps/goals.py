@@ -127,6 +127,7 @@ def _constraint(node: Scalar) -> Constraint:
 
 def _limit(column: str, text: str) -> float:
     """A bare number is in the column's unit. Only a column that has a unit takes another."""
+    units.refuse_thousands_point(text)
     try:
         return units.parse_real(text)
     except units.UnitError:

@@ -82,7 +82,6 @@ def _study(root: Fields, name: str, place: Place) -> Study:
             root.node("confirm").place,
         )
     columns = [each.column for each in constraints] + [each.column for each in objectives]
-    asks_for_area = "area" in root and root.choice("area", "true", "false") == "true"
     return Study(
         title=_text(root, "title") or name,
         description=_text(root, "description"),
@@ -92,7 +91,7 @@ def _study(root: Fields, name: str, place: Place) -> Study:
         objectives=objectives,
         pareto_per=tuple(_listed(root, "pareto_per")),
         confirm="confirm" in root,
-        area=asks_for_area or any(column.startswith("area.") for column in columns),
+        area=root.flag("area") or any(column.startswith("area.") for column in columns),
         timeout_s=root.integer("timeout", _TIMEOUT, _DEFAULT_TIMEOUT_NS) / 1e9,
         place=place,
     )
