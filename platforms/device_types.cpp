@@ -60,11 +60,11 @@ class MemoryDevice final : public OnBusClock {
       warnings.push_back(fmt::format(
           "{0}'s row_size, row_hit and row_miss have no effect until {0}.banks is set", name_));
     }
-    if (const BankCounts served = counts(); served.out_of_order != 0) {
+    if (module_ != nullptr && module_->banks_were_split()) {
       warnings.push_back(fmt::format(
-          "LT took {} of {} accesses to {}'s banks out of order, because reads and writes overlap: "
-          "its times and row counts are approximate; run at AT for exact ones",
-          served.out_of_order, served.hits + served.misses, name_));
+          "masters at LT do not see the rows of {} that the others open, nor the reverse: times "
+          "and row counts are approximate; run them all at AT for exact ones",
+          name_));
     }
   }
 

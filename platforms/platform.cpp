@@ -172,7 +172,12 @@ const Memory& Platform::add_memory(const std::string& name, std::uint64_t base,
   connect(name + "_write", sockets.write, memory.write_socket);
   memories_.push_back(window);
   free_memory_.push_back(window);
+  memory_modules_.push_back(&memory);
   return memory;
+}
+
+void Platform::let_accelerators_take_turns() {
+  for (Memory* memory : memory_modules_) memory->let_loose_masters_take_turns();
 }
 
 Window& Platform::free_memory(const std::string& key, const std::string& memory) {

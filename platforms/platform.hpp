@@ -100,6 +100,8 @@ class Platform {
 
   const Memory& add_memory(const std::string& name, std::uint64_t base,
                            const Memory::Config& config);
+  /// A promise that only one accelerator is at work at any time. Comes after the last memory.
+  void let_accelerators_take_turns();
   /// Takes its scratch space from the top of `memory`; "" is the first memory.
   Traffic& add_traffic(const std::string& name, const Traffic::Config& config, int priority,
                        const std::string& memory);
@@ -161,6 +163,7 @@ class Platform {
   std::unique_ptr<PlatformTrace> trace_;
   std::vector<Window> memories_;
   std::vector<Window> free_memory_;
+  std::vector<Memory*> memory_modules_;
   std::vector<Window> scratch_;
   CpuSlot* cpu_ = nullptr;
   std::vector<std::unique_ptr<PlacedAccelerator>> accelerators_;

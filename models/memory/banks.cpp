@@ -32,7 +32,6 @@ BankCounts& BankCounts::operator+=(const BankCounts& other) {
   hits += other.hits;
   misses += other.misses;
   waited += other.waited;
-  out_of_order += other.out_of_order;
   return *this;
 }
 
@@ -64,10 +63,6 @@ Cycles Banks::serve(const Access& access) {
 
 Cycles Banks::serve_row(const Access& access, std::uint64_t row, Cycles beats) {
   Bank& bank = banks_[row % banks_.size()];
-  const std::pair turn(access.arrival, access.write);
-  if (turn < bank.latest) ++counts_.out_of_order;
-  bank.latest = std::max(bank.latest, turn);
-
   Cycles begin = std::max(access.arrival, bank.free);
   counts_.waited += begin - access.arrival;
   if (bank.open_row == row) {

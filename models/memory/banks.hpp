@@ -25,8 +25,6 @@ struct BankCounts {
   std::int64_t hits = 0;
   std::int64_t misses = 0;
   Cycles waited;
-  /// Accesses that were served behind one that came later. Only a loosely timed master has any.
-  std::int64_t out_of_order = 0;
 
   BankCounts& operator+=(const BankCounts& other);
   void report(Statistics& out) const;
@@ -41,7 +39,6 @@ class Banks {
  public:
   struct Access {
     Cycles arrival;
-    bool write = false;
     std::uint64_t address = 0;
     std::uint32_t bytes = 0;
   };
@@ -49,7 +46,7 @@ class Banks {
   Banks(const BankConfig& config, std::uint32_t bus_bytes);
 
   /// Gives the cycle of the first beat, or of the write response. Accesses should come in the order
-  /// of their arrival, and in one cycle the read first.
+  /// of their arrival.
   ///
   /// A burst is an access to each row that it touches, and is held back until its beats can follow
   /// without a gap.
@@ -64,7 +61,6 @@ class Banks {
   struct Bank {
     std::optional<std::uint64_t> open_row;
     Cycles free;
-    std::pair<Cycles, bool> latest;  ///< the arrival and direction of an access
   };
 
   /// Gives the cycle from which the row's bank moves the beats.

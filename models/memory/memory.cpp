@@ -38,9 +38,11 @@ Memory::Memory(const sc_core::sc_module_name& name, const Config& config, const 
 
 BankCounts Memory::bank_counts() const {
   BankCounts sum = banks_.counts();
-  for (const auto& [master, own] : own_banks_) sum += own.banks.counts();
+  for (const auto& [master, own] : own_banks_) sum += own.counts();
   return sum;
 }
+
+bool Memory::banks_were_split() const { return banks_.counts().misses != 0 && !own_banks_.empty(); }
 
 Cycles Memory::least_latency() const {
   return Cycles{config_.latency + (has_banks() ? config_.rows.row_hit : 0)};
@@ -48,8 +50,8 @@ Cycles Memory::least_latency() const {
 
 Cycles Memory::serve(Banks& banks, const Payload& payload, Cycles arrival) const {
   if (!payload.is_response_ok()) return arrival + least_latency();
-  return Cycles{config_.latency} + banks.serve({arrival, payload.is_write(), payload.get_address(),
-                                                payload.get_data_length()});
+  return Cycles{config_.latency} +
+         banks.serve({arrival, payload.get_address(), payload.get_data_length()});
 }
 
 void Memory::on_request(TargetLink& link, Payload& payload, const sc_time& at) {
@@ -74,15 +76,12 @@ void Memory::serve_what_has_arrived() {
 }
 
 Banks& Memory::banks_of(const LooseMaster& master) {
-  auto found = own_banks_.find(&master);
-  if (found == own_banks_.end()) {
-    found = own_banks_.emplace(&master, OwnBanks{Banks(config_.rows, bus_bytes_)}).first;
+  const LooseMaster* const owner = take_turns_ ? nullptr : &master;
+  Banks& banks = own_banks_.try_emplace(owner, config_.rows, bus_bytes_).first->second;
+  if (std::exchange(retractions_[&master], master.retractions) != master.retractions) {
+    banks.cancel_bookings();
   }
-  OwnBanks& own = found->second;
-  if (std::exchange(own.retractions, master.retractions) != master.retractions) {
-    own.banks.cancel_bookings();
-  }
-  return own.banks;
+  return banks;
 }
 
 void Memory::on_blocking(Payload& payload, sc_time& delay) {

@@ -40,7 +40,13 @@ class Memory final : public sc_core::sc_module, private TargetLink::Client {
   Memory(const sc_core::sc_module_name& name, const Config& config, const Clock& clock,
          std::uint32_t bus_bytes = BusConfig{}.bytes());
 
+  /// A promise that no two LooseMasters are at work at once. They then share one copy of the
+  /// banks, and each finds the rows as the one before it left them.
+  void let_loose_masters_take_turns() { take_turns_ = true; }
+
   [[nodiscard]] BankCounts bank_counts() const;
+  /// Whether both four-phase and loosely timed masters used the banks, each blind to the other.
+  [[nodiscard]] bool banks_were_split() const;
 
  private:
   SC_HAS_PROCESS(Memory);
@@ -48,10 +54,6 @@ class Memory final : public sc_core::sc_module, private TargetLink::Client {
   struct Waiting {
     TargetLink* link;
     Payload* payload;
-  };
-  struct OwnBanks {
-    Banks banks;
-    std::uint64_t retractions = 0;
   };
 
   void on_request(TargetLink& link, Payload& payload, const sc_core::sc_time& at) override;
@@ -84,7 +86,9 @@ class Memory final : public sc_core::sc_module, private TargetLink::Client {
   Banks banks_;
   std::multimap<std::pair<Cycles, bool>, Waiting> waiting_;  ///< by arrival, and then reads first
   sc_core::sc_event arrived_;
-  std::map<const LooseMaster*, OwnBanks> own_banks_;
+  bool take_turns_ = false;
+  std::map<const LooseMaster*, Banks> own_banks_;  ///< under null for masters that take turns
+  std::map<const LooseMaster*, std::uint64_t> retractions_;
 };
 
 }  // namespace pqvp

@@ -196,6 +196,7 @@ Result simulate(Configuration& configuration, const std::filesystem::path& trace
       if (is_early == early) device->build(name, platform);
     }
   }
+  if (workload.accelerators_take_turns()) platform.let_accelerators_take_turns();
   Stopwatch stopwatch;
   workload.build(platform, stopwatch);
   const auto calls = trace_firmware(platform);

@@ -29,6 +29,29 @@ def test_lt_does_not_reuse_the_time_of_a_job_that_found_other_rows_open(simulate
     assert (busy(lt), lt["devices"]["ram"]) == (busy(at), at["devices"]["ram"])
 
 
+IN_TURN = {
+    "workload.name": "kem",
+    "workload.baseline": False,
+    "keccak.enabled": True,
+    "ram.banks": 2,
+    "ram.row_size": "16KiB",
+    "ram.row_miss": 40,
+}
+
+
+def test_at_lt_accelerators_that_take_turns_find_the_rows_that_the_other_left_open(simulate):
+    lt, at = (simulate("copma", IN_TURN, fidelity=fidelity) for fidelity in ("lt", "at"))
+    for name in ("acc", "keccak"):
+        assert lt["devices"][name] == at["devices"][name] | {"fidelity": "lt"}
+    assert (lt["time_ns"], lt["devices"]["ram"]) == (at["time_ns"], at["devices"]["ram"])
+    assert lt["warnings"] == []
+
+
+def test_banks_that_lt_and_at_masters_both_use_are_pointed_out(simulate):
+    [warning] = simulate("copma", IN_TURN | {"keccak.fidelity": "lt"})["warnings"]
+    assert "do not see the rows of ram" in warning
+
+
 def test_row_times_without_banks_are_pointed_out(simulate):
     [warning] = simulate("copma", ONE_JOB | {"ram.row_miss": 30})["warnings"]
     assert "until ram.banks is set" in warning

@@ -32,6 +32,12 @@ void LtEngine::IdleChannel::forget() {
   std::ranges::fill(slots, Cycles{});
 }
 
+Cycles LtEngine::IdleChannel::departure() const {
+  if (waiting.empty()) return Cycles::never();
+  const auto [stream, burst, valid] = waiting.front();
+  return std::max(valid, free()) + Cycles{stream == output_stream ? burst->beats - 1 : 0};
+}
+
 Cycles LtEngine::IdleChannel::respond(const Crossing& crossing, Cycles ready, Cycles beats) {
   const Cycles on_bus = std::max(ready, responses_free);
   responses_free = slots[slot] = on_bus + beats;
@@ -122,43 +128,73 @@ JobOutcome LtEngine::run(Cycles first) {
   writes_.forget();
   read_accepted_ = {};
   schedule_.start(first);
-  while (const auto decision = schedule_.next()) {
-    const Burst& burst = schedule_.issue(*decision);
-    const Cycles valid = decision->cycle + JobSchedule::issue_register;
-    if (decision->stream == output_stream) {
-      write(burst, valid);
-    } else {
-      read(decision->stream, burst, valid);
-    }
+  for (;;) {
+    const auto decision = schedule_.next();
+    if (serve_before(decision)) continue;
+    if (!decision) return schedule_.outcome().value();
+    issue(*decision);
   }
-  return schedule_.outcome().value();
 }
 
-void LtEngine::read(std::size_t stream, const Burst& burst, Cycles valid) {
+void LtEngine::issue(JobSchedule::Decision decision) {
   const Crossing& crossing = sockets_.crossing;
+  const Burst& burst = schedule_.issue(decision);
+  const Cycles first = decision.cycle + JobSchedule::issue_register;
+  const bool writes = decision.stream == output_stream;
+  const Issued issued{
+      decision.stream, &burst,
+      writes ? crossing.burst_to_bus(first, Cycles{burst.beats}) : crossing.to_bus(first)};
+  IdleChannel& channel = writes ? writes_ : reads_;
+  const auto command = writes ? tlm::TLM_WRITE_COMMAND : tlm::TLM_READ_COMMAND;
+  // A target that offers DMI has one latency, in whatever order it is asked.
+  if (channel.waiting.empty() &&
+      channel.port.direct(command, burst.address, burst.bytes) != nullptr) {
+    return writes ? write(issued) : read(issued);
+  }
+  channel.waiting.push_back(issued);
+}
+
+bool LtEngine::serve_before(const std::optional<JobSchedule::Decision>& next) {
+  if (reads_.waiting.empty() && writes_.waiting.empty()) return false;
+  const bool writes = writes_.departure() < reads_.departure();
+  IdleChannel& channel = writes ? writes_ : reads_;
+  if (next &&
+      sockets_.crossing.to_bus(next->cycle + JobSchedule::issue_register) <= channel.departure()) {
+    return false;
+  }
+  writes ? write(channel.waiting.front()) : read(channel.waiting.front());
+  channel.waiting.pop_front();
+  return true;
+}
+
+void LtEngine::read(const Issued& issued) {
+  const Crossing& crossing = sockets_.crossing;
+  const std::size_t stream = issued.stream;
+  const Burst& burst = *issued.burst;
   const Cycles beats{burst.beats};
   const auto bytes = bytes_of(burst.address, burst.beats, sockets_.bus_bytes);
   job_traffic_[stream].count(bytes, burst.beats);
 
-  const Cycles granted = std::max(crossing.to_bus(valid), reads_.free());
+  const Cycles granted = std::max(issued.valid, reads_.free());
   reads_.requests_free = granted + beats;
   const auto [ok, latency] = reads_.port.access(
       tlm::TLM_READ_COMMAND, burst.address, {schedule_.data(stream, burst.offset), bytes}, granted);
   schedule_.read_arrived(stream, reads_.respond(crossing, granted + latency - one_cycle, beats),
                          ok);
   if (trace_.reads == nullptr) return;
-  const Cycles seen = std::max(crossing.to_bus(valid), read_accepted_);
+  const Cycles seen = std::max(issued.valid, read_accepted_);
   read_accepted_ = granted + one_cycle;
   const Cycles end = reads_.responses_free;
   show(*trace_.reads, burst, bytes, {seen, granted, end - beats, end}, ok);
 }
 
-void LtEngine::write(const Burst& burst, Cycles first_beat) {
+void LtEngine::write(const Issued& issued) {
   const Crossing& crossing = sockets_.crossing;
+  const Burst& burst = *issued.burst;
   const Cycles rest{burst.beats - 1};
   job_traffic_[output_stream].count(burst.bytes, burst.beats);
 
-  const Cycles valid = crossing.burst_to_bus(first_beat, Cycles{burst.beats});
+  const Cycles valid = issued.valid;
   const Cycles last = std::max(valid, writes_.free()) + rest;
   writes_.requests_free = last + one_cycle;
   const auto [ok, latency] =

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <deque>
 #include <vector>
 
 #include "models/accelerators/shell/dma_sockets.hpp"
@@ -26,6 +27,13 @@ class LtEngine final : public Engine {
   void cut_short(Cycles cycle) override;
 
  private:
+  /// A burst that the DMA has decided on.
+  struct Issued {
+    std::size_t stream;
+    const Burst* burst;
+    Cycles valid;  ///< the bus's cycle in which its request is, with a write's first beat
+  };
+
   /// One channel of a bus with no other master. All its cycles but `device_free` are the bus's.
   struct IdleChannel {
     IdleChannel(const char* name, InitiatorSocket& socket, LooseMaster& master,
@@ -34,6 +42,8 @@ class LtEngine final : public Engine {
     void forget();
     /// The first cycle in which the bus would take another request.
     [[nodiscard]] Cycles free() const { return std::max(requests_free, slots[slot]); }
+    /// The cycle in which the oldest waiting burst would leave for its target; `never` with none.
+    [[nodiscard]] Cycles departure() const;
     /// The device's cycle for a response of `beats` beats that could be on the bus in `ready`.
     Cycles respond(const Crossing& crossing, Cycles ready, Cycles beats);
 
@@ -43,6 +53,7 @@ class LtEngine final : public Engine {
     Cycles device_free;
     std::vector<Cycles> slots;  ///< a ring: from when each place for a burst in flight is free
     std::size_t slot = 0;
+    std::deque<Issued> waiting;  ///< until no burst of the other channel can get there first
   };
 
   /// A job whose buffers all lie in DMI regions, the output apart from the inputs.
@@ -55,8 +66,12 @@ class LtEngine final : public Engine {
   /// Does the open job, if it takes the steps of `earlier`.
   bool repeat(const DirectJob& job, const TimingMemo::Entry& earlier);
   JobOutcome run(Cycles first);
-  void read(std::size_t stream, const Burst& burst, Cycles valid);
-  void write(const Burst& burst, Cycles first_beat);
+  void issue(JobSchedule::Decision decision);
+  /// Serves the waiting burst that reaches its target first, unless `next` could lead to an
+  /// earlier.
+  bool serve_before(const std::optional<JobSchedule::Decision>& next);
+  void read(const Issued& issued);
+  void write(const Issued& issued);
 
   JobSchedule& schedule_;
   DmaSockets sockets_;

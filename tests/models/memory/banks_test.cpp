@@ -141,15 +141,13 @@ TEST(Banks, EachLooseMasterHasThemToItself) {
   EXPECT_EQ(one.latency(row(2), 10), 8);
 }
 
-TEST(Banks, TheyCountHitsMissesWaitsAndAccessesOutOfOrder) {
+TEST(Banks, TheyCountHitsMissesAndWaits) {
   Banks banks({1, row_size, 3, 10}, 8);
-  EXPECT_EQ(banks.serve({Cycles{0}, false, 0, 32}), Cycles{10});
-  EXPECT_EQ(banks.serve({Cycles{4}, true, 32, 32}), Cycles{14});
-  EXPECT_EQ(banks.counts().out_of_order, 0);
-  EXPECT_EQ(banks.serve({Cycles{4}, false, row_size, 8}), Cycles{25});
-  const auto [hits, misses, waited, out_of_order] = banks.counts();
-  EXPECT_THAT((std::array{hits, misses, waited.count(), out_of_order}),
-              ElementsAre(1, 2, 7 + 11, 1));
+  EXPECT_EQ(banks.serve({Cycles{0}, 0, 32}), Cycles{10});
+  EXPECT_EQ(banks.serve({Cycles{4}, 32, 32}), Cycles{14});
+  EXPECT_EQ(banks.serve({Cycles{4}, row_size, 8}), Cycles{25});
+  const auto [hits, misses, waited] = banks.counts();
+  EXPECT_THAT((std::array{hits, misses, waited.count()}), ElementsAre(1, 2, 7 + 11));
 }
 
 }  // namespace

@@ -1,10 +1,5 @@
 // Banks under a core whose reads and writes overlap.
 
-#include <fmt/format.h>
-
-#include <cmath>
-#include <iostream>
-
 #include "tests/models/accelerators/mixer.hpp"
 
 namespace pqvp::test {
@@ -34,7 +29,7 @@ std::vector<const Memory*> memories() {
   return found;
 }
 
-TEST(BanksWithOverlap, AtEqualsRtlAndLtDiffersOnlyWhereItCountsAccessesOutOfOrder) {
+TEST(BanksWithOverlap, LtAndAtEqualRtl) {
   constexpr std::size_t platforms = 40;
   const MixerBuild& build = mixer_builds[1];
   Rigs rigs;
@@ -56,8 +51,7 @@ TEST(BanksWithOverlap, AtEqualsRtlAndLtDiffersOnlyWhereItCountsAccessesOutOfOrde
   rigs.run();
 
   const auto rams = memories();
-  double worst = 0;
-  double sum = 0;
+  Cycles waited;
   for (std::size_t seed = 0; seed < platforms; ++seed) {
     SCOPED_TRACE(seed);
     const auto [lt, at, rtl] = totals[seed];
@@ -67,15 +61,11 @@ TEST(BanksWithOverlap, AtEqualsRtlAndLtDiffersOnlyWhereItCountsAccessesOutOfOrde
     };
     EXPECT_EQ(at, rtl);
     EXPECT_EQ(counts(Fidelity::at).waited, counts(Fidelity::rtl).waited);
-    EXPECT_EQ(counts(Fidelity::at).out_of_order + counts(Fidelity::rtl).out_of_order, 0);
-    EXPECT_TRUE(lt == rtl || counts(Fidelity::lt).out_of_order != 0);
-    const double error = std::abs(share((lt.busy - rtl.busy).count(), rtl.busy));
-    worst = std::max(worst, error);
-    sum += error;
+    EXPECT_EQ(lt, rtl);
+    EXPECT_EQ(counts(Fidelity::lt).waited, counts(Fidelity::rtl).waited);
+    waited += counts(Fidelity::rtl).waited;
   }
-  EXPECT_GT(worst, 0) << "nothing overlaps";
-  std::cout << fmt::format("LT's error in busy cycles: mean {:.1f}%, worst {:.1f}%\n",
-                           100 * sum / platforms, 100 * worst);
+  EXPECT_GT(waited, Cycles{}) << "no access finds its bank busy";
 }
 
 }  // namespace
