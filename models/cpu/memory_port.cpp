@@ -40,12 +40,12 @@ bool MemoryPort::access(tlm::tlm_command command, std::uint32_t address,
               static_cast<std::uint32_t>((region->end - base) / 4),
               region->bytes + (base - region->base), region->ram->mark_of(base)};
   }
-  return transport(command, address, data);
+  return transport(region, command, address, data);
 }
 
-bool MemoryPort::transport(tlm::tlm_command command, std::uint32_t address,
+bool MemoryPort::transport(const Region* region, tlm::tlm_command command, std::uint32_t address,
                            std::span<std::uint8_t> data) {
-  if (const Region* region = region_of(address, data.size())) {
+  if (region != nullptr) {
     std::uint8_t* const bytes = region->bytes + (address - region->base);
     if (command == tlm::TLM_READ_COMMAND) {
       std::copy_n(bytes, data.size(), data.begin());
@@ -94,7 +94,9 @@ std::size_t MemoryPort::debug(tlm::tlm_command command, std::uint32_t address,
 std::optional<std::uint16_t> MemoryPort::fetch(std::uint32_t address) {
   std::array<std::uint8_t, 2> bytes{};
   const Ram* const ram = find(address, bytes.size());
-  if (ram == nullptr || !transport(tlm::TLM_READ_COMMAND, address, bytes)) return std::nullopt;
+  if (ram == nullptr) return std::nullopt;
+  const Region* const region = region_of(address, bytes.size());
+  if (!transport(region, tlm::TLM_READ_COMMAND, address, bytes)) return std::nullopt;
   if (std::uint8_t* mark = ram->mark_of(address); (*mark & holds_code) == 0) {
     *mark |= holds_code;
     fetched_.push_back(mark);
@@ -107,27 +109,26 @@ void MemoryPort::forget_fetches() {
   fetched_.clear();
 }
 
-std::vector<std::span<std::uint8_t>> MemoryPort::marks_of(std::uint64_t address,
-                                                          std::uint64_t bytes) const {
-  std::vector<std::span<std::uint8_t>> parts;
-  for (const Ram& ram : rams_) {
-    const std::uint64_t first = std::max(address, ram.base);
-    const std::uint64_t end = std::min(address + bytes, ram.end);
-    if (first < end) parts.emplace_back(ram.mark_of(first), ram.mark_of(end - 1) + 1);
-  }
-  return parts;
+std::span<std::uint8_t> MemoryPort::Ram::marks_of(std::uint64_t address,
+                                                  std::uint64_t bytes) const {
+  const std::uint64_t from = std::max(address, base);
+  const std::uint64_t to = std::min(address + bytes, end);
+  if (from >= to) return {};
+  return {mark_of(from), mark_of(to - 1) + 1};
 }
 
 bool MemoryPort::has_fetched(std::uint32_t address, std::size_t bytes) const {
   const auto is_code = [](std::uint8_t mark) { return (mark & holds_code) != 0; };
-  return std::ranges::any_of(marks_of(address, bytes),
-                             [&](auto marks) { return std::ranges::any_of(marks, is_code); });
+  return std::ranges::any_of(rams_, [&](const Ram& ram) {
+    return std::ranges::any_of(ram.marks_of(address, bytes), is_code);
+  });
 }
 
 void MemoryPort::watch(std::vector<Watchpoint> ranges) {
   const auto change = [&](const Watchpoint& range, std::uint8_t keep, std::uint8_t set) {
-    for (const auto marks : marks_of(range.address, range.bytes)) {
-      for (std::uint8_t& mark : marks) mark = (mark & keep) | set;
+    for (const Ram& ram : rams_) {
+      for (std::uint8_t& mark : ram.marks_of(range.address, range.bytes))
+        mark = (mark & keep) | set;
     }
   };
   for (const Watchpoint& range : watched_) change(range, holds_code, 0);

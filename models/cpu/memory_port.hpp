@@ -48,6 +48,9 @@ class MemoryPort final : public CodeSource, private InitiatorLink::Client {
     [[nodiscard]] std::uint8_t* mark_of(std::uint64_t address) const {
       return marks.get() + ((address / 4) - (base / 4));
     }
+    /// For those of the bytes that it has.
+    [[nodiscard]] std::span<std::uint8_t> marks_of(std::uint64_t address,
+                                                   std::uint64_t bytes) const;
   };
   /// Part of one memory, with DMI for reads and writes.
   struct Region {
@@ -59,10 +62,10 @@ class MemoryPort final : public CodeSource, private InitiatorLink::Client {
 
   [[nodiscard]] const Ram* find(std::uint32_t address, std::size_t bytes) const;
   [[nodiscard]] const Region* region_of(std::uint32_t address, std::size_t bytes) const;
-  bool transport(tlm::tlm_command command, std::uint32_t address, std::span<std::uint8_t> data);
+  /// Through `region`, or by `b_transport` if that is null.
+  bool transport(const Region* region, tlm::tlm_command command, std::uint32_t address,
+                 std::span<std::uint8_t> data);
   void ask_for_dmi(std::uint32_t address);
-  [[nodiscard]] std::vector<std::span<std::uint8_t>> marks_of(std::uint64_t address,
-                                                              std::uint64_t bytes) const;
 
   void on_response(Payload& /*payload*/, const sc_core::sc_time& /*at*/) override {}
   void on_invalidate(std::uint64_t first, std::uint64_t last) override;
