@@ -1,7 +1,6 @@
 #include "platforms/workloads/kem/native.hpp"
 
 #include <algorithm>
-#include <future>
 
 #include "models/crypto/scloud/scloud.h"
 
@@ -109,8 +108,7 @@ Request NativeScheme::run(Operation operation, Values& known, Randomness& random
   } else if (operation == PQVP_KEM_DECAPS || operation == PQVP_KEM_PKE_DECRYPT) {
     request.inputs = {.sk = known.sk, .ct = known.ct};
   }
-  // The schemes keep more on the stack than a SystemC process has room for.
-  std::async(std::launch::async, [&] { compute(request, randomness); }).get();
+  compute(request, randomness);
   request.random = randomness.take_drawn();
   if (request.status != PQVP_KEM_OK) request.outputs = {};
   for (const Field& field : fields) {

@@ -35,7 +35,8 @@ class NativeScheme {
   NativeScheme(const pqvp_kem& kem, bool firmware_offloads)
       : kem_(kem), offloaded_(firmware_offloads) {}
 
-  /// Takes the operation's inputs from `known`, and puts its outputs there.
+  /// Takes the operation's inputs from `known`, and puts its outputs there. It needs about 100 KiB
+  /// of stack, which a SystemC process has only if it asks for `blocking_stack_bytes`.
   Request run(Operation operation, Values& known, Randomness& randomness) const;
 
  private:

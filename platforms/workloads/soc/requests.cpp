@@ -10,16 +10,15 @@
 #include "platforms/firmware/drivers/pqvp_keccak.h"
 #include "platforms/firmware/drivers/pqvp_multiplier.h"
 #include "platforms/firmware/drivers/pqvp_scloud.h"
+#include "platforms/workloads/kem/native.hpp"
 #include "platforms/workloads/operands.hpp"
 #include "pqvp_saber_programs.h"
 
 namespace pqvp::soc {
 namespace {
 
-using Bytes = std::vector<std::uint8_t>;
-using Operation = DemandConfig::Operation;
-
-const std::vector<std::string> operation_names{"keygen", "encaps", "decaps"};
+using kem::Bytes;
+using kem::Operation;
 
 /// Aligned so that it crosses no more 4 KiB boundaries than it must.
 std::uint32_t take(Window& arena, std::uint32_t bytes) {
@@ -87,52 +86,41 @@ Demand hashes(std::uint32_t bytes, Window& arena) {
 }
 
 /// Where a KEM's operands lie. Those of a result may share bytes.
-struct KemAddresses {
-  std::uint32_t random = 0, pk = 0, sk = 0, ct = 0, ss = 0;
-};
+using KemAddresses = pqvp_kem_buffers;
 
 /// Requests for an operation. Encapsulations and decapsulations all use one key pair.
 class KemRequests {
  public:
   KemRequests(const pqvp_kem& kem, Operation operation, KemAddresses at)
-      : kem_(kem), operation_(operation), at_(at) {}
+      : native_(kem, /*firmware_offloads=*/true), operation_(operation), at_(at) {}
 
   Request operator()(Random& random) {
-    struct Recorder {
-      Random& random;
-      Bytes drawn;
-    } recorder{random, {}};
-    const auto draw = [](void* context, std::uint8_t* out, std::size_t count) {
-      auto& [source, drawn] = *static_cast<Recorder*>(context);
-      const Bytes more = random_bytes(source, count);
-      std::ranges::copy(more, out);
-      drawn.insert(drawn.end(), more.begin(), more.end());
+    auto randomness = kem::Randomness::seeded(random_bytes(random, kem::Randomness::seed_bytes));
+    const auto run = [&](Operation operation) {
+      return native_.run(operation, known_, randomness);
     };
-    const pqvp_backends with{.random = {&recorder, draw}};
-
-    if (pk_.empty() || operation_ == Operation::keygen) {
-      pk_.resize(kem_.pk_bytes);
-      sk_.resize(kem_.sk_bytes);
-      kem_.keygen(&kem_, &with, pk_.data(), sk_.data());
-    }
-    const Datum pk{"pk", at_.pk, pk_};
-    const Datum sk{"sk", at_.sk, sk_};
-    if (operation_ == Operation::keygen)
-      return {{{"random", at_.random, recorder.drawn}}, {pk, sk}};
-
-    recorder.drawn.clear();
-    Datum ct{"ct", at_.ct, Bytes(kem_.ct_bytes)};
-    Datum ss{"ss", at_.ss, Bytes(kem_.ss_bytes)};
-    kem_.encaps(&kem_, &with, ct.bytes.data(), ss.bytes.data(), pk_.data());
-    if (operation_ == Operation::decaps) return {{sk, ct}, {ss}};
-    return {{{"random", at_.random, recorder.drawn}, pk}, {ct, ss}};
+    if (operation_ != PQVP_KEM_KEYGEN && known_.pk.empty()) run(PQVP_KEM_KEYGEN);
+    if (operation_ == PQVP_KEM_DECAPS) run(PQVP_KEM_ENCAPS);
+    const kem::Request made = run(operation_);
+    Request request{placed(made.inputs), placed(made.outputs)};
+    if (!made.random.empty()) request.inputs.push_back({"random", at_.random, made.random});
+    return request;
   }
 
  private:
-  const pqvp_kem& kem_;
+  [[nodiscard]] std::vector<Datum> placed(const kem::Values& values) const {
+    std::vector<Datum> data;
+    for (const kem::Field& field : kem::fields) {
+      const Bytes& bytes = values.*field.value;
+      if (!bytes.empty()) data.push_back({field.name, at_.*field.address, bytes});
+    }
+    return data;
+  }
+
+  kem::NativeScheme native_;
   Operation operation_;
   KemAddresses at_;
-  Bytes pk_, sk_;
+  kem::Values known_;
 };
 
 KemAddresses place(const pqvp_kem& kem, Window& arena) {
@@ -142,7 +130,7 @@ KemAddresses place(const pqvp_kem& kem, Window& arena) {
 }
 
 std::string name_of(const pqvp_kem& kem, Operation operation) {
-  return kem.name + (" " + operation_names.at(static_cast<std::size_t>(operation)));
+  return std::string(kem.name).append(" ").append(kem::operation_names.at(operation));
 }
 
 Demand on_coprocessor(const pqvp_kem& kem, Operation operation, Window& arena) {
@@ -165,10 +153,10 @@ Demand on_scloud(const pqvp_kem& kem, Operation operation, Window& arena) {
   const pqvp_scloud_level* const level = &pqvp_scloud_levels[&kem - pqvp_scloud_kems];
   KemAddresses at = place(kem, arena);
   pqvp_job job = pqvp_scloud_job(level, PQVP_SCLOUD_DECAPS, {at.sk, at.ct, 0, at.ss});
-  if (operation == Operation::keygen) {
+  if (operation == PQVP_KEM_KEYGEN) {
     at.pk = at.sk + level->pke_sk_bytes;
     job = pqvp_scloud_job(level, PQVP_SCLOUD_KEYGEN, {.seed = at.random, .result = at.sk});
-  } else if (operation == Operation::encaps) {
+  } else if (operation == PQVP_KEM_ENCAPS) {
     at.ss = std::exchange(at.ct, at.ct + kem.ss_bytes);
     job = pqvp_scloud_job(level, PQVP_SCLOUD_ENCAPS, {at.pk, 0, at.random, at.ss});
   }
@@ -178,7 +166,8 @@ Demand on_scloud(const pqvp_kem& kem, Operation operation, Window& arena) {
 }  // namespace
 
 void DemandConfig::declare(Parameters& p) {
-  p.choice("operation", operation, operation_names,
+  p.choice("operation", operation,
+           {kem::operation_names.begin(), kem::operation_names.begin() + PQVP_KEM_PKE_KEYGEN},
            "What the cores for whole KEMs are asked to do.");
   p.choice("saber", saber, {"lightsaber", "saber", "firesaber"}, "The coprocessor's scheme.");
   p.choice("scloud", scloud, {"scloud128", "scloud192", "scloud256"}, "The Scloud+ core's scheme.");

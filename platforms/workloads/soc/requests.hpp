@@ -6,6 +6,7 @@
 
 #include "models/kernel/random.hpp"
 #include "platforms/platform.hpp"
+#include "platforms/workloads/kem/operation.hpp"
 
 namespace pqvp::soc {
 
@@ -30,9 +31,7 @@ struct Demand {
 };
 
 struct DemandConfig {
-  enum class Operation : std::uint8_t { keygen, encaps, decaps };
-
-  Operation operation = Operation::encaps;
+  kem::Operation operation = PQVP_KEM_ENCAPS;
   std::string saber = "saber";
   std::string scloud = "scloud128";
   std::uint32_t hash_bytes = 4096;
