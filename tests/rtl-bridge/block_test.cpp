@@ -106,7 +106,9 @@ TEST(LiteSlave, ThatAnswersTooEarlyIsNamedWithSignalAndCycle) {
 
 TEST(Fatal, EndsTheRunAtItsCycleWithFileLineAndWaves) {
   const ScratchFolder folder;
-  EXPECT_THAT(outcome_of(fatal, {.trace_dir = folder / "waves"}),
+  BlockRig::Options options;
+  options.trace_dir = folder / "waves";
+  EXPECT_THAT(outcome_of(fatal, options),
               AllOf(StartsWith("rtl_failure: dut, cycle 100: "), HasSubstr("lite_slave.sv:43: "),
                     HasSubstr("told to stop")));
   EXPECT_EQ(sc_core::sc_time_stamp(), sc_core::sc_time(400, sc_core::SC_NS));

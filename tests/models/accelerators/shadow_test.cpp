@@ -47,7 +47,7 @@ TEST(CoreShadow, StaysSilentThroughStallsErrorsResetsAndZeroizeOfARightCore) {
 
 TEST(CoreShadow, RefusesAPortOfAnotherWidthThanTheModelsWord) {
   RigConfig config = with_own_core();
-  config.placement.own_core->parameters["OutBytes"] = "4";
+  config.placement.own_core->parameters["OutBytes"] = std::to_string(4);
   Rigs rigs;
   EXPECT_THAT([&] { rigs.add(config, Fidelity::rtl, build.factory(), {}); },
               testing::ThrowsMessage<InputError>(
