@@ -1,6 +1,6 @@
 """What the simulator offers, as `pqvp-sim describe` tells it."""
 
-from dataclasses import dataclass, fields
+from dataclasses import dataclass
 from typing import Any, TypeVar
 
 Json = dict[str, Any]
@@ -95,7 +95,7 @@ _Record = TypeVar("_Record", Parameter, Statistic, Ring)
 
 
 def _record(kind: type[_Record], data: Json) -> _Record:
-    known: Json = {field.name: data[field.name] for field in fields(kind) if field.name in data}
+    known: Json = {name: data[name] for name in kind.__match_args__ if name in data}
     if "choices" in known:
         known["choices"] = tuple(known["choices"])
     return kind(**known)

@@ -1,5 +1,6 @@
 """The entry point: whatever ends a command becomes a message and an exit status."""
 
+import atexit
 import codecs
 import gc
 import io
@@ -17,13 +18,15 @@ _OBJECTS_BETWEEN_COLLECTIONS = 100_000
 def main(argv: Sequence[str] | None = None) -> int:
     # Start-up makes many objects and little garbage, so the default threshold only costs time.
     gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
+    # Python's last collection would only free what the system is about to.
+    atexit.register(gc.freeze)
     # As an exception, the signal stops the simulator and removes scratch files on its way out.
     signal.signal(signal.SIGTERM, lambda number, _: sys.exit(_SIGNAL_STATUS_BASE + number))
     if isinstance(sys.stdout, io.TextIOWrapper):
         codecs.register_error("pqvp", _stand_in)
         sys.stdout.reconfigure(errors="pqvp")
     try:
-        status = _dispatch(argv)
+        status = _dispatch(sys.argv[1:] if argv is None else argv)
         sys.stdout.flush()
     except PqvpError as error:
         print(error if error.place else f"pqvp: {error}", file=sys.stderr)
@@ -41,11 +44,11 @@ def main(argv: Sequence[str] | None = None) -> int:
     return status
 
 
-def _dispatch(argv: Sequence[str] | None) -> int:
+def _dispatch(argv: Sequence[str]) -> int:
     # Imported here so that Ctrl-C during the imports is handled like any other.
     from pqvp.commands import make_parser
 
-    parser = make_parser()
+    parser = make_parser(*argv[:1])
     try:
         arguments = parser.parse_args(argv)
     except SystemExit as stop:

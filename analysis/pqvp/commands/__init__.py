@@ -1,34 +1,12 @@
 """The command line: a module for each command, which imports what is slow only when it runs."""
 
 from argparse import ArgumentParser, RawDescriptionHelpFormatter
+from importlib import import_module
 
-from pqvp.commands import (
-    assemble,
-    compare,
-    doctor,
-    kat,
-    listing,
-    new,
-    report,
-    reproduce,
-    run,
-    sweep,
-    synth,
+_COMMANDS = (
+    *("list", "run", "compare", "reproduce", "kat", "sweep"),
+    *("report", "synth", "assemble", "new", "doctor"),
 )
-
-COMMANDS = {
-    "list": listing,
-    "run": run,
-    "compare": compare,
-    "reproduce": reproduce,
-    "kat": kat,
-    "sweep": sweep,
-    "report": report,
-    "synth": synth,
-    "assemble": assemble,
-    "new": new,
-    "doctor": doctor,
-}
 
 _EPILOG = """\
 examples:
@@ -44,8 +22,11 @@ exit status: 0 right, 1 a wrong result or a failure, 2 bad input, 3 a hang or
 a limit"""
 
 
-def make_parser() -> ArgumentParser:
-    """The arguments that it gives have the command's function as `execute`."""
+def make_parser(first_word: str = "") -> ArgumentParser:
+    """The arguments that it gives have the command's function as `execute`.
+
+    If the command line's first word is a command, no other is loaded.
+    """
     parser = ArgumentParser(
         prog="pqvp",
         description="Simulate post-quantum accelerators as LT and AT models and as RTL.",
@@ -55,7 +36,8 @@ def make_parser() -> ArgumentParser:
     )
     parser.add_argument("--version", action="store_true", help="print the version and exit")
     commands = parser.add_subparsers(dest="command", metavar="COMMAND")
-    for name, module in COMMANDS.items():
+    for name in [first_word] if first_word in _COMMANDS else _COMMANDS:
+        module = import_module(f"{__name__}.{'listing' if name == 'list' else name}")
         command = commands.add_parser(
             name, help=module.SUMMARY, description=module.SUMMARY, allow_abbrev=False
         )

@@ -17,6 +17,8 @@ from pqvp.commands.options import (
 from pqvp.config import with_fidelity
 from pqvp.result import runs_own_program
 from pqvp.views import terminal
+from pqvp.views.profile import print_profile
+from pqvp.views.summary import print_summary
 
 SUMMARY = "simulate a platform, and check its results"
 
@@ -32,14 +34,15 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def execute(arguments: Namespace) -> int:
-    from pqvp.run_files import run_files, write_run
-    from pqvp.views.profile import print_profile
-    from pqvp.views.summary import print_summary
-
     config = configure(arguments)
     if arguments.fidelity:
         config = with_fidelity(config, arguments.fidelity)
-    prepare_outputs(arguments, config, prepare_out(arguments.out, run_files))
+    if arguments.out:
+        from pqvp.run_files import run_files, write_run
+
+        prepare_outputs(arguments, config, prepare_out(arguments.out, run_files))
+    else:
+        prepare_outputs(arguments, config)
     result = simulator.simulate(config, trace=arguments.trace, output=firmware_output(arguments))
     if arguments.json:
         outputs.write_json(arguments.json, result.data)

@@ -6,6 +6,7 @@ from collections.abc import Iterable, Sequence
 from rich import box
 from rich.console import Console, RenderableType
 from rich.padding import Padding
+from rich.segment import Segment, Segments
 from rich.table import Table
 from rich.text import Text
 
@@ -25,10 +26,13 @@ def _console(width: int | None = None) -> Console:
 
 def _print_trimmed(renderable: RenderableType, console: Console) -> None:
     """Without the spaces with which Rich pads its lines."""
-    for segments in console.render_lines(renderable, pad=False):
-        line = Text.assemble(*((part.text, part.style or "") for part in segments))
-        line.rstrip()
-        console.print(line, soft_wrap=True)
+    trimmed: list[Segment] = []
+    for line in console.render_lines(renderable, pad=False):
+        while line and not line[-1].text.strip():
+            line.pop()
+        last = [Segment(part.text.rstrip(), part.style) for part in line[-1:]]
+        trimmed += [*line[:-1], *last, Segment.line()]
+    console.print(Segments(trimmed), crop=False)
 
 
 def say(text: str = "", *, style: str = "") -> None:
