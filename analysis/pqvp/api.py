@@ -1,9 +1,10 @@
 """What `import pqvp` offers."""
 
+import itertools
 import os
 import tempfile
 import warnings
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import ExitStack
 from pathlib import Path
 
@@ -12,13 +13,14 @@ import pandas as pd
 from pqvp import comparison, locations, outputs, simulator
 from pqvp.catalogue import FIDELITIES
 from pqvp.config import Config, resolve, with_fidelity
-from pqvp.document import Items, Node, Scalar, Table
+from pqvp.document import MAX_DEPTH, Items, Node, Scalar, Table
 from pqvp.errors import InputError, Place, PqvpError, way_out
 from pqvp.overrides import Override, apply_overrides
 from pqvp.platforms import load_platform
 from pqvp.sweeps.goals import Row
+from pqvp.sweeps.keys import MAX_POINTS
 from pqvp.sweeps.rows import flatten
-from pqvp.sweeps.stored import load_sweep
+from pqvp.sweeps.stored import EDITED, load_sweep
 from pqvp.sweeps.study import read_study, study_from
 from pqvp.sweeps.sweep import quietly, run_sweep
 from pqvp.views.sweep import stage_progress
@@ -26,6 +28,8 @@ from pqvp.views.sweep import stage_progress
 __all__ = ["InputError", "PqvpError", "compare", "load", "run", "sweep"]
 
 FilePath = str | os.PathLike[str]
+
+_MOST_VALUES = 2 * MAX_POINTS
 
 
 def run(
@@ -88,7 +92,7 @@ def sweep(
     if jobs is not None and (jobs < 1 or scheduler is not None):
         raise InputError("give either jobs, of 1 or more, or a scheduler")
     if isinstance(study, Mapping):
-        read = study_from(_node(study, "study"))
+        read = study_from(_node(study, "study", 0, itertools.count(1)))
     else:
         read = read_study(locations.study(Path(study)))
     with ExitStack() as stack:
@@ -101,7 +105,9 @@ def sweep(
 
 def load(folder: FilePath) -> pd.DataFrame:
     """The table of a finished sweep, from the folder that was its --out."""
-    return load_sweep(Path(folder)).table
+    stored = load_sweep(Path(folder))
+    _warn(text for text in stored.warnings if text == EDITED)
+    return stored.table
 
 
 def _configure(
@@ -145,13 +151,18 @@ def _text(value: object) -> str:
     return "null" if value is None else str(value)
 
 
-def _node(value: object, label: str) -> Node:
+def _node(value: object, label: str, depth: int, counter: Iterator[int]) -> Node:
     """As if it had been read from a file, with the keys that lead to it as its place."""
     place = Place(label)
+    if depth > MAX_DEPTH:
+        raise InputError(f"passes the limit of {MAX_DEPTH} levels; does it hold itself?", place)
+    if next(counter) > _MOST_VALUES:
+        raise InputError(f"passes the limit of {_MOST_VALUES:,} values; split the study", place)
     if isinstance(value, Mapping):
-        return Table({str(k): _node(v, f"{label}[{k!r}]") for k, v in value.items()}, place)
+        inner = {str(k): _node(v, f"{label}[{k!r}]", depth + 1, counter) for k, v in value.items()}
+        return Table(inner, place)
     if isinstance(value, Iterable) and _is_list(value):
-        return Items(tuple(_node(item, label) for item in value), place)
+        return Items(tuple(_node(item, label, depth + 1, counter) for item in value), place)
     return Scalar(_text(value), place)
 
 

@@ -90,6 +90,8 @@ def _plainly_spaced(text: str, path: Path) -> str:
     for number, line in enumerate(text.split("\n")):
         content = line.lstrip()
         indent = line[: len(line) - len(content)]
+        if line.startswith("```"):
+            raise InputError("is a Markdown fence; remove the ``` lines", _place(path, number))
         if content and not content.startswith("#") and indent.strip(" "):
             culprit = "a tab" if "\t" in indent else "a non-breaking or other special space"
             raise InputError(f"is indented with {culprit}; use plain spaces", _place(path, number))

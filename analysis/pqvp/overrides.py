@@ -8,6 +8,8 @@ from pqvp.document import Node, Scalar, Table, is_null
 from pqvp.errors import InputError, Place, shown, way_out
 from pqvp.platforms import Platform, likely_key, overlay
 
+_LONGEST_ECHO = 300
+
 
 @dataclass(frozen=True)
 class Override:
@@ -19,7 +21,8 @@ class Override:
 
 def parse_override(argument: str) -> Override:
     """Reads the argument of one --set."""
-    place = Place(f"--set {argument if argument.isprintable() else shown(argument)}")
+    is_plain = argument.isprintable() and len(argument) <= _LONGEST_ECHO
+    place = Place(f"--set {argument if is_plain else shown(argument)}")
     key, equals, text = argument.partition("=")
     if not equals or not key.strip():
         raise InputError("write KEY=VALUE, as in --set ram.latency=20", place)

@@ -109,6 +109,7 @@ MISTAKES = {
     "empty": ("# nothing\n", None, ["is empty", "extends: xnet"]),
     "huge": (CLEAN + "#" * 2**20, None, ["limit of 256 KiB"]),
     "UTF-16": (CLEAN.encode("utf-16"), None, ["save the file as UTF-8", "PowerShell"]),
+    "copied with its fence": (f"```yaml\n{CLEAN}```\n", 1, ["Markdown fence"]),
     "curly quotes": (edited("polymul", "\u201cpolymul\u201d"), 8, ["word processor's \u201c"]),
     "decimal comma": (edited("jobs: 2", "jobs: 2,0"), 9, ["a point for decimals"]),
     "point for thousands": (edited("jobs: 2", "jobs: 2.000"), 9, ["write 2000 or 2"]),

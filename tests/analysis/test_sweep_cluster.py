@@ -7,6 +7,7 @@ import signal
 import socket
 import subprocess
 import sys
+import threading
 import time
 from contextlib import ExitStack, contextmanager, suppress
 
@@ -99,6 +100,22 @@ def test_a_worker_with_another_simulator_is_refused(
     message = refusal("sweep", "study.yaml", "--out", "out", "--scheduler", scheduler)
     assert f"the worker on {socket.gethostname()} has another simulator" in message
     assert not list((tmp_path / "out/points").iterdir())
+
+
+def test_a_sweep_with_no_worker_says_so_and_waits(platform, scheduler, worker, tmp_path):
+    platform("platform: copma\n", "study.yaml")
+    command = ("-m", "pqvp", "sweep", "study.yaml", "--out", "out", "--scheduler", scheduler)
+    with subprocess.Popen(
+        [sys.executable, *command], cwd=tmp_path, stderr=subprocess.PIPE, text=True
+    ) as process:
+        deadline = threading.Timer(120, process.kill)
+        deadline.start()
+        notice = next((line for line in process.stderr if "no worker" in line), "")
+        worker({})
+        rest = process.stderr.read()
+        deadline.cancel()
+    assert f"dask worker {scheduler}" in notice
+    assert (process.returncode, "no worker" in rest) == (0, False)
 
 
 def test_an_address_without_a_scheduler_is_refused(tmp_path, monkeypatch):

@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import shutil
 import signal
 import subprocess
@@ -135,6 +136,60 @@ def test_a_damaged_result_and_a_failure_are_run_again(sweep, sabotaged_simulator
     first = tmp_path / f"out/points/{load(tmp_path / 'out')['point'][0]}.json"
     first.write_bytes(first.read_bytes()[:100])
     assert sweep(env=env) == "Runs: 2 simulated, 2 reused"
+
+
+def test_numbers_may_stand_close_in_a_list(sweep, tmp_path):
+    sweep(STUDY.replace("8, 16, 32, 64", "16,128") + "area: no\n")
+    assert list(load(tmp_path / "out")["acc.v"]) == [16, 128]
+
+
+def test_a_misspelt_column_leaves_the_last_sweep_as_it_was(sweep, tmp_path):
+    def files():
+        return {file: file.read_bytes() for file in (tmp_path / "out").glob("*.*")}
+
+    sweep()
+    before = files()
+    wrong = STUDY.replace("8, ", "4, ") + "objectives: {devices.acc.busy_cycle: min}\n"
+    assert "did you mean devices.acc.busy_cycles?" in sweep(wrong, exit_status=2)
+    assert files() == before
+    assert list(load(tmp_path / "out")["acc.v"]) == [8, 16, 32, 64]
+
+
+def test_a_killed_sweep_keeps_the_last_table_under_another_name(stuck_sweep, sweep, tmp_path):
+    sweep()
+    table, previous = (tmp_path / "out" / name for name in ("results.csv", "results.previous.csv"))
+    before = table.read_bytes()
+    with stuck_sweep():
+        pass
+    assert (table.exists(), previous.read_bytes()) == (False, before)
+    sweep()
+    assert (table.read_bytes(), previous.exists()) == (before, False)
+
+
+def test_a_table_saved_by_a_spreadsheet_changes_no_figure_and_is_not_lost(sweep, tmp_path):
+    sweep()
+    clean, table = load(tmp_path / "out"), tmp_path / "out/results.csv"
+    text = table.read_text()
+    saves = (
+        re.sub(r"(\d)\.(\d)", r"\1,\2", text.replace(",", ";")).replace("True", "WAHR"),
+        re.sub(r"(\.\d\d)\d+", r"\1", text),
+        "".join(text.splitlines(keepends=True)[:-1]),
+    )
+    for number, saved in enumerate(saves, start=1):
+        table.write_text(saved)
+        with pytest.warns(UserWarning, match="was changed after the sweep"):
+            assert load(tmp_path / "out").equals(clean)
+        sweep()
+        assert (tmp_path / f"out/results.edited-{number}.csv").read_text() == saved
+        assert table.read_text() == text
+
+
+def test_a_damaged_copy_of_the_table_is_refused(sweep, tmp_path):
+    sweep()
+    own = tmp_path / "out/points/table.csv"
+    own.write_bytes(b"".join(own.read_bytes().splitlines(keepends=True)[:-1]))
+    with pytest.raises(InputError, match=r"table\.csv: is missing or damaged"):
+        load(tmp_path / "out")
 
 
 @pytest.mark.parametrize("name", ["results.csv", "sweep.json", "notes.txt"])

@@ -1,6 +1,5 @@
 """The folders that can be reported: a sweep's, a comparison's, or one of plain results."""
 
-import json
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -8,7 +7,7 @@ from pathlib import Path
 from pqvp.catalogue import Catalogue, Json
 from pqvp.errors import InputError, Place
 from pqvp.report.rerun import settings_of
-from pqvp.sweeps.folder import FORMAT, POINTS, SUMMARY
+from pqvp.sweeps.folder import FORMAT, POINTS, SUMMARY, read_json
 from pqvp.sweeps.goals import Row
 from pqvp.sweeps.keys import unit_of
 from pqvp.sweeps.stored import Limit, is_sweep, load_sweep
@@ -88,8 +87,8 @@ def _results(paths: Iterable[Path]) -> Iterator[tuple[str, Json]]:
     """Files that are no results are passed over, but a broken one might have been a result."""
     for path in paths:
         try:
-            data = json.loads(path.read_bytes())
-        except (OSError, ValueError):
+            data = read_json(path)
+        except ValueError:
             raise InputError("cannot be read as JSON; move it away", Place(str(path))) from None
         if not isinstance(data, dict) or not {"format", "status"} <= data.keys():
             continue

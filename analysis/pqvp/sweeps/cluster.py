@@ -1,8 +1,10 @@
 """Runs points on a Dask cluster, whose workers see none of the client's files."""
 
 import os
+import queue
+import sys
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from functools import partial
 from typing import Any
 
@@ -11,6 +13,7 @@ from pqvp.sweeps.parcel import pack, run_parcel
 from pqvp.sweeps.running import Ended, Runner, Task, failure
 
 _CONNECT_SECONDS = 15
+_PATIENCE_SECONDS = 3
 _FEWEST_IN_FLIGHT = 64
 _IN_FLIGHT_FOR_A_THREAD = 4
 
@@ -43,12 +46,12 @@ def _run(
     dask: Any, client: Any, simulator: str, place: Place, tasks: Iterable[Task], ended: Ended
 ) -> None:
     """The scheduler gives the points of a worker that dies to another."""
-    running: dict[str, Task] = {}
-    finished = dask.as_completed(loop=client.loop)
+    running: dict[str, tuple[Task, Any]] = {}
+    finished: queue.SimpleQueue[Any] = queue.SimpleQueue()
 
     def finish_one() -> None:
-        future = next(finished)
-        task = running.pop(future.key)
+        future = _wait_for_one(finished, client, place)
+        task, _ = running.pop(future.key)
         try:
             result = future.result()
         except dask.KilledWorker:
@@ -71,9 +74,34 @@ def _run(
             threads = client.scheduler_info().get("total_threads", 0)
             most = max(_FEWEST_IN_FLIGHT, _IN_FLIGHT_FOR_A_THREAD * threads)
         key = f"point-{os.urandom(16).hex()}"
-        running[key] = task
-        finished.add(client.submit(run_parcel, pack(task, simulator), key=key))
+        future = client.submit(run_parcel, pack(task, simulator), key=key)
+        # Dask forgets a point whose future nobody holds.
+        running[key] = task, future
+        future.add_done_callback(finished.put)
         while len(running) >= most:
             finish_one()
     while running:
         finish_one()
+
+
+def _wait_for_one(finished: queue.SimpleQueue[Any], client: Any, place: Place) -> Any:
+    """A batch system may take hours to start a worker, so having none is no error."""
+    has_told = False
+    while True:
+        with suppress(queue.Empty):
+            return finished.get(timeout=_PATIENCE_SECONDS)
+        if not has_told and client.status == "running" and _has_no_worker(client):
+            has_told = True
+            print(
+                f"{place.label}: has no worker; waiting for one. "
+                f"To start one: dask worker {client.scheduler.address}",
+                file=sys.stderr,
+                flush=True,
+            )
+
+
+def _has_no_worker(client: Any) -> bool:
+    try:
+        return not client.nthreads()
+    except OSError:
+        return False  # The scheduler is gone, which its futures will soon tell.

@@ -7,7 +7,9 @@ from pathlib import Path
 
 from pqvp import locations
 from pqvp.config import Config
-from pqvp.errors import PqvpError
+from pqvp.errors import InputError, Place, PqvpError
+
+MAX_INPUT_BYTES = 256 << 20
 
 _NAME_DIGITS = 24
 
@@ -42,6 +44,20 @@ class Fingerprints:
         """A result would otherwise be stored under the name of what did not make it."""
         if path := self.changed_file():
             raise PqvpError(f"{path} changed during the sweep; run the sweep again")
+
+
+def check_input(path: Path) -> None:
+    """A point's file is read to name the point, to send it to a worker, and to run it."""
+    # Unlike Path's methods, this raises for no name, however odd.
+    if not os.path.exists(path):  # noqa: PTH110
+        return
+    if not path.is_file():
+        what = "a folder" if path.is_dir() else "a pipe or a device"
+        problem = f"is {what}, but a sweep needs a file that it can read many times; name one"
+        raise InputError(problem, Place(str(path)))
+    if path.stat().st_size > MAX_INPUT_BYTES:
+        problem = f"passes the limit of {MAX_INPUT_BYTES >> 20} MiB for a point's file"
+        raise InputError(f"{problem}; give a smaller one", Place(str(path)))
 
 
 def _installed_files() -> dict[str, Path]:

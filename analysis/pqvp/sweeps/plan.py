@@ -13,6 +13,7 @@ from pqvp.errors import InputError, shown, way_out
 from pqvp.overrides import Override, apply_overrides
 from pqvp.platforms import Platform, load_platform
 from pqvp.sweeps.goals import Row
+from pqvp.sweeps.identity import check_input
 from pqvp.sweeps.keys import MAX_POINTS, Choice, check_key, choices, known_keys, too_many, unit_of
 from pqvp.sweeps.settings import Axis, Setting, key_of
 from pqvp.sweeps.study import Study, Variant
@@ -97,6 +98,9 @@ class Plan:
                     f"{key} cannot be shared by a sweep's points; set it to null",
                     config.place_of(key),
                 )
+        for path in config.inputs:
+            if path not in point.platform.files:
+                check_input(path)
         for each in point.overrides:
             if each.key == "fidelity":
                 chosen_by_device = any(other.key.endswith(".fidelity") for other in overrides)

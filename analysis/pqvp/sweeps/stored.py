@@ -1,5 +1,6 @@
 """Loads the folder of a finished sweep."""
 
+import io
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -7,8 +8,10 @@ import pandas as pd
 
 from pqvp.catalogue import Json
 from pqvp.errors import InputError, Place
-from pqvp.sweeps.folder import POINTS, SUMMARY, TABLE, Folder
+from pqvp.sweeps.folder import OWN_TABLE, POINTS, SUMMARY, TABLE, Folder
 from pqvp.sweeps.rows import TEXT_MARK
+
+EDITED = f"{TABLE} was changed after the sweep; the figures here are those that the sweep wrote"
 
 
 @dataclass(frozen=True)
@@ -66,27 +69,31 @@ def load_sweep(folder: Path) -> StoredSweep:
         return StoredSweep(
             folder=folder,
             constraints=[Limit(**each) for each in summary["constraints"]],
-            table=_read_table(folder / TABLE, summary["columns"]),
-            **{key: summary[key] for key in (*plain, "area", "warnings", "version")},
+            table=_read_table(folder, summary),
+            warnings=[
+                *summary["warnings"],
+                *([EDITED] if Folder(folder).table_was_edited() else []),
+            ],
+            **{key: summary[key] for key in (*plain, "area", "version")},
         )
-    except (KeyError, TypeError):
+    except (AttributeError, KeyError, TypeError, ValueError):
         raise _damaged(folder / SUMMARY) from None
 
 
-def _read_table(path: Path, columns: dict[str, str]) -> pd.DataFrame:
+def _read_table(folder: Path, summary: Json) -> pd.DataFrame:
     """A name such as `NA` or `1e3` stays the text that it was."""
-    texts = [name for name, kind in columns.items() if kind == "text"]
-    try:
-        table = pd.read_csv(
-            path,
-            usecols=list(columns),
-            dtype=dict.fromkeys(texts, str),
-            keep_default_na=False,
-            na_values=[""],
-            low_memory=False,
-        )
-    except (OSError, ValueError):
-        raise _damaged(path) from None
+    data = Folder(folder).table(summary["table_sha256"])
+    if data is None:
+        raise _damaged(folder / OWN_TABLE)
+    texts = [name for name, kind in summary["columns"].items() if kind == "text"]
+    table = pd.read_csv(
+        io.BytesIO(data),
+        usecols=list(summary["columns"]),
+        dtype=dict.fromkeys(texts, str),
+        keep_default_na=False,
+        na_values=[""],
+        low_memory=False,
+    )
     for name in texts:
         table[name] = table[name].str.removeprefix(TEXT_MARK)
     return table.copy()

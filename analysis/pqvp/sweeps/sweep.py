@@ -15,7 +15,7 @@ from pqvp.config import Config, with_fidelity
 from pqvp.errors import ExitStatus, InputError, Place
 from pqvp.sweeps.area import Areas
 from pqvp.sweeps.columns import check_columns
-from pqvp.sweeps.folder import Folder, claim
+from pqvp.sweeps.folder import TABLE, Folder, claim
 from pqvp.sweeps.goals import Row
 from pqvp.sweeps.identity import Fingerprints
 from pqvp.sweeps.plan import Plan, Point
@@ -94,10 +94,13 @@ def run_sweep(
         with tempfile.TemporaryFile("w+", encoding="utf-8", prefix=".pqvp-", dir=out) as spool:
             table = Table(plan, spool)
             sweep.complete(table)
-            with folder.writing_table() as file:
-                table.write(file)
+            digest = folder.write_table(table.write)
         made_by = {"version": catalogue.version, "simulator": fingerprints.simulator}
-        folder.write_summary(_summary(plan, sweep.tally) | made_by | {"columns": table.columns()})
+        of_table = {"table_sha256": digest, "columns": table.columns()}
+        folder.write_summary(_summary(plan, sweep.tally) | made_by | of_table)
+    if folder.edited_table:
+        notice = f"{TABLE} had been changed since the last sweep, and is kept as"
+        sweep.tally.warnings.append(f"{notice} {folder.edited_table}")
     return sweep.tally
 
 
