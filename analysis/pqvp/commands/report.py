@@ -29,6 +29,7 @@ def execute(arguments: Namespace) -> int:
     from pqvp.report.answer import answers, cautions
     from pqvp.report.charts import FORMATS
     from pqvp.report.files import read_findings, write_report
+    from pqvp.sweeps.stored import EDITED
 
     findings = read_findings(arguments.folder)
     *images, page = write_report(findings, arguments.out or arguments.folder)
@@ -36,5 +37,6 @@ def execute(arguments: Namespace) -> int:
     for answer in answers(findings):
         terminal.say(" ".join([f"{answer.heading}: {answer.verdict}", *answer.reasons]))
     terminal.warn(cautions(findings))
+    terminal.warn(text for text in findings.study.warnings if text == EDITED)
     terminal.tell(f"Wrote {page} and {counted(len(images) // len(FORMATS), 'plot')}")
     return ExitStatus.OK

@@ -116,7 +116,7 @@ def read_json(path: Path) -> object:
     try:
         return json.loads(data)
     except RecursionError:
-        problem = "is nested too deeply for a result, which has under 100 levels; move it away"
+        problem = "is nested too deeply for a result; move it away"
         raise InputError(problem, Place(str(path))) from None
 
 
