@@ -21,6 +21,16 @@ void tell(const std::string& text) {
   std::cerr << text + '\n' << std::flush;
 }
 
+/// The kernel stands still meanwhile, so its watchdog cannot end the wait.
+void wait_for(GdbServer& gdb, const SimulationConfig& config) {
+  tell(fmt::format("Waiting for GDB on 127.0.0.1:{}", gdb.port()));
+  const std::chrono::nanoseconds limit(config.max_wall_time_ns);
+  if (config.max_wall_time_ns == 0 || gdb.attaches_within(limit)) return;
+  fail(Failure::time_limit,
+       fmt::format("stopped at the wall-clock limit of {:g} s, waiting for GDB to attach",
+                   std::chrono::duration<double>(limit).count()));
+}
+
 /// Calls `make`, and names a parameter of the workload in any InputError.
 template <typename Make>
 decltype(auto) for_parameter(const char* name, const char* joint, Make make) {
@@ -43,7 +53,7 @@ FirmwareRun::FirmwareRun(const sc_core::sc_module_name& name, Platform& platform
       host_call_(std::move(host_call)),
       processor_("processor", platform, *this, console_.stream, options_.input,
                  [this](const Finisher::Request& request) { finish(request); }),
-      loader_(image_, file, platform),
+      loader_(image_, file, platform.memories(), platform.scratch()),
       semihosting_(for_parameter(
           "folder", "is of no use: ",
           [&] {
@@ -73,7 +83,7 @@ std::uint32_t FirmwareRun::power_up() {
   }
   loader_.load(cpu());
   update_observed();
-  if (gdb_) tell(fmt::format("Waiting for GDB on 127.0.0.1:{}", gdb_->port()));
+  if (gdb_) wait_for(*gdb_, processor_.platform.simulation());
   // While the CPU waits for GDB, nothing would look at a signal.
   if (!gdb_ && !host_call_) signals_.emplace();
   stopwatch_.start();
@@ -238,7 +248,8 @@ FirmwareReport FirmwareRun::conclude(std::optional<FailureReport>& failure) {
   console_.stream.flush();
   signals_.reset();
   const bool stuck = failure && is_limit(failure->failure);
-  if (stuck) failure->message += diagnosis_.report();
+  const bool never_began = gdb_ && !gdb_->was_attached();
+  if (stuck && !never_began) failure->message += diagnosis_.report();
   if (cpu().debugged()) {
     const auto status = exit_ ? static_cast<int>(exit_->code & 0xFF) : 0;
     gdb_->exited(status == 0 && failure ? (stuck ? 3 : 1) : status);

@@ -49,8 +49,8 @@ std::size_t headers_below_memory(const Segment& segment, const ElfImage& image,
 
 }  // namespace
 
-Loader::Loader(const ElfImage& image, const std::string& file, const Platform& platform) {
-  const std::vector<Window>& memories = platform.memories();
+Loader::Loader(const ElfImage& image, const std::string& file, const std::vector<Window>& memories,
+               const std::vector<Window>& scratch) {
   const auto refuse = [&](const std::string& what) {
     throw InputError("", fmt::format("{} {}, where there is no memory ({}); link it for this "
                                      "platform, or change a memory's base or size",
@@ -73,7 +73,7 @@ Loader::Loader(const ElfImage& image, const std::string& file, const Platform& p
     }
     zeros_.insert(zeros_.end(), zeros.begin(), zeros.end());
     for (const Window& used : {loaded, tail}) {
-      for (const Window& clash : overlaps(used, platform.scratch())) {
+      for (const Window& clash : overlaps(used, scratch)) {
         throw InputError("", fmt::format("{} uses {:#x}, in the last 4 KiB of a memory, which {} "
                                          "overwrites; link it lower, or make the memory larger",
                                          file, clash.base, clash.name));

@@ -3,17 +3,19 @@
 #include <string>
 #include <vector>
 
+#include "models/bus/address_map.hpp"
 #include "models/cpu/debug.hpp"
 #include "models/cpu/elf/elf_image.hpp"
-#include "platforms/platform.hpp"
 
 namespace pqvp {
 
 /// Puts a program into a platform's memories, as a flash programmer would: at its load addresses.
 class Loader {
  public:
-  /// Throws an InputError, with no key, if the program does not fit. It keeps a view of `image`.
-  Loader(const ElfImage& image, const std::string& file, const Platform& platform);
+  /// Throws an InputError, with no key, unless the program fits in `memories` and stays out of the
+  /// background traffic's `scratch`. It keeps a view of `image`.
+  Loader(const ElfImage& image, const std::string& file, const std::vector<Window>& memories,
+         const std::vector<Window>& scratch);
 
   void load(GuestMemory& memory) const;
 

@@ -25,6 +25,16 @@ void switch_on(const FileHandle& socket, int level, int option) {
   setsockopt(socket.get(), level, option, &on, sizeof on);
 }
 
+bool readable_before(const FileHandle& socket, std::chrono::steady_clock::time_point deadline) {
+  using namespace std::chrono;
+  pollfd wanted{.fd = socket.get(), .events = POLLIN};
+  for (auto now = steady_clock::now(); now < deadline; now = steady_clock::now()) {
+    const auto left = std::min<milliseconds>(ceil<milliseconds>(deadline - now), hours(1));
+    if (poll(&wanted, 1, static_cast<int>(left.count())) > 0) return true;
+  }
+  return false;
+}
+
 }  // namespace
 
 Connection::Connection(std::uint16_t port)
@@ -93,21 +103,29 @@ void Connection::acknowledge(Message::Kind kind) {
   if (kind == too_long || (kind == bad_checksum && !acknowledging_)) send(error_invalid);
 }
 
-std::optional<std::string> Connection::receive() {
+bool Connection::wait_for_packet(Deadline deadline) {
   while (!messages_.empty() || client_ || listener_) {
     if (messages_.empty()) {
+      if (deadline && !readable_before(client_ ? client_ : listener_, *deadline)) return false;
       client_ ? read(true) : accept();
-      continue;
-    }
-    Message message = std::move(messages_.front());
-    messages_.pop_front();
-    acknowledge(message.kind);
-    if (message.kind == Message::Kind::packet) {
+    } else if (messages_.front().kind == Message::Kind::packet) {
       listener_ = {};
-      return std::move(message.body);
+      had_packet_ = true;
+      return true;
+    } else {
+      acknowledge(messages_.front().kind);
+      messages_.pop_front();
     }
   }
-  return std::nullopt;
+  return false;
+}
+
+std::optional<std::string> Connection::receive() {
+  if (!wait_for_packet(std::nullopt)) return std::nullopt;
+  std::string body = std::move(messages_.front().body);
+  messages_.pop_front();
+  acknowledge(Message::Kind::packet);
+  return body;
 }
 
 bool Connection::interrupted(bool wait) {

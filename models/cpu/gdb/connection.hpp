@@ -1,5 +1,6 @@
 #pragma once
 
+#include <chrono>
 #include <cstdint>
 #include <deque>
 #include <optional>
@@ -17,11 +18,17 @@ namespace pqvp::gdb {
 /// Then the port closes, and once that client has gone there is no other.
 class Connection {
  public:
+  using Deadline = std::optional<std::chrono::steady_clock::time_point>;
+
   /// Port 0 is any free one. Throws InputError if it cannot listen there.
   explicit Connection(std::uint16_t port);
 
   [[nodiscard]] std::uint16_t port() const { return port_; }
+  [[nodiscard]] bool had_packet() const { return had_packet_; }
 
+  /// Whether a sound packet comes before the deadline, and before the client goes. It is left for
+  /// `receive`.
+  bool wait_for_packet(Deadline deadline);
   /// Waits for the next sound packet, or gives nothing if the client has gone.
   std::optional<std::string> receive();
   /// While the CPU runs: whether the client has sent Ctrl-C or has gone. Packets wait for
@@ -47,6 +54,7 @@ class Connection {
   std::deque<Message> messages_;
   std::string last_sent_;
   bool acknowledging_ = true;
+  bool had_packet_ = false;
 };
 
 }  // namespace pqvp::gdb

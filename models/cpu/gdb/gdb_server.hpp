@@ -1,5 +1,6 @@
 #pragma once
 
+#include <chrono>
 #include <cstdint>
 #include <optional>
 #include <string>
@@ -21,6 +22,11 @@ class GdbServer final : public Debugger {
   explicit GdbServer(std::uint16_t port) : connection_(port) {}
 
   [[nodiscard]] std::uint16_t port() const { return connection_.port(); }
+  /// Waits for a client as the first halt would, but for no longer than `limit`.
+  bool attaches_within(std::chrono::nanoseconds limit) {
+    return connection_.wait_for_packet(std::chrono::steady_clock::now() + limit);
+  }
+  [[nodiscard]] bool was_attached() const { return connection_.had_packet(); }
 
   Resume halted(DebugTarget& target, const Halt& halt) override;
   /// Also true once the client has gone; the halt that follows gives `detach` at once.

@@ -248,6 +248,23 @@ TEST_F(GdbSession, WaitsOnAfterAClientThatSentNoPacket) {
   EXPECT_EQ(halt_at(ram, Reason::power_up), Resume::kill);
 }
 
+TEST_F(GdbSession, GivesUpOnAClientThatSendsNoPacketInTime) {
+  say("+$?#00");
+  EXPECT_FALSE(server.attaches_within(std::chrono::milliseconds(5)));
+  EXPECT_FALSE(server.was_attached());
+  say(packet("k"));
+  EXPECT_TRUE(server.attaches_within(std::chrono::hours(24 * 11)));
+  EXPECT_TRUE(server.was_attached());
+  EXPECT_EQ(halt_at(0, Reason::power_up), Resume::kill);
+}
+
+TEST_F(GdbSession, ServesAPacketUpToTheLimitAndGoesOnAfterALongerOne) {
+  const std::string longest(gdb::max_packet_bytes, 'H');
+  say(packet(longest) + packet(longest + 'H') + packet("k") + "+");
+  EXPECT_EQ(halt_at(0, Reason::power_up), Resume::kill);
+  EXPECT_EQ(heard(), fmt::format("+{}+{}+", packet("OK"), packet("E16")));
+}
+
 TEST_F(GdbSession, StepsThroughAnInterruptUnseen) {
   say(packet("QStartNoAckMode") + packet("s") + packet("p20") + packet("k"));
   EXPECT_EQ(halt_at(ram, Reason::power_up), Resume::step);
