@@ -14,6 +14,7 @@ using Json = nlohmann::ordered_json;
 
 constexpr std::int64_t slowest_hertz = 1'000;
 constexpr std::int64_t fastest_hertz = 100'000'000'000;
+constexpr std::size_t most_devices = 256;
 
 Value value_of(const Json& json) {
   if (json.is_boolean()) return json.get<bool>();
@@ -93,6 +94,12 @@ Configuration::Configuration(std::istream& json) try {
 
   std::vector<DeviceSettings> settings;
   const Json device_section = section("devices");
+  if (device_section.size() > most_devices) {
+    throw InputError(std::next(device_section.begin(), most_devices).key(),
+                     fmt::format("is one device too many: a platform may have {}, and this has {}; "
+                                 "remove some",
+                                 most_devices, device_section.size()));
+  }
   for (const auto& item : device_section.items()) {
     if (!is_name(item.key())) {
       throw InputError(item.key(), "is no name for a device; use letters, digits, _ and -");

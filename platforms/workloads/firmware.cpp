@@ -6,21 +6,6 @@
 #include "rtl-bridge/plugin/files.hpp"
 
 namespace pqvp {
-namespace {
-
-constexpr std::uintmax_t most_input_bytes = 64U << 20U;
-
-std::string read_input(const std::string& file) {
-  std::error_code error;
-  if (std::filesystem::file_size(file, error) > most_input_bytes && !error) {
-    throw InputError("stdin",
-                     fmt::format("is {}, which has over 64 MiB; give a smaller file", file));
-  }
-  if (auto text = read_file(file)) return std::move(*text);
-  throw InputError("stdin", fmt::format("is {}, which cannot be read as a file; name one", file));
-}
-
-}  // namespace
 
 void Firmware::declare(Parameters& p) {
   p.text("path", "elf", elf_, "The program: a static RV32IMC ELF file for the ilp32 ABI.");
@@ -33,7 +18,7 @@ void Firmware::declare(Parameters& p) {
 void Firmware::check() {
   if (elf_.empty()) throw InputError("elf", "is missing; name the program with --elf FILE");
   image_.emplace(elf_);
-  if (!input_.empty()) options().input = read_input(input_);
+  if (!input_.empty()) options().input = read_input("stdin", input_, "give a smaller file");
 }
 
 void Firmware::build(Platform& platform, Stopwatch& stopwatch) {

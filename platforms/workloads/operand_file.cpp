@@ -3,14 +3,10 @@
 #include <fmt/format.h>
 
 #include <cctype>
-#include <cerrno>
 #include <cmath>
-#include <cstring>
-#include <fstream>
-#include <nlohmann/json.hpp>
-#include <set>
 
 #include "models/kernel/input_error.hpp"
+#include "platforms/workloads/job_list.hpp"
 
 namespace pqvp {
 namespace {
@@ -18,58 +14,12 @@ namespace {
 using nlohmann::json;
 namespace fs = std::filesystem;
 
-constexpr std::size_t largest_file_mib = 64;
-constexpr int deepest_nesting = 8;
+constexpr std::size_t most_jobs = 100'000;
 constexpr const char* layout = R"([{"small": [...], "large": [...]}, ...])";
 
 [[noreturn]] void refuse(const fs::path& path, const std::string& problem) {
   throw InputError("input", fmt::format("is {}, {}", path.string(), problem));
 }
-
-std::string read_text(const fs::path& path) {
-  std::error_code ignored;
-  if (fs::is_directory(path, ignored)) refuse(path, "which is a folder; name a JSON file");
-  std::ifstream in(path, std::ios::binary);
-  if (!in) refuse(path, fmt::format("which cannot be read: {}", std::strerror(errno)));
-  std::string text;
-  std::string chunk(1U << 16U, '\0');
-  while (in.read(chunk.data(), std::ssize(chunk)) || in.gcount() > 0) {
-    text.append(chunk, 0, static_cast<std::size_t>(in.gcount()));
-    if (text.size() > largest_file_mib << 20U) {
-      refuse(path, fmt::format("which is over {} MiB; split it", largest_file_mib));
-    }
-  }
-  if (text.find('\0') != std::string::npos) {
-    refuse(path, "which is UTF-16 or binary; save it as UTF-8 text");
-  }
-  return text;
-}
-
-json parse(const fs::path& path) {
-  std::set<std::string> keys;
-  std::int64_t job = -1;
-  const auto watch = [&](int depth, json::parse_event_t event, const json& parsed) {
-    if (depth > deepest_nesting)
-      refuse(path, fmt::format("which nests too deep; write {}", layout));
-    if (depth == 1 && event == json::parse_event_t::object_start) {
-      keys.clear();
-      ++job;
-    }
-    if (depth == 2 && event == json::parse_event_t::key && !keys.insert(parsed).second) {
-      refuse(path, fmt::format("where job {} has {} twice; keep one", job, parsed.dump()));
-    }
-    return true;
-  };
-  try {
-    return json::parse(read_text(path), watch);
-  } catch (const json::exception& error) {
-    const std::string what = error.what();  // "[json.exception.NAME] parse error at line ..."
-    refuse(path, fmt::format("which is not JSON ({}); write {}",
-                             what.substr(what.find("] ") + 2, 200), layout));
-  }
-}
-
-std::string shown(const json& value) { return value.dump(-1, ' ', true).substr(0, 40); }
 
 std::vector<std::int64_t> coefficients(const fs::path& path, std::size_t job, const json& entry,
                                        const char* key) {
@@ -83,7 +33,7 @@ std::vector<std::int64_t> coefficients(const fs::path& path, std::size_t job, co
     if (number != std::floor(number) || std::abs(number) > 1e15) {
       refuse(path, fmt::format("where job {} has {}[{}] = {}; a coefficient is a whole number in "
                                "the ring's range, without quotes",
-                               job, key, values.size(), shown(value)));
+                               job, key, values.size(), JobList::shown(value)));
     }
     values.push_back(static_cast<std::int64_t>(number));
   }
@@ -131,27 +81,21 @@ const pqvp_ring& ring_for(const std::string& device, const MultiplierTraits& tra
 }
 
 OperandFile::OperandFile(fs::path path) : path_(std::move(path)) {
-  const json list = parse(path_);
-  if (!list.is_array() || list.empty()) {
-    refuse(path_, fmt::format("which holds no list of jobs; write {}", layout));
-  }
-  for (const json& entry : list) {
+  JobList(path_, most_jobs, layout).read([this](const json& entry) {
     const std::size_t job = entries_.size();
-    if (!entry.is_object()) {
-      refuse(path_, fmt::format("where job {} is {}; write {}", job, shown(entry), layout));
-    }
     for (const auto& [key, value] : entry.items()) {
       if (key == "small" || key == "large" || key == "addend") continue;
       if (key == "ring" && (value.is_string() || value.is_null())) continue;
       refuse(path_, fmt::format("where job {} has {}: {}; a job has only the lists small, large "
                                 "and addend, and a ring's name",
-                                job, shown(key), shown(value)));
+                                job, JobList::shown(key), JobList::shown(value)));
     }
     entries_.push_back({ring_name(entry), coefficients(path_, job, entry, "small"),
                         coefficients(path_, job, entry, "large")});
     if (entry.contains("addend"))
       entries_.back().addend = coefficients(path_, job, entry, "addend");
-  }
+  });
+  if (entries_.empty()) refuse(path_, fmt::format("which holds no list of jobs; write {}", layout));
 }
 
 std::vector<Operands> OperandFile::operands(const std::string& device,
@@ -159,11 +103,11 @@ std::vector<Operands> OperandFile::operands(const std::string& device,
   std::vector<Operands> all;
   for (const Entry& entry : entries_) {
     const std::size_t job = all.size();
-    const pqvp_ring& ring = entry.ring.empty()
-                                ? *traits.ring
-                                : ring_for(device, traits, entry.ring, "input",
-                                           fmt::format("is {}, where job {} is in {}",
-                                                       path_.string(), job, entry.ring));
+    const pqvp_ring& ring =
+        entry.ring.empty() ? *traits.ring
+                           : ring_for(device, traits, entry.ring, "input",
+                                      fmt::format("is {}, where job {} is in {}", path_.string(),
+                                                  job, JobList::shown(entry.ring)));
     if (job % sum != 0 && &ring != all.back().ring) {
       refuse(path_, fmt::format("where job {} changes to {} inside a sum of {} products; change "
                                 "rings only between sums",

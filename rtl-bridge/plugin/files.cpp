@@ -7,6 +7,8 @@
 #include <fstream>
 #include <sstream>
 
+#include "models/kernel/input_error.hpp"
+
 namespace pqvp {
 
 namespace fs = std::filesystem;
@@ -19,6 +21,26 @@ std::optional<std::string> read_file(const fs::path& file) {
   std::ifstream stream(file, std::ios::binary);
   if (!stream.read(contents.data(), std::ssize(contents))) return std::nullopt;
   return contents;
+}
+
+std::string read_input(const std::string& key, const fs::path& file, std::string_view way_out) {
+  constexpr std::uintmax_t most_mib = 64;
+  const auto refusal = [&](const std::string& problem) {
+    return InputError(key, fmt::format("is {}, which {}", file.string(), problem));
+  };
+  std::error_code error;
+  const fs::file_status status = fs::status(file, error);
+  if (fs::is_directory(status)) throw refusal("is a folder; name a file");
+  if (fs::is_other(status)) throw refusal("is a pipe or a device; save its bytes in a file");
+  const auto size = fs::file_size(file, error);
+  if (!error) {
+    if (size > most_mib << 20U)
+      throw refusal(fmt::format("has over {} MiB; {}", most_mib, way_out));
+    if (auto contents = read_file(file)) return std::move(*contents);
+    error.assign(errno, std::generic_category());
+  }
+  throw refusal(
+      fmt::format("cannot be read ({}); check the path and its permissions", error.message()));
 }
 
 void write_file(const fs::path& file, std::string_view contents) {

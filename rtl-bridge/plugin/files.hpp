@@ -11,6 +11,11 @@ namespace pqvp {
 /// The whole of a regular file, or nothing if it cannot be read.
 std::optional<std::string> read_file(const std::filesystem::path& file);
 
+/// The whole of a user's file of up to 64 MiB. Throws an InputError for `key`, which for a larger
+/// one ends with `way_out`.
+std::string read_input(const std::string& key, const std::filesystem::path& file,
+                       std::string_view way_out);
+
 /// Makes the file's folder if need be. Throws a filesystem_error.
 void write_file(const std::filesystem::path& file, std::string_view contents);
 

@@ -18,6 +18,7 @@ constexpr std::string_view flags = "-march=rv32imc -mabi=ilp32 -misa-spec=2.2";
 constexpr std::string_view compiler = "riscv64-unknown-elf-gcc";
 constexpr std::uint64_t address_space = std::uint64_t{1} << 32U;
 constexpr std::size_t max_name_length = 1024;
+constexpr std::size_t max_symbols = 1'000'000;
 // Older C libraries' <elf.h> lacks these two.
 constexpr std::uint32_t flag_rve = 0x8;
 constexpr std::uint32_t section_attributes = 0x70000003;
@@ -122,6 +123,7 @@ Elf32_Ehdr read_header(const ElfReader& file, std::string_view text) {
 
 std::vector<Segment> read_segments(const ElfReader& file, const Elf32_Ehdr& header) {
   std::vector<Segment> segments;
+  std::uint64_t memory_bytes = 0;
   for (const Elf32_Phdr& part : file.table<Elf32_Phdr>(header.e_phoff, header.e_phnum,
                                                        header.e_phentsize, "its segment table")) {
     if (part.p_type != PT_LOAD) continue;
@@ -131,6 +133,14 @@ std::vector<Segment> read_segments(const ElfReader& file, const Elf32_Ehdr& head
     }
     if (std::uint64_t{std::max(part.p_paddr, part.p_vaddr)} + part.p_memsz > address_space) {
       file.refuse_as_damaged(what + " runs past the last address");
+    }
+    // Overlays may share addresses, but each segment takes time to load.
+    memory_bytes += part.p_memsz;
+    if (memory_bytes > address_space) {
+      file.refuse(
+          fmt::format("passes the limit of 4 GiB for all segments together with {}; "
+                      "check the sizes in the linker script",
+                      what));
     }
     if (part.p_memsz == 0) continue;
     // The offset of a segment with no bytes in the file means nothing.
@@ -154,11 +164,17 @@ SymbolTable read_symbols(const ElfReader& file, const std::vector<Elf32_Shdr>& s
   if (table == sections.end()) return {};
   if (table->sh_link >= sections.size()) file.refuse_as_damaged("its symbols have no names");
   const std::string_view names = contents(file, sections[table->sh_link], "its symbols' names");
+  const auto symbols = file.table<Elf32_Sym>(table->sh_offset, table->sh_size / sizeof(Elf32_Sym),
+                                             table->sh_entsize, "its symbol table");
+  if (symbols.size() > max_symbols) {
+    file.refuse(
+        fmt::format("has {} symbols, but the limit is {}; drop the local ones with "
+                    "riscv64-unknown-elf-strip --discard-all",
+                    symbols.size(), max_symbols));
+  }
 
   std::vector<SymbolTable::Entry> entries;
-  for (const Elf32_Sym& raw :
-       file.table<Elf32_Sym>(table->sh_offset, table->sh_size / sizeof(Elf32_Sym),
-                             table->sh_entsize, "its symbol table")) {
+  for (const Elf32_Sym& raw : symbols) {
     const unsigned type = ELF32_ST_TYPE(raw.st_info);
     if (type > STT_FUNC || raw.st_shndx == SHN_UNDEF || raw.st_name >= names.size()) continue;
     std::string_view name = names.substr(raw.st_name, max_name_length);

@@ -4,20 +4,19 @@
 
 #include <algorithm>
 #include <boost/algorithm/hex.hpp>
-#include <nlohmann/json.hpp>
 
 #include "models/kernel/input_error.hpp"
-#include "rtl-bridge/plugin/files.hpp"
+#include "platforms/workloads/job_list.hpp"
 
 namespace pqvp::kem {
 namespace {
 
 using Json = nlohmann::json;
 
-constexpr std::uintmax_t most_file_bytes = 64U << 20U;
 constexpr std::size_t most_jobs = 1000;
+constexpr const char* layout = R"([{"seed": "0615..."}, ...])";
 
-/// What is wrong with a file, to follow its name.
+/// What is wrong with a job.
 struct Problem : std::runtime_error {
   using std::runtime_error::runtime_error;
 };
@@ -51,11 +50,11 @@ std::vector<Operation> operations_of(const Json& job) {
 }
 
 void require_known_keys(const Json& job) {
-  if (!job.is_object()) throw Problem("it needs to be an object");
   const std::array<std::string_view, 6> known{"operations", "seed", "random", "pk", "sk", "ct"};
   for (const auto& item : job.items()) {
     if (std::ranges::find(known, item.key()) != known.end()) continue;
-    throw Problem(fmt::format("{:.40} is none of {}", item.key(), fmt::join(known, ", ")));
+    throw Problem(
+        fmt::format("{} is none of {}", JobList::shown(item.key()), fmt::join(known, ", ")));
   }
 }
 
@@ -84,27 +83,6 @@ Job job_of(const Json& json, const pqvp_kem& kem, const NativeScheme& native) {
                     random.size(), randomness.used()));
   }
   return job;
-}
-
-Json parsed(const std::filesystem::path& file) {
-  std::error_code error;
-  if (std::filesystem::file_size(file, error) > most_file_bytes && !error) {
-    throw Problem("which has over 64 MiB; split it");
-  }
-  const auto text = read_file(file);
-  if (!text) throw Problem("which cannot be read as a file; name one");
-  // A copy of a value takes stack for each level.
-  const auto shallow = [](int depth, Json::parse_event_t /*event*/, Json& /*value*/) {
-    if (depth > 3) throw Problem("which is nested more deeply than a list of jobs");
-    return true;
-  };
-  try {
-    Json jobs = Json::parse(*text, shallow);
-    if (jobs.is_array() && jobs.size() <= most_jobs) return jobs;
-  } catch (const Json::exception& thrown) {
-    throw Problem(fmt::format("which is not JSON: {:.200}", thrown.what()));
-  }
-  throw Problem(fmt::format("but needs to hold a list of at most {} jobs", most_jobs));
 }
 
 }  // namespace
@@ -143,15 +121,15 @@ Job SeededJobs::next() {
 
 std::vector<Job> read_jobs(const std::filesystem::path& file, const pqvp_kem& kem,
                            const NativeScheme& native) {
+  // Running a job takes far longer than reading it, so the whole file is read first.
+  std::vector<Json> listed;
+  JobList(file, most_jobs, layout).read([&](const Json& json) { listed.push_back(json); });
   std::vector<Job> jobs;
-  std::string place;
   try {
-    for (const Json& json : parsed(file)) {
-      place = fmt::format("in whose job {} ", jobs.size());
-      jobs.push_back(job_of(json, kem, native));
-    }
+    for (const Json& json : listed) jobs.push_back(job_of(json, kem, native));
   } catch (const Problem& problem) {
-    throw InputError("input", fmt::format("is {}, {}{}", file.string(), place, problem.what()));
+    throw InputError("input", fmt::format("is {}, in whose job {} {}", file.string(), jobs.size(),
+                                          problem.what()));
   }
   return jobs;
 }
