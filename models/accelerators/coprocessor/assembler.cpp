@@ -30,18 +30,41 @@ struct Line {
 
 using Lines = std::span<const Line>;
 
+std::string too_many_lines() {
+  return fmt::format("the source expands to more than {} lines; shorten it, or lower a count",
+                     most_lines);
+}
+
+/// What keeps a line from being read at all; empty if nothing does.
+std::string flaw_of(std::string_view text) {
+  if (text.find('\0') != std::string::npos) return "this is UTF-16 or binary; save it as UTF-8";
+  text = text.substr(0, text.find_last_not_of('\r') + 1);
+  // In a comment it would hide the lines that follow.
+  if (text.find('\r') != std::string::npos) return "a line ends in a bare CR; use LF or CRLF";
+  if (text.size() <= longest_line) return "";
+  return fmt::format("the line is longer than {} bytes; name its parts", longest_line);
+}
+
 std::vector<Line> read_lines(const fs::path& file) {
   std::error_code error;
   std::ifstream in;
   if (fs::is_regular_file(file, error)) in.open(file, std::ios::binary);
-  if (!in.is_open()) throw StatementError(fmt::format("cannot read the file {}", file.string()));
+  if (!in.is_open()) {
+    throw StatementError(fmt::format(
+        "cannot read the file {}; name a text file that exists, not a folder, pipe or device",
+        file.string()));
+  }
   if (fs::file_size(file, error) > largest_file) {
-    throw StatementError(fmt::format("{} is above {} KiB", file.string(), largest_file / 1024));
+    throw StatementError(fmt::format("{} is above {} KiB; split it, and .include the parts",
+                                     file.string(), largest_file / 1024));
   }
   std::vector<Line> lines;
   for (std::string text; std::getline(in, text);) {
     if (lines.empty() && text.starts_with("\xEF\xBB\xBF")) text.erase(0, 3);
     lines.push_back({file.string(), lines.size() + 1, text});
+    std::string flaw = flaw_of(text);
+    if (lines.size() > most_lines) flaw = too_many_lines();
+    if (!flaw.empty()) throw StatementError(lines.back().place() + ": " + flaw);
   }
   return lines;
 }
@@ -103,7 +126,7 @@ class Assembler {
           fmt::format("includes, macros and repeats nest more than {} deep; does one use itself?",
                       deepest_nesting));
     }
-    charge(lines.size() + 1);
+    charge(std::max<std::size_t>(lines.size(), 1));
     while (!lines.empty()) {
       active_.push_back(&lines.front());
       lines = lines.subspan(1);
@@ -126,16 +149,11 @@ class Assembler {
 
   void charge(std::size_t lines) {
     lines_read_ += lines;
-    if (lines_read_ > most_lines) {
-      throw StatementError(fmt::format("the source expands to more than {} lines", most_lines));
-    }
+    if (lines_read_ > most_lines) throw StatementError(too_many_lines());
   }
 
   /// A block takes its body from the front of `following`.
   void run_line(const Line& line, Lines& following, Scope& scope) {
-    if (line.text.size() > longest_line) {
-      throw StatementError(fmt::format("the line is longer than {} bytes", longest_line));
-    }
     Statement statement(line.text);
     if (statement.empty()) return;
     std::string keyword = statement.keyword();

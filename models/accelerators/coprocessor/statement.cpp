@@ -14,7 +14,9 @@ bool is_letter(char c) { return (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z')
 
 std::int64_t in_range(std::int64_t value) {
   if (std::abs(value) <= Statement::largest_value) return value;
-  throw StatementError(fmt::format("a value is beyond ±{}", Statement::largest_value));
+  throw StatementError(
+      fmt::format("a value is beyond ±{}; keep each part of an expression within that",
+                  Statement::largest_value));
 }
 
 }  // namespace
@@ -90,8 +92,12 @@ std::string Statement::keyword() {
 
 std::string Statement::quoted() {
   expect('"');
-  std::string text(rest_.substr(0, rest_.find('"')));
+  const auto ends_it = [](unsigned char c) { return c == '"' || c < ' ' || c == 0x7F; };
+  std::string text(rest_.begin(), std::ranges::find_if(rest_, ends_it));
   rest_.remove_prefix(text.size());
+  if (!rest_.starts_with('"')) {
+    throw StatementError("the name has no closing `\"`, or a control character before it");
+  }
   expect('"');
   return text;
 }

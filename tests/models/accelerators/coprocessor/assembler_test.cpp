@@ -98,6 +98,9 @@ TEST_F(Assembler, NamesThePlaceOfEachMistake) {
       {".macro read\n.end", "a.s:1: read is already an instruction"},
       {".macro m a\n.end\nm", "a.s:3: m takes 1 operand(s), but has 0"},
       {".include \"none.inc\"", "a.s:1: cannot read the file"},
+      {".include \"b\t\"", "a.s:1: the name has no closing"},
+      {"# one\rhalt\r", "a.s:1: a line ends in a bare CR"},
+      {std::string("\xFF\xFEh\0", 4), "a.s:1: this is UTF-16 or binary"},
       {".include \".\"", "a.s:1: cannot read the file"},
   };
   for (const auto& [source, message] : cases) EXPECT_THAT(error_of(source), HasSubstr(message));
@@ -108,18 +111,32 @@ TEST_F(Assembler, NamesThePlaceOfEachMistake) {
 }
 
 TEST_F(Assembler, StopsAtItsLimits) {
+  const auto nested = [](int depth) {
+    std::string text = "halt\n";
+    while (depth-- > 0) text.insert(0, ".repeat i, 1\n").append(".end\n");
+    return text;
+  };
+  std::string largest = "halt\n";
+  while (largest.size() < 256 * 1024) largest += largest.size() % 512 == 0 ? '\n' : ' ';
   const std::vector<std::pair<std::string, std::string>> cases{
       {".repeat i, 256\nhalt\n.end", "no error"},
       {".repeat i, 257\nhalt\n.end", "a.s:2: the program RAM holds only 256"},
       {".repeat i, 0x7fffffff\n.end", "a.s:1: the source expands to more than 100000 lines"},
       {".include \"a.s\"", "a.s:1: includes, macros and repeats nest more than 16"},
       {".macro m\nm\n.end\nm", "a.s:2: includes, macros and repeats nest more than 16"},
-      {"x = " + std::string(40, '('), "a.s:1: the expression is more than 32 deep"},
+      {nested(16), "no error"},
+      {nested(17), "a.s:17: includes, macros and repeats nest more than 16"},
+      {"x = " + std::string(32, '(') + "1" + std::string(32, ')') + "\nhalt", "no error"},
+      {"x = " + std::string(33, '('), "a.s:1: the expression is more than 32 deep"},
+      {"x = -0x7fffffff\nhalt", "no error"},
       {"x = 65536 * 32768", "a.s:1: a value is beyond"},
       {"x = 99999999999999999999", "a.s:1: a value is beyond"},
-      {std::string(1001, ' '), "a.s:1: the line is longer than 1000"},
-      {std::string(300'000, '\n'), "a.s is above 256 KiB"},
-      {std::string(200'000, '\n'), "the source expands to more than 100000 lines"},
+      {std::string(996, ' ') + "halt\r\n", "no error"},
+      {".repeat i, 0\n" + std::string(1001, ' '), "a.s:2: the line is longer than 1000"},
+      {largest, "no error"},
+      {largest + '\n', "a.s is above 256 KiB"},
+      {std::string(99'999, '\n') + "halt", "no error"},
+      {std::string(100'000, '\n') + "halt", "a.s:100001: the source expands to more than 100000"},
   };
   for (const auto& [source, message] : cases) EXPECT_THAT(error_of(source), HasSubstr(message));
 }
