@@ -1,0 +1,1 @@
+"""LT and AT against RTL on seeded configurations of every design: `./dev accuracy`."""
