@@ -6,15 +6,15 @@ import shlex
 from dataclasses import replace
 
 import pytest
-
-from pqvp import batch
-from pqvp.comparison import Run
-from pqvp.result import Result
 from tests.benchmarks.accuracy import __main__ as command
 from tests.benchmarks.accuracy.builds import DESIGNS, WIDTHS, pool
 from tests.benchmarks.accuracy.draw import ROUND, Scenario, configurations
 from tests.benchmarks.accuracy.judge import judge
 from tests.benchmarks.accuracy.measure import Measurements, measure, set_against_rtl
+
+from pqvp import batch
+from pqvp.comparison import Run
+from pqvp.result import Result
 
 DRAWN = configurations(command.SEED, command.COUNT)
 AT_IDLE, AT_LOADED, AT_THROUGHPUT, LT_IDLE, TRAFFIC, OUTPUTS = range(6)

@@ -11,7 +11,7 @@ from tests.benchmarks import page
 from .builds import DESIGNS
 from .draw import Scenario
 from .judge import BUSY, THROUGHPUT, Verdict, median_of, percent, select, worst_of
-from .measure import MODELS, Measurements, Row
+from .measure import MODELS, Failure, Measurements, Row
 
 _NO_BREAK = "\0"
 
@@ -34,7 +34,7 @@ def write_csv(found: Measurements, file: Path) -> None:
             out, ["number", "scenario", "design", *figures, "failure", "command"]
         )
         writer.writeheader()
-        for each in (*found.failures, *found.rows):
+        for each in _outcomes(found):
             drawn = each.configuration
             line = {"number": drawn.number, "scenario": drawn.scenario, "command": drawn.command}
             if isinstance(each, Row):
@@ -44,8 +44,12 @@ def write_csv(found: Measurements, file: Path) -> None:
             writer.writerow(line)
 
 
+def _outcomes(found: Measurements) -> list[Failure | Row]:
+    return [*found.failures, *found.rows]
+
+
 def _targets(found: Measurements, verdicts: Sequence[Verdict], seed: int) -> str:
-    drawn = [each.configuration for each in (*found.rows, *found.failures)]
+    drawn = [each.configuration for each in _outcomes(found)]
     builds = {repr(build) for each in drawn for build in each.builds.values()}
     count = len({each.number for each in drawn})
     table = page.table(
@@ -72,7 +76,7 @@ def _errors(rows: Sequence[Row]) -> str:
                 )
     headings = ["busy cycles, median", "busy cycles, worst", "throughput, worst"]
     table = page.table(["model", "scenario", "identical", *headings], lines)
-    wrong = [row for row in select(rows, "lt", Scenario) if not row.identical]
+    wrong = [row for row in select(rows, "lt", list(Scenario)) if not row.identical]
     pairs = select(rows, "lt", [Scenario.PAIR])
     unloaded = [row for row in pairs if "traffic.load" not in row.configuration.settings]
     met = {row.configuration.number for row in unloaded if not row.identical}
@@ -92,7 +96,12 @@ def _designs(rows: Sequence[Row]) -> str:
         contended = select(own, "lt", [Scenario.LOADED, Scenario.PAIR])
         median = percent(median_of(contended, BUSY)) if contended else ""
         lines.append(
-            (f"`{design}`", _identical(select(own, "at", Scenario)), _identical(alone), median)
+            (
+                f"`{design}`",
+                _identical(select(own, "at", list(Scenario))),
+                _identical(alone),
+                median,
+            )
         )
     headings = ["AT identical", "LT identical, idle bus", "LT's median error, loaded bus"]
     return page.table(["design", *headings], lines)
