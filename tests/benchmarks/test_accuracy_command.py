@@ -142,7 +142,9 @@ def test_lt_is_wrong_under_contention_and_says_so(sample):
     rows = [row for row in measured(sample).rows if row.fidelity == "lt"]
     wrong = {row.configuration.scenario for row in rows if row.busy_error}
     assert wrong == {Scenario.LOADED, Scenario.PAIR}
-    assert all(row.warned != row.identical for row in rows)
+    for row in rows:
+        assert row.warned == (row.configuration.scenario in wrong)
+        assert row.warned or row.identical
 
 
 def test_a_miss_fails_the_command_with_a_case_that_runs_and_leaves_the_docs(
