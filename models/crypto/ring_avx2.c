@@ -1,6 +1,7 @@
 #include <immintrin.h>
 
-#include "models/crypto/hankel.h"
+#include "models/crypto/hankel_karatsuba.h"
+#include "models/crypto/hankel_toom.h"
 #include "models/crypto/ring_backends.h"
 
 enum {
@@ -45,8 +46,8 @@ static inline void add_column_pairs(tile_sums* sums, const int16_t* h, const int
   }
 }
 
-static void hankel_base(int32_t* restrict out, const int16_t* restrict h, const int16_t* restrict w,
-                        size_t size) {
+static void karatsuba_base(int32_t* restrict out, const int16_t* restrict h,
+                           const int16_t* restrict w, size_t size) {
   for (size_t i = 0; i < size; i += HANKEL_TILE) {
     tile_sums sums;
 #pragma GCC unroll 4
@@ -67,7 +68,45 @@ static void hankel_base(int32_t* restrict out, const int16_t* restrict h, const 
   }
 }
 
+/* As add_column_pairs, for one column of each block and 16-bit sums. */
+static inline void add_columns(__m256i sums[BLOCKS], const uint16_t* h, const uint32_t* w) {
+  __m256i entries[BLOCKS];
+#pragma GCC unroll 4
+  for (size_t column = 0; column < BLOCKS; ++column) {
+    entries[column] = _mm256_set1_epi32((int32_t)w[BLOCK * column]);
+  }
+#pragma GCC unroll 7
+  for (size_t diagonal = 0; diagonal < 2 * BLOCKS - 1; ++diagonal) {
+    __m256i block = load(h + BLOCK * diagonal);
+    __asm__("" : "+x"(block)); /* or each multiplication loads it again */
+#pragma GCC unroll 4
+    for (size_t row = 0; row < BLOCKS; ++row) {
+      if (row > diagonal || diagonal - row >= BLOCKS) continue;
+      sums[row] = _mm256_add_epi16(sums[row], _mm256_mullo_epi16(block, entries[diagonal - row]));
+      __asm__("" : "+x"(sums[row]));
+    }
+  }
+}
+
+static void toom_base(uint16_t* restrict out, const uint16_t* restrict h,
+                      const uint32_t* restrict w, size_t size) {
+  for (size_t i = 0; i < size; i += HANKEL_TILE) {
+    __m256i sums[BLOCKS];
+#pragma GCC unroll 4
+    for (size_t row = 0; row < BLOCKS; ++row) sums[row] = _mm256_setzero_si256();
+    for (size_t j = 0; j < size; j += HANKEL_TILE) {
+#pragma GCC unroll 1
+      for (size_t k = j; k < j + BLOCK; ++k) add_columns(sums, h + i + k, w + k);
+    }
+#pragma GCC unroll 4
+    for (size_t row = 0; row < BLOCKS; ++row) {
+      _mm256_storeu_si256((__m256i*)(out + i + BLOCK * row), sums[row]);
+    }
+  }
+}
+
 void pqvp_ring_multiply_avx2(const pqvp_ring* ring, uint16_t* product, const int8_t* small,
                              const uint16_t* large, bool accumulate) {
-  hankel_multiply(ring, product, small, large, accumulate);
+  (pqvp_ring_q_is_prime(ring) ? karatsuba_multiply : toom_multiply)(ring, product, small, large,
+                                                                    accumulate);
 }

@@ -1,8 +1,9 @@
-#include "models/crypto/hankel.h"
+#include "models/crypto/hankel_karatsuba.h"
+#include "models/crypto/hankel_toom.h"
 #include "models/crypto/ring_backends.h"
 
-static void hankel_base(int32_t* restrict out, const int16_t* restrict h, const int16_t* restrict w,
-                        size_t size) {
+static void karatsuba_base(int32_t* restrict out, const int16_t* restrict h,
+                           const int16_t* restrict w, size_t size) {
   for (size_t i = 0; i < size; ++i) {
     int32_t sum = 0;
     for (size_t j = 0; j < size; ++j) sum += h[i + j] * w[j];
@@ -10,7 +11,17 @@ static void hankel_base(int32_t* restrict out, const int16_t* restrict h, const 
   }
 }
 
+static void toom_base(uint16_t* restrict out, const uint16_t* restrict h,
+                      const uint32_t* restrict w, size_t size) {
+  for (size_t i = 0; i < size; ++i) out[i] = 0;
+  for (size_t j = 0; j < size; ++j) {
+    const uint16_t entry = (uint16_t)w[j];
+    for (size_t i = 0; i < size; ++i) out[i] = (uint16_t)(out[i] + (uint32_t)h[i + j] * entry);
+  }
+}
+
 void pqvp_ring_multiply_portable(const pqvp_ring* ring, uint16_t* product, const int8_t* small,
                                  const uint16_t* large, bool accumulate) {
-  hankel_multiply(ring, product, small, large, accumulate);
+  (pqvp_ring_q_is_prime(ring) ? karatsuba_multiply : toom_multiply)(ring, product, small, large,
+                                                                    accumulate);
 }

@@ -37,6 +37,14 @@ TEST(Rings, EveryQIsAPrimeOrAPowerOfTwo) {
   }
 }
 
+TEST(Rings, FitTheProductThatTheirQSelects) {
+  for (std::size_t i = 0; i < pqvp_ring_count(); ++i) {
+    const pqvp_ring* ring = pqvp_ring_at(i);
+    EXPECT_LE(ring->q, 1 << 13) << ring->name;
+    EXPECT_TRUE(pqvp_ring_q_is_prime(ring) || ring->modulus != PQVP_TRINOMIAL) << ring->name;
+  }
+}
+
 pqvp_ring_backend* backend_named(const std::string& name) {
   if (name == "avx2") return pqvp_ring_avx2_backend();
   return name == "portable" ? pqvp_ring_multiply_portable : pqvp_ring_multiply;
