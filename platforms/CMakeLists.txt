@@ -4,7 +4,8 @@ add_subdirectory(firmware)
 
 add_library(
   pqvp_platform STATIC
-  accelerator_device.cpp cpu_device.cpp device_types.cpp documents.cpp host.cpp platform.cpp rtl_device.cpp
+  accelerator_device.cpp cpu_device.cpp device_types.cpp documents.cpp host.cpp host_shortcut.cpp
+  platform.cpp rtl_device.cpp
   machine/diagnosis.cpp machine/firmware_report.cpp machine/firmware_run.cpp machine/loader.cpp
   machine/misuse.cpp machine/processor.cpp
   workloads/firmware.cpp workloads/shipped_firmware.cpp

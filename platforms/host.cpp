@@ -12,8 +12,9 @@ namespace pqvp {
 
 using sc_core::sc_time;
 
-Host::Host(const sc_core::sc_module_name& name, std::uint64_t base, Program program)
-    : sc_module(name), base_(base), program_(std::move(program)) {
+Host::Host(const sc_core::sc_module_name& name, std::uint64_t base, BusBlock* unwatched,
+           const Clock& bus, Program program)
+    : sc_module(name), base_(base), unwatched_(unwatched), bus_(bus), program_(std::move(program)) {
   keeper_.reset();
   SC_THREAD(run);
   set_stack_size(blocking_stack_bytes);
@@ -35,6 +36,11 @@ pqvp_io Host::io(bool interrupts) {
     io.wait_for_interrupt = [](void* host) { static_cast<Host*>(host)->wait_for_interrupt(); };
   }
   return io;
+}
+
+pqvp_io Host::quickest_io() {
+  if (unwatched_ == nullptr) return io(true);
+  return shortcut_.emplace(*unwatched_, bus_, now()).io();
 }
 
 tlm::tlm_response_status Host::access(tlm::tlm_command command, std::uint64_t address,
@@ -88,7 +94,10 @@ bool Host::wait_for_level(const sc_time& timeout) {
 
 void Host::idle(const sc_time& time) { keeper_.set_and_sync(keeper_.get_local_time() + time); }
 
-void Host::synchronise() { keeper_.sync(); }
+void Host::synchronise() {
+  keeper_.set(now() - sc_core::sc_time_stamp());
+  keeper_.sync();
+}
 
 std::size_t Host::debug(tlm::tlm_command command, std::uint64_t address,
                         std::span<std::uint8_t> data) {

@@ -4,10 +4,12 @@
 #include <tlm_utils/tlm_quantumkeeper.h>
 
 #include <functional>
+#include <optional>
 #include <span>
 
 #include "models/bus/payload.hpp"
 #include "platforms/firmware/drivers/pqvp_accelerator.h"
+#include "platforms/host_shortcut.hpp"
 
 namespace pqvp {
 
@@ -22,11 +24,16 @@ class Host final : public sc_core::sc_module {
   tlm_utils::simple_initiator_socket<Host> socket{"socket"};
   sc_core::sc_in<bool> irq{"irq"};
 
-  /// `base` is the address of the accelerator's registers.
-  Host(const sc_core::sc_module_name& name, std::uint64_t base, Program program);
+  /// `base` is the address of the accelerator's registers. `unwatched` is the accelerator itself if
+  /// a HostShortcut may serve it, or else null.
+  Host(const sc_core::sc_module_name& name, std::uint64_t base, BusBlock* unwatched,
+       const Clock& bus, Program program);
 
   /// What the driver needs; without `interrupts` it polls.
   [[nodiscard]] pqvp_io io(bool interrupts);
+  /// As `io(true)`, but by the shortcut if there is one. From then on the program may use only the
+  /// driver, `debug`, `now` and `synchronise`.
+  [[nodiscard]] pqvp_io quickest_io();
 
   /// One access on the bus, at the host's own time. Returns the response's status.
   tlm::tlm_response_status access(tlm::tlm_command command, std::uint64_t address,
@@ -44,7 +51,9 @@ class Host final : public sc_core::sc_module {
 
   /// Waits until the kernel's time has caught up with the host's.
   void synchronise();
-  [[nodiscard]] sc_core::sc_time now() const { return keeper_.get_current_time(); }
+  [[nodiscard]] sc_core::sc_time now() const {
+    return shortcut_ ? shortcut_->now() : keeper_.get_current_time();
+  }
 
  private:
   SC_HAS_PROCESS(Host);
@@ -55,6 +64,9 @@ class Host final : public sc_core::sc_module {
                                 std::uint32_t value);
 
   std::uint64_t base_;
+  BusBlock* unwatched_;
+  Clock bus_;
+  std::optional<HostShortcut> shortcut_;
   Program program_;
   Payload payload_;
   bool interrupted_ = false;

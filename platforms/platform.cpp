@@ -292,6 +292,9 @@ PlacedAccelerator& Platform::add_accelerator(const std::string& name, Core& core
   const MasterTrace on_bus = placement.fidelity == Fidelity::lt ? MasterTrace{} : bursts;
   connect_block(*placed, *placed->module, registers,
                 {.priority = placement.priority, .trace = on_bus}, placement.lose_irq);
+  const bool watched = trace_ || simulation_.check_protocol || placement.lose_irq != 0 ||
+                       bus.fails(window.base, window.size);
+  if (placement.fidelity == Fidelity::lt && !watched) placed->unwatched = placed->module.get();
   return *accelerators_.emplace_back(std::move(placed));
 }
 
@@ -314,7 +317,8 @@ const PlacedRtl& Platform::add_rtl(const std::string& name, const RtlManifest& m
 
 void Platform::add_host(const PlacedBlock& placed, Host::Program program) {
   const std::string name = placed.name + "_host";
-  Host& host = make<Host>(name, placed.window.base, std::move(program));
+  Host& host =
+      make<Host>(name, placed.window.base, placed.unwatched, bus_.clock(), std::move(program));
   host.irq.bind(*placed.irq);
   add_master(name, host.socket, {.trace = trace_master(placed.name + " host")});
 }

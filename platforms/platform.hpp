@@ -77,7 +77,8 @@ struct PlacedBlock {
   std::unique_ptr<sc_core::sc_signal<bool>> irq;
   const BusBlock* block = nullptr;
   const LossyLine* lossy = nullptr;
-  std::string rtl_hash;  ///< empty unless it runs as RTL
+  BusBlock* unwatched = nullptr;  ///< as a Host takes it
+  std::string rtl_hash;           ///< empty unless it runs as RTL
 };
 
 struct PlacedAccelerator : PlacedBlock {

@@ -88,20 +88,39 @@ JobError Multiplier::refusal(const Job& job) const {
   return JobError::none;
 }
 
+const std::int8_t* Multiplier::small_of(const Job& job, const pqvp_ring& ring) {
+  const std::uint8_t* const bytes = job.in[small_stream].data();
+  if (!pqvp_small_is_binary(&ring)) return reinterpret_cast<const std::int8_t*>(bytes);
+  pqvp_load_small(&ring, small_.data(), bytes);
+  return small_.data();
+}
+
+const std::uint16_t* Multiplier::large_of(const Job& job, const pqvp_ring& ring) {
+  const std::uint8_t* const bytes = job.in[large_stream].data();
+  if (pqvp_large_is_byte(&ring)) {
+    pqvp_load_large(&ring, large_.data(), bytes, traits_.large_top_first);
+    return large_.data();
+  }
+  const auto* const words = reinterpret_cast<const std::uint16_t*>(bytes);
+  if (!traits_.large_top_first) return words;
+  std::reverse_copy(words, words + ring.n, large_.begin());
+  return large_.data();
+}
+
 bool Multiplier::multiply(const Job& job) {
   const auto command = MultiplyCommand::decode(job.command);
   const pqvp_ring& ring = ring_of(job);
-  pqvp_load_small(&ring, small_.data(), job.in[small_stream].data());
-  pqvp_load_large(&ring, large_.data(), job.in[large_stream].data(), traits_.large_top_first);
-  if (!small_in_range(ring, std::span(small_).first(ring.n)) ||
-      (pqvp_ring_q_is_prime(&ring) && !large_in_range(ring, std::span(large_).first(ring.n)))) {
+  const std::int8_t* const small = small_of(job, ring);
+  const std::uint16_t* const large = large_of(job, ring);
+  if (!small_in_range(ring, {small, ring.n}) ||
+      (pqvp_ring_q_is_prime(&ring) && !large_in_range(ring, {large, ring.n}))) {
     forget();
     return false;
   }
   if (traits_.takes_addend) {
     pqvp_load_large(&ring, result_.data(), job.in[addend_stream].data(), traits_.large_top_first);
   }
-  pqvp_ring_multiply(&ring, result_.data(), small_.data(), large_.data(),
+  pqvp_ring_multiply(&ring, result_.data(), small, large,
                      command.accumulate || traits_.takes_addend);
   result_ring_ = &ring;
   terms_ = command.accumulate ? terms_ + 1 : 1;

@@ -83,6 +83,10 @@ class Multiplier : public Core {
   void wipe();
 
  private:
+  /// The coefficients, x^0 first: where they lie in the job if that is their form, else a copy.
+  const std::int8_t* small_of(const Job& job, const pqvp_ring& ring);
+  const std::uint16_t* large_of(const Job& job, const pqvp_ring& ring);
+
   MultiplierTraits traits_;
   alignas(32) std::array<std::int8_t, PQVP_RING_MAX_N> small_{};
   alignas(32) std::array<std::uint16_t, PQVP_RING_MAX_N> large_{};

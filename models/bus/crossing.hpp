@@ -26,7 +26,7 @@ class Crossing {
 
   /// From two device cycles of equal phase, the edges of both clocks follow in the same pattern.
   [[nodiscard]] Cycles phase(Cycles device_cycle) const {
-    return Cycles{device_cycle.count() % period_.count()};
+    return Cycles{period_ == one_cycle ? 0 : device_cycle.count() % period_.count()};
   }
 
   [[nodiscard]] Cycles to_bus(Cycles device_cycle) const {

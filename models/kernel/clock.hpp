@@ -19,6 +19,7 @@ class Clock {
     const std::uint64_t common = std::gcd(second, hertz);
     ticks_ = second / common;
     cycles_ = hertz / common;
+    reciprocal_ = UINT64_MAX / ticks_;
   }
 
   [[nodiscard]] std::uint64_t hertz() const { return hertz_; }
@@ -65,14 +66,21 @@ class Clock {
   }
 
   [[nodiscard]] Cycles cycle_from_ticks(std::uint64_t time) const {
-    if (cycles_ == 1) return Cycles{static_cast<std::int64_t>((time + ticks_ - 1) / ticks_)};
+    if (cycles_ == 1) return Cycles{static_cast<std::int64_t>(whole_periods(time + ticks_ - 1))};
     return Cycles{static_cast<std::int64_t>((Wide{time} * cycles_ + ticks_ - 1) / ticks_)};
+  }
+
+  /// `time / ticks_`, which every register access needs thrice. The estimate is at most one short.
+  [[nodiscard]] std::uint64_t whole_periods(std::uint64_t time) const {
+    const auto estimate = static_cast<std::uint64_t>(Wide{time} * reciprocal_ >> 64U);
+    return estimate + (time - (estimate * ticks_) >= ticks_ ? 1 : 0);
   }
 
   std::uint64_t hertz_;
   // `cycles_` cycles last exactly `ticks_` ticks of the kernel.
   std::uint64_t ticks_;
   std::uint64_t cycles_;
+  std::uint64_t reciprocal_;  ///< of `ticks_`, in units of 2^-64
 };
 
 }  // namespace pqvp

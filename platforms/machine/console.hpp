@@ -3,6 +3,8 @@
 #include <cstdint>
 #include <iostream>
 
+#include "platforms/digest.hpp"
+
 namespace pqvp {
 
 /// The firmware's standard output. It passes everything on, and keeps a hash of it.
@@ -11,19 +13,19 @@ class Console final : private std::streambuf {
   std::ostream stream{this};
 
   /// FNV-1a.
-  [[nodiscard]] std::uint64_t digest() const { return digest_; }
+  [[nodiscard]] std::uint64_t digest() const { return digest_.value(); }
   [[nodiscard]] std::int64_t bytes() const { return bytes_; }
 
  private:
   int_type overflow(int_type character) override {
-    digest_ = (digest_ ^ static_cast<std::uint8_t>(character)) * 0x100'0000'01B3;
+    digest_.add(static_cast<std::uint8_t>(character));
     ++bytes_;
     std::cout.put(traits_type::to_char_type(character));
     return traits_type::not_eof(character);
   }
   int sync() override { return std::cout.flush() ? 0 : -1; }
 
-  std::uint64_t digest_ = 0xCBF2'9CE4'8422'2325;
+  Digest digest_;
   std::int64_t bytes_ = 0;
 };
 

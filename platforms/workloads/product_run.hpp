@@ -3,6 +3,7 @@
 #include <functional>
 #include <optional>
 
+#include "platforms/digest.hpp"
 #include "platforms/platform.hpp"
 #include "platforms/stopwatch.hpp"
 #include "platforms/workloads/operands.hpp"
@@ -44,8 +45,8 @@ class ProductRun {
   /// When the driver was open, and when the last job so far had ended.
   [[nodiscard]] double began_s() const { return began_.to_seconds(); }
   [[nodiscard]] double ended_s() const { return ended_.to_seconds(); }
-  /// FNV-1a over the coefficients of all results.
-  [[nodiscard]] std::uint64_t digest() const { return digest_; }
+  /// Of the coefficients of all results.
+  [[nodiscard]] std::uint64_t digest() const { return digest_.value(); }
   [[nodiscard]] const std::optional<Mismatch>& mismatch() const { return mismatch_; }
 
  private:
@@ -71,7 +72,7 @@ class ProductRun {
   std::int64_t jobs_done_ = 0;
   sc_core::sc_time began_;
   sc_core::sc_time ended_;
-  std::uint64_t digest_ = 0xCBF2'9CE4'8422'2325;
+  Digest digest_;
   std::optional<Mismatch> mismatch_;
 };
 

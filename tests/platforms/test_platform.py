@@ -1,11 +1,13 @@
 """Whole platforms: timing that can be worked out by hand, several masters, limits and waves."""
 
 import json
+import random
 import subprocess
 import sys
 from pathlib import Path
 
 import pytest
+from tests.benchmarks.accuracy.draw import draw_platform
 
 ROOT = Path(__file__).parents[2]
 
@@ -80,6 +82,27 @@ def test_results_depend_on_neither_the_quantum_nor_dmi(simulate, fidelity, wait)
         )
     )
     assert others == [first] * len(others)
+
+
+@pytest.mark.parametrize("draw", range(8))
+def test_lt_gives_the_same_by_its_shortcut_as_over_the_bus(simulate, tmp_path, draw):
+    """The protocol checker watches every link, so with it the driver's accesses take the bus."""
+    (tmp_path / "two.yaml").write_text(TWO_ACCELERATORS)
+    settings = draw_platform(random.Random(draw)) | {"traffic.load": draw % 2 * 0.3}
+    quick, checked = (
+        simulate(tmp_path / "two.yaml", settings | change, fidelity="lt")
+        for change in ({}, {"simulation.check_protocol": True})
+    )
+    assert quick["workload"]["jobs"] == 80
+    assert outcome(quick) == outcome(checked)
+
+
+@pytest.mark.parametrize("quantum", ["0ns", "10us", "1ms"])
+def test_lt_does_no_job_past_the_time_limit_whatever_the_quantum(simulate, quantum):
+    settings = {"workload.jobs": 100, "simulation.max_time": "100us", "simulation.quantum": quantum}
+    lt, at = (simulate("xnet", settings, fidelity=f, exit_status=3) for f in ("lt", "at"))
+    assert 0 < lt["workload"]["jobs"] == at["workload"]["jobs"] < 100
+    assert lt["time_ns"] == 100_000
 
 
 def test_two_accelerators_and_two_memories_agree_in_any_mix_of_at_and_rtl(simulate, tmp_path):

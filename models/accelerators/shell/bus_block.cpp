@@ -1,9 +1,44 @@
 #include "models/accelerators/shell/bus_block.hpp"
 
+#include <cstring>
+
 namespace pqvp {
 namespace {
 
 constexpr unsigned register_bytes = 4;
+
+/// Of an access that lies inside one register.
+RegisterAccess request_of(const Payload& payload, unsigned lane) {
+  const std::uint8_t* const data = payload.get_data_ptr();
+  const std::uint8_t* const enables = payload.get_byte_enable_ptr();
+  const unsigned enable_period = enables != nullptr ? payload.get_byte_enable_length() : 0;
+  const unsigned length = payload.get_data_length();
+  RegisterAccess request{.offset = static_cast<std::uint32_t>(payload.get_address()) - lane,
+                         .write = payload.is_write()};
+  if (length == register_bytes && enable_period == 0) [[likely]] {
+    request.strobes = RegisterAccess::all_lanes;
+    if (request.write) std::memcpy(&request.data, data, register_bytes);
+    return request;
+  }
+  for (unsigned i = 0; i < length; ++i) {
+    if (enable_period != 0 && enables[i % enable_period] != TLM_BYTE_ENABLED) continue;
+    request.strobes |= 1U << (lane + i);
+    if (request.write) request.data |= std::uint32_t{data[i]} << (8 * (lane + i));
+  }
+  return request;
+}
+
+void deliver(const RegisterAccess& read, Payload& payload, unsigned lane) {
+  std::uint8_t* const data = payload.get_data_ptr();
+  if (read.strobes == RegisterAccess::all_lanes) [[likely]] {
+    std::memcpy(data, &read.data, register_bytes);
+    return;
+  }
+  for (unsigned i = 0; i < payload.get_data_length(); ++i) {
+    if ((read.strobes >> (lane + i) & 1U) == 0) continue;
+    data[i] = static_cast<std::uint8_t>(read.data >> (8 * (lane + i)));
+  }
+}
 
 }  // namespace
 
@@ -33,25 +68,10 @@ void BusBlock::b_transport(Payload& payload, sc_core::sc_time& delay) {
     return;
   }
 
-  std::uint8_t* const data = payload.get_data_ptr();
-  const std::uint8_t* const enables = payload.get_byte_enable_ptr();
-  const unsigned enable_period = enables != nullptr ? payload.get_byte_enable_length() : 0;
-  RegisterAccess request{.offset = static_cast<std::uint32_t>(payload.get_address()) - lane,
-                         .write = payload.is_write()};
-  for (unsigned i = 0; i < length; ++i) {
-    if (enable_period != 0 && enables[i % enable_period] != TLM_BYTE_ENABLED) continue;
-    request.strobes |= 1U << (lane + i);
-    if (request.write) request.data |= std::uint32_t{data[i]} << (8 * (lane + i));
-  }
-
+  RegisterAccess request = request_of(payload, lane);
   const Clock& bus = crossing_.bus();
-  const Cycles valid = crossing_.to_device(bus.cycle_from(sc_core::sc_time_stamp() + delay));
-  delay = bus.until(crossing_.to_bus(access(request, valid)));
-
-  for (unsigned i = 0; payload.is_read() && i < length; ++i) {
-    if ((request.strobes >> (lane + i) & 1U) == 0) continue;
-    data[i] = static_cast<std::uint8_t>(request.data >> (8 * (lane + i)));
-  }
+  delay = bus.until(serve(request, bus.cycle_from(sc_core::sc_time_stamp() + delay)));
+  if (payload.is_read()) deliver(request, payload, lane);
   payload.set_response_status(request.ok ? tlm::TLM_OK_RESPONSE : tlm::TLM_ADDRESS_ERROR_RESPONSE);
 }
 

@@ -13,6 +13,8 @@ namespace pqvp {
 
 /// A write of the bytes that `strobes` selects, or a read, of one 32-bit register.
 struct RegisterAccess {
+  static constexpr std::uint8_t all_lanes = 0xF;
+
   std::uint32_t offset = 0;
   bool write = false;
   std::uint32_t data = 0;
@@ -32,6 +34,14 @@ class BusBlock : public sc_core::sc_module {
   sc_core::sc_out<bool> irq{"irq"};
   /// Optional. Without it a write asks for the bus only with its last beat.
   WriteAddress* write_address = nullptr;
+
+  /// What `registers` does with an access that reaches it in a cycle of the bus. Gives the cycle of
+  /// the response.
+  Cycles serve(RegisterAccess& request, Cycles bus_cycle) {
+    return crossing_.to_bus(access(request, crossing_.to_device(bus_cycle)));
+  }
+  /// What drives `irq`.
+  [[nodiscard]] TimedLine& irq_line() { return irq_line_; }
 
   [[nodiscard]] MasterTraffic traffic() const;
   [[nodiscard]] const LinkTraffic& traffic(std::size_t stream) const { return traffic_.at(stream); }

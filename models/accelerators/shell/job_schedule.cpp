@@ -1,6 +1,7 @@
 #include "models/accelerators/shell/job_schedule.hpp"
 
 #include <algorithm>
+#include <bit>
 #include <iterator>
 #include <stdexcept>
 
@@ -15,6 +16,11 @@ bool fits(const Words& words, Cycles cycles) {
   const auto last_run = words.after + (std::int64_t{words.every} * (words.times - 1));
   return (words.times == 1 || words.every >= words.words) &&
          last_run + words.words <= cycles.count();
+}
+
+/// As a core expects its buffers to be.
+bool is_aligned(const std::uint8_t* bytes) {
+  return std::bit_cast<std::uintptr_t>(bytes) % alignof(std::max_align_t) == 0;
 }
 
 }  // namespace
@@ -48,7 +54,7 @@ JobSchedule::JobSchedule(Core& core, std::uint32_t bus_bytes, std::uint32_t fifo
   }
 }
 
-void JobSchedule::open(const JobRequest& request) {
+void JobSchedule::open(const JobRequest& request, const InPlace* in_place) {
   request_ = request;
   if (request.zeroize) request_.streams = {};
   Job job{.command = request.command};
@@ -59,7 +65,10 @@ void JobSchedule::open(const JobRequest& request) {
     if (buffer.size() < bytes + widest_beat_bytes) buffer.resize(bytes + widest_beat_bytes);
     if (s == output_stream) {
       job.out = {buffer.data(), bytes};
+    } else if (in_place != nullptr && is_aligned((*in_place)[s])) {
+      job.in[s] = {(*in_place)[s], bytes};
     } else {
+      if (in_place != nullptr) std::copy_n((*in_place)[s], bytes, buffer.data());
       job.in[s] = {buffer.data(), bytes};
     }
   }

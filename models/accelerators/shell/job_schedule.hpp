@@ -30,13 +30,16 @@ class JobSchedule {
     Cycles cycle;
   };
 
+  using InPlace = std::array<const std::uint8_t*, input_streams>;
+
   JobSchedule(Core& core, std::uint32_t bus_bytes, std::uint32_t fifo_bytes);
 
   /// Tells `trace` of every job from its start until it drains.
   void trace(JobTrace& trace) { trace_ = &trace; }
 
-  /// Gives a job to the core, which does not run yet.
-  void open(const JobRequest& request);
+  /// Gives a job to the core, which does not run yet. If `in_place` is given, it holds the whole of
+  /// each input and does not change during the job.
+  void open(const JobRequest& request, const InPlace* in_place = nullptr);
 
   /// Runs the core, with all its input in place, for as long as it yields the steps of an earlier
   /// job of the same lengths. True if it ends well after just those. If not, `start` goes on.

@@ -57,17 +57,17 @@ LtEngine::LtEngine(JobSchedule& schedule, const DmaSockets& sockets, std::uint32
       writes_("writes", sockets.write, master_, sockets, bus_outstanding) {}
 
 void LtEngine::start(const JobRequest& request, Cycles first) {
-  schedule_.open(request);
-  const auto job = direct(request, first);
-  const TimingMemo::Entry* earlier = job ? memo_.find(job->key) : nullptr;
+  const bool direct = is_direct(request, first);
+  schedule_.open(request, direct ? &direct_.inputs : nullptr);
+  const TimingMemo::Entry* earlier = direct ? memo_.find(direct_.key) : nullptr;
   JobOutcome outcome;
-  if (job && earlier != nullptr && repeat(*job, *earlier)) {
+  if (earlier != nullptr && repeat(*earlier)) {
     outcome = {.last = first + earlier->cycles.busy - one_cycle, .cycles = earlier->cycles};
     job_traffic_ = earlier->traffic;
   } else {
     outcome = run(first);
-    if (job && outcome.error == JobError::none) {
-      TimingMemo::Entry& entry = memo_.slot(job->key);
+    if (direct && outcome.error == JobError::none) {
+      TimingMemo::Entry& entry = memo_.slot(direct_.key);
       entry.steps = schedule_.steps();
       entry.cycles = outcome.cycles;
       entry.traffic = job_traffic_;
@@ -86,38 +86,39 @@ void LtEngine::cut_short(Cycles cycle) {
   trace_.writes->cut(on_bus);
 }
 
-std::optional<LtEngine::DirectJob> LtEngine::direct(const JobRequest& request, Cycles first) const {
-  if (request.zeroize || trace_.reads != nullptr) return std::nullopt;
-  DirectJob job{{.clock_phase = sockets_.crossing.phase(first),
-                 .burst_beats = request.burst_beats,
-                 .outstanding = request.outstanding,
-                 .read_latency = reads_.port.direct_latency(),
-                 .write_latency = writes_.port.direct_latency()}};
+bool LtEngine::is_direct(const JobRequest& request, Cycles first) {
+  if (request.zeroize || trace_.reads != nullptr) return false;
+  auto& [key, inputs, output] = direct_;
+  key.clock_phase = sockets_.crossing.phase(first);
+  key.burst_beats = request.burst_beats;
+  key.outstanding = request.outstanding;
+  key.read_latency = reads_.port.direct_latency();
+  key.write_latency = writes_.port.direct_latency();
   const std::uint32_t bus_bytes = sockets_.bus_bytes;
   const Descriptor out = request.streams[output_stream];
   for (std::size_t s = 0; s < stream_count; ++s) {
     const auto [address, bytes] = request.streams[s];
+    key.streams[s] = {};
     if (bytes == 0) continue;
-    job.key.streams[s] = {bytes, address & (bus_bytes - 1),
-                          std::min(bytes, burst_boundary_bytes - (address % burst_boundary_bytes))};
+    key.streams[s] = {bytes, address & (bus_bytes - 1),
+                      std::min(bytes, burst_boundary_bytes - (address % burst_boundary_bytes))};
     if (s == output_stream) {
-      job.memory[s] = writes_.port.direct(tlm::TLM_WRITE_COMMAND, address, bytes);
-    } else if (out.address - address >= bytes && address - out.address >= out.bytes) {
+      output = writes_.port.direct(tlm::TLM_WRITE_COMMAND, address, bytes);
+      if (output == nullptr) return false;
+    } else {
+      if (out.address - address < bytes || address - out.address < out.bytes) return false;
       const auto read = bytes_of(address, beats_of(address, bytes, bus_bytes), bus_bytes);
-      job.memory[s] = reads_.port.direct(tlm::TLM_READ_COMMAND, address, read);
+      inputs[s] = reads_.port.direct(tlm::TLM_READ_COMMAND, address, read);
+      if (inputs[s] == nullptr) return false;
     }
-    if (job.memory[s] == nullptr) return std::nullopt;
   }
-  return job;
+  return true;
 }
 
-bool LtEngine::repeat(const DirectJob& job, const TimingMemo::Entry& earlier) {
-  for (std::size_t s = 0; s < input_streams; ++s) {
-    std::copy_n(job.memory[s], job.key.streams[s].bytes, schedule_.data(s, 0));
-  }
+bool LtEngine::repeat(const TimingMemo::Entry& earlier) {
   if (!schedule_.repeats(earlier.steps)) return false;
-  std::copy_n(schedule_.data(output_stream, 0), job.key.streams[output_stream].bytes,
-              job.memory[output_stream]);
+  std::copy_n(schedule_.data(output_stream, 0), direct_.key.streams[output_stream].bytes,
+              direct_.output);
   return true;
 }
 

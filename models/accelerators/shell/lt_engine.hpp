@@ -59,12 +59,14 @@ class LtEngine final : public Engine {
   /// A job whose buffers all lie in DMI regions, the output apart from the inputs.
   struct DirectJob {
     TimingMemo::Key key;
-    std::array<std::uint8_t*, stream_count> memory{};
+    JobSchedule::InPlace inputs{};
+    std::uint8_t* output = nullptr;
   };
 
-  [[nodiscard]] std::optional<DirectJob> direct(const JobRequest& request, Cycles first) const;
-  /// Does the open job, if it takes the steps of `earlier`.
-  bool repeat(const DirectJob& job, const TimingMemo::Entry& earlier);
+  /// Whether the job is one. If so, it is now in `direct_`.
+  bool is_direct(const JobRequest& request, Cycles first);
+  /// Does that job, if it takes the steps of `earlier`.
+  bool repeat(const TimingMemo::Entry& earlier);
   JobOutcome run(Cycles first);
   void issue(JobSchedule::Decision decision);
   /// Serves the waiting burst that reaches its target first, unless `next` could lead to an
@@ -78,11 +80,12 @@ class LtEngine final : public Engine {
   Listener listener_;
   LooseMaster master_;
   MasterTrace trace_;
-  Cycles
-      read_accepted_;  ///< the bus's cycle from which it would see another request; for the trace
+  /// For the trace: the bus's cycle from which it would see another request.
+  Cycles read_accepted_;
   IdleChannel reads_;
   IdleChannel writes_;
   std::array<LinkTraffic, stream_count> job_traffic_;
+  DirectJob direct_;
   TimingMemo memo_;
 };
 

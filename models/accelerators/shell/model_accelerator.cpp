@@ -27,6 +27,7 @@ std::optional<StreamRegister> stream_register(std::uint32_t offset) {
 }
 
 std::uint32_t byte_mask(std::uint8_t strobes) {
+  if (strobes == RegisterAccess::all_lanes) return UINT32_MAX;
   std::uint32_t mask = 0;
   for (unsigned lane = 0; lane < 4; ++lane) mask |= (strobes >> lane & 1U) * (0xFFU << (8 * lane));
   return mask;

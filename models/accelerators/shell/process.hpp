@@ -27,7 +27,7 @@ enum class JobError : std::uint8_t {
 class Process {
  public:
   struct promise_type {
-    Step step;
+    const Step* step = nullptr;  ///< what is yielded lives until the coroutine is resumed
     JobError error = JobError::none;
 
     Process get_return_object() { return Process{Handle::from_promise(*this)}; }
@@ -37,7 +37,7 @@ class Process {
     [[noreturn]] void unhandled_exception() { throw; }
     // NOLINTEND(readability-convert-member-functions-to-static)
     std::suspend_always yield_value(const Step& next) {
-      step = next;
+      step = &next;
       return {};
     }
     void return_value(JobError result) { error = result; }
@@ -56,7 +56,7 @@ class Process {
   /// The next step, or null once the job is over.
   const Step* next() {
     if (!handle_.done()) handle_.resume();
-    return handle_.done() ? nullptr : &handle_.promise().step;
+    return handle_.done() ? nullptr : handle_.promise().step;
   }
 
   /// Valid once `next` has returned null.

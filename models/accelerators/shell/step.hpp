@@ -3,6 +3,7 @@
 #include <array>
 #include <cstddef>
 #include <cstdint>
+#include <stdexcept>
 
 #include "models/kernel/cycles.hpp"
 
@@ -39,9 +40,13 @@ struct Step {
   bool operator==(const Step&) const = default;
 
   [[nodiscard]] constexpr Step taking(std::size_t stream, Words words) const {
-    Step step = *this;
-    step.streams.at(stream) = words;
-    return step;
+    if (stream >= stream_count) throw std::out_of_range("a step names a stream that no core has");
+    // Field by field: a copy of the whole would wait for the narrow stores that have just made it.
+    const auto of = [&](std::size_t s) {
+      const Words& from = s == stream ? words : streams[s];
+      return Words{from.words, from.after, from.every, from.times};
+    };
+    return {phase, cycles, {of(0), of(1), of(2), of(3)}};
   }
   [[nodiscard]] constexpr Step taking(std::size_t stream, std::uint32_t words) const {
     return taking(stream, Words{.words = words});

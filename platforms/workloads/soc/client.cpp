@@ -35,7 +35,7 @@ void Client::collect(GuestMemory& memory, bool measured) {
                        placed_.name, number(), got - bytes.begin(), name, *got, *want));
     }
     if (measured_ >= quota_) continue;
-    for (const std::uint8_t byte : bytes) digest_ = (digest_ ^ byte) * 0x100'0000'01B3;
+    for (const std::uint8_t byte : bytes) digest_.add(byte);
   }
   pending_.reset();
   if (!measured) return;

@@ -4,6 +4,7 @@
 #include <optional>
 
 #include "models/cpu/debug.hpp"
+#include "platforms/digest.hpp"
 #include "platforms/workloads/soc/requests.hpp"
 
 namespace pqvp::soc {
@@ -25,7 +26,7 @@ class Client {
   [[nodiscard]] double requests_per_second() const;
   /// Of the request under way, from 0.
   [[nodiscard]] std::int64_t number() const { return measured_ + (first_ ? 1 : 0); }
-  [[nodiscard]] std::uint64_t digest() const { return digest_; }
+  [[nodiscard]] std::uint64_t digest() const { return digest_.value(); }
   /// Its figures, from the end of its first request, which has the set-up and finds the others
   /// still starting, to that of the last that was measured.
   [[nodiscard]] Statistics statistics(const Clock& bus_clock) const;
@@ -50,7 +51,7 @@ class Client {
   Reading last_;
   std::int64_t measured_ = 0;
   std::map<sc_core::sc_time, std::int64_t> latencies_;  ///< how often each was seen
-  std::uint64_t digest_ = 0;
+  Digest digest_;
 };
 
 }  // namespace pqvp::soc

@@ -27,6 +27,18 @@ TEST(Clock, DoesNotDriftOverABillionEdges) {
   EXPECT_EQ(prime.edge(billion), picoseconds(1'000'000'063'000));
 }
 
+TEST(Clock, FindsTheCycleOfAnyTimeAsADivisionDoes) {
+  for (const std::uint64_t period : {1UL, 2UL, 4000UL, 4096UL, 1'000'000'000'000UL}) {
+    const Clock clock(1'000'000'000'000 / period);
+    for (std::uint64_t time = 1; time < std::uint64_t{1} << 61U; time = (time * 3) + 1) {
+      const std::uint64_t edge = time / period * period;
+      for (const std::uint64_t at : {time, edge, edge + period - 1}) {
+        EXPECT_EQ(clock.cycle_at(picoseconds(at)), Cycles{static_cast<std::int64_t>(at / period)});
+      }
+    }
+  }
+}
+
 TEST(Clock, ConvertsTimeBackToTheCycleOfEachEdge) {
   const sc_time tick = picoseconds(1);
   for (const std::uint64_t hertz : {32'768UL, 250 * megahertz, 300 * megahertz, 999'999'937UL}) {
