@@ -13,7 +13,7 @@
 #include <stdexcept>
 
 #include "models/crypto/scloud/kernels.h"
-#include "tests/benchmarks/comparison.hpp"
+#include "tests/benchmarks/subject.hpp"
 
 namespace pqvp {
 namespace {
@@ -49,19 +49,15 @@ double time_openssl() {
 
 }  // namespace
 
-std::vector<Comparison> keccak_comparisons() {
-  Comparison permutation{
-      .name = "keccak",
-      .title = "One Keccak permutation",
-      .subjects = {{"portable", [] { return time_draws(pqvp_scloud_kernels_portable); }}},
-      .ratios = {{"openssl", "avx2", "at least 2"}, {"openssl", "portable"}}};
+Subjects keccak_subjects() {
+  Subjects subjects{{"portable", [] { return time_draws(pqvp_scloud_kernels_portable); }}};
   if (const pqvp_scloud_kernels* avx2 = pqvp_scloud_avx2_kernels()) {
-    permutation.subjects.push_back({"avx2", [avx2] { return time_draws(*avx2); }});
+    subjects["avx2"] = [avx2] { return time_draws(*avx2); };
   }
 #ifdef PQVP_HAVE_OPENSSL
-  permutation.subjects.push_back({"openssl", time_openssl});
+  subjects["openssl"] = time_openssl;
 #endif
-  return {permutation};
+  return subjects;
 }
 
 }  // namespace pqvp

@@ -1,90 +1,49 @@
-// Runs the comparisons: all of them, or those that the arguments name. All subjects run interleaved
-// in one process, and the ratios are between their best repetitions.
+// Times the subjects of the families that the arguments name, or of all, interleaved in one
+// process. The package `speed` beside this file makes ratios of their best repetitions.
 
 #include <benchmark/benchmark.h>
 #include <fmt/format.h>
 
-#include <map>
 #include <set>
 #include <systemc>
 
-#include "tests/benchmarks/comparison.hpp"
+#include "tests/benchmarks/subject.hpp"
 
 namespace pqvp {
 namespace {
 
-const std::map<std::string, std::vector<Comparison> (*)()> families{
-    {"keccak", keccak_comparisons}, {"saber", saber_comparisons}, {"scloud", scloud_comparisons}};
+constexpr int repetitions = 5;
+constexpr double least_seconds = 0.1;  // of a repetition
 
-class Ratios final : public benchmark::ConsoleReporter {
- public:
-  explicit Ratios(const std::vector<Comparison>& comparisons)
-      : ConsoleReporter(OO_None), comparisons_(comparisons) {}
+const std::map<std::string, Subjects (*)()> families{{"keccak", keccak_subjects},
+                                                     {"multiplier", multiplier_subjects},
+                                                     {"product", product_subjects},
+                                                     {"scloud", scloud_subjects},
+                                                     {"transaction", transaction_subjects}};
 
-  void ReportRuns(const std::vector<Run>& runs) override {
-    for (const Run& run : runs) {
-      if (run.run_type != Run::RT_Iteration) continue;
-      const double each = run.counters.at("piece").value;
-      double& best = best_.try_emplace(run.run_name.function_name, each).first->second;
-      best = std::min(best, each);
-    }
-  }
-
-  void Finalize() override {
-    for (const Comparison& comparison : comparisons_) print(comparison);
-  }
-
- private:
-  void print(const Comparison& comparison) const {
-    std::map<std::string, double> seconds;
-    for (const auto& subject : comparison.subjects) {
-      const auto found = best_.find(comparison.name + "/" + subject.name);
-      if (found == best_.end()) continue;
-      if (seconds.empty()) fmt::print("\n{}, best repetition:\n", comparison.title);
-      seconds[subject.name] = found->second;
-      fmt::print("  {:20}{:12.3f} us\n", subject.name, found->second * 1e6);
-    }
-    for (const auto& [over, under, target] : comparison.ratios) {
-      if (!seconds.contains(over) || !seconds.contains(under)) continue;
-      fmt::print("  {:20}{:11.2f}{}\n", fmt::format("{} / {}", over, under),
-                 seconds[over] / seconds[under],
-                 target.empty() ? "" : fmt::format("     (target: {})", target));
-    }
-  }
-
-  const std::vector<Comparison>& comparisons_;
-  std::map<std::string, double> best_;
-};
-
-void measure(const std::string& name, const Comparison::Subject& subject) {
-  const auto body = [&subject](benchmark::State& state) {
+void measure(const std::string& name, const Subject& subject) {
+  const auto body = [subject](benchmark::State& state) {
     double seconds = 0;
-    while (state.KeepRunning()) seconds += subject.run();
+    while (state.KeepRunning()) seconds += subject();
     state.counters["piece"] = {seconds, benchmark::Counter::kAvgIterations};
   };
-  benchmark::RegisterBenchmark(name.c_str(), body)->MinTime(0.02)->Repetitions(15);
+  benchmark::RegisterBenchmark(name.c_str(), body)
+      ->MinTime(least_seconds)
+      ->Repetitions(repetitions);
 }
 
 int run(const std::set<std::string>& wanted) {
   for (const std::string& name : wanted) {
     if (families.contains(name)) continue;
-    fmt::print(stderr,
-               "pqvp-bench: {} is no option of Google Benchmark, nor keccak, saber or scloud\n",
-               name);
+    fmt::print(stderr, "pqvp-bench: {} is no option of Google Benchmark, and no family\n", name);
     return 2;
   }
-  std::vector<Comparison> comparisons;
-  for (const auto& [name, make] : families) {
-    if (wanted.empty() || wanted.contains(name))
-      std::ranges::move(make(), std::back_inserter(comparisons));
+  for (const auto& [family, make] : families) {
+    if (!wanted.empty() && !wanted.contains(family)) continue;
+    for (const auto& [name, subject] : make()) measure(fmt::format("{}/{}", family, name), subject);
   }
-  sc_core::sc_start();  // until every host waits for its first batch
-  for (const Comparison& comparison : comparisons) {
-    for (const auto& subject : comparison.subjects)
-      measure(comparison.name + "/" + subject.name, subject);
-  }
-  Ratios ratios(comparisons);
-  benchmark::RunSpecifiedBenchmarks(&ratios);
+  sc_core::sc_start();  // until every process waits for its first batch
+  benchmark::RunSpecifiedBenchmarks();
   return 0;
 }
 

@@ -1,11 +1,13 @@
-// The host's CPU time for the Scloud+ core's operations at LT and RTL, and for the bare arithmetic.
+// The host's CPU time for the Scloud+ core's operations at each fidelity, in a bare RTL loop, and
+// as bare arithmetic.
 
 #include <fmt/format.h>
 
 #include "models/accelerators/scloud/scloud.hpp"
 #include "platforms/firmware/drivers/pqvp_scloud.h"
 #include "platforms/platform.hpp"
-#include "tests/benchmarks/comparison.hpp"
+#include "tests/benchmarks/bare_rtl.hpp"
+#include "tests/benchmarks/subject.hpp"
 
 namespace pqvp {
 namespace {
@@ -58,7 +60,7 @@ class System {
 
   [[noreturn]] void serve(Host& host) {
     pqvp_accelerator device;
-    const pqvp_io io = host.io(true);
+    const pqvp_io io = host.quickest_io();
     require(pqvp_open(&device, &io));
     for (;; sc_core::sc_pause()) {
       sc_core::wait(go_);
@@ -83,9 +85,23 @@ class System {
   double seconds_ = 0;
 };
 
+double run_bare(BareRtl& bare, const Inputs& inputs, pqvp_scloud_operation operation) {
+  constexpr pqvp_scloud_operands at{0, 0x8000, 0x1'0000, 0x1'8000};
+  std::ranges::copy(operation == PQVP_SCLOUD_DECAPS ? inputs.sk : inputs.pk, bare.at(at.key));
+  std::ranges::copy(inputs.ct, bare.at(at.ciphertext));
+  std::ranges::copy(inputs.seed, bare.at(at.seed));
+  const pqvp_job job = pqvp_scloud_job(&inputs.level, operation, at);
+  const double seconds = seconds_of([&] { bare.run(job); });
+  if (operation == PQVP_SCLOUD_DECAPS &&
+      !std::equal(inputs.ss.begin(), inputs.ss.begin() + job.out.bytes, bare.at(job.out.address))) {
+    throw std::logic_error("the bare loop's shared secret is wrong");
+  }
+  return seconds;
+}
+
 /// Takes seeds in turn. Their samplers take different times, so LT cannot reuse a job's timing.
 template <typename Run>
-std::function<double()> with_seeds_in_turn(const pqvp_scloud_level& level, const Run& run) {
+Subject with_seeds_in_turn(const pqvp_scloud_level& level, const Run& run) {
   std::vector<Inputs> inputs{{level, 1}, {level, 2}, {level, 3}};
   return [inputs, run, turn = std::size_t{0}]() mutable {
     return run(inputs[turn++ % inputs.size()]);
@@ -94,31 +110,31 @@ std::function<double()> with_seeds_in_turn(const pqvp_scloud_level& level, const
 
 }  // namespace
 
-std::vector<Comparison> scloud_comparisons() {
-  const auto lt = std::make_shared<System>(Fidelity::lt);
-  const auto rtl = std::make_shared<System>(Fidelity::rtl);
+Subjects scloud_subjects() {
+  std::map<std::string, std::shared_ptr<System>> systems;
+  for (const Fidelity fidelity : {Fidelity::lt, Fidelity::at, Fidelity::rtl}) {
+    systems[name_of(fidelity)] = std::make_shared<System>(fidelity);
+  }
+  const auto bare = std::make_shared<BareRtl>(Scloud({}));
   const std::pair<const char*, pqvp_scloud_operation> operations[] = {
       {"keygen", PQVP_SCLOUD_KEYGEN},
       {"encaps", PQVP_SCLOUD_ENCAPS},
       {"decaps", PQVP_SCLOUD_DECAPS}};
-  std::vector<Comparison> comparisons;
+  Subjects subjects;
   for (const pqvp_scloud_level& level : pqvp_scloud_levels) {
-    for (const auto& named : operations) {
-      const pqvp_scloud_operation operation = named.second;
-      const auto bare = [=](Inputs& in) { return seconds_of([&] { in.compute(operation); }); };
-      const auto on = [&](const std::shared_ptr<System>& system) {
-        return with_seeds_in_turn(level, [=](Inputs& in) { return system->run(in, operation); });
+    for (const auto& [name, operation] : operations) {
+      const auto add = [&](const std::string& as, const auto& run) {
+        subjects[fmt::format("{}/{}/{}", 8 * level.message_bytes, name, as)] =
+            with_seeds_in_turn(level, run);
       };
-      const unsigned bits = 8 * level.message_bytes;
-      comparisons.push_back({.name = fmt::format("scloud{}/{}", bits, named.first),
-                             .title = fmt::format("One scloud{} {}", bits, named.first),
-                             .subjects = {{"arithmetic", with_seeds_in_turn(level, bare)},
-                                          {"lt", on(lt)},
-                                          {"rtl", on(rtl)}},
-                             .ratios = {{"lt", "arithmetic", "at most 1.5"}, {"rtl", "lt"}}});
+      add("arithmetic", [=](Inputs& in) { return seconds_of([&] { in.compute(operation); }); });
+      add("bare_rtl", [=](Inputs& in) { return run_bare(*bare, in, operation); });
+      for (const auto& [as, system] : systems) {
+        add(as, [=](Inputs& in) { return system->run(in, operation); });
+      }
     }
   }
-  return comparisons;
+  return subjects;
 }
 
 }  // namespace pqvp

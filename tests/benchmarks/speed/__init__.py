@@ -1,0 +1,1 @@
+"""`./dev bench`: measures each speed that the project has a target for."""

@@ -1,0 +1,32 @@
+#pragma once
+
+#include <functional>
+#include <map>
+#include <string>
+
+#include "platforms/stopwatch.hpp"
+
+namespace pqvp {
+
+/// Does a batch of some work, and gives the CPU seconds of one piece.
+using Subject = std::function<double()>;
+/// By the names that speed/targets.py uses.
+using Subjects = std::map<std::string, Subject>;
+
+/// Each builds its platforms. The simulation starts once, after all are built.
+Subjects product_subjects();
+Subjects multiplier_subjects();
+Subjects transaction_subjects();
+Subjects keccak_subjects();
+Subjects scloud_subjects();
+
+template <typename Work>
+double seconds_of(Work work) {
+  Stopwatch stopwatch;
+  stopwatch.start();
+  work();
+  stopwatch.stop();
+  return stopwatch.seconds();
+}
+
+}  // namespace pqvp
