@@ -69,4 +69,5 @@ def main():
     return int(any(each.is_missed(figures) for each in ratios))
 
 
-sys.exit(main())
+if __name__ == "__main__":
+    sys.exit(main())
