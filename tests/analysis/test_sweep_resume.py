@@ -157,7 +157,7 @@ def test_a_misspelt_column_leaves_the_last_sweep_as_it_was(sweep, tmp_path):
 
 def test_a_killed_sweep_keeps_the_last_table_under_another_name(stuck_sweep, sweep, tmp_path):
     sweep()
-    table, previous = (tmp_path / "out" / name for name in ("results.csv", "results.previous.csv"))
+    table, previous = (tmp_path / "out" / name for name in ("results.csv", "points/previous.csv"))
     before = table.read_bytes()
     with stuck_sweep():
         pass

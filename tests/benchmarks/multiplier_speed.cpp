@@ -15,13 +15,21 @@ namespace pqvp {
 namespace {
 
 constexpr std::int64_t batch = 64;
+constexpr std::uint64_t bus_hertz = 250'000'000;
+
+/// What differs from a preset.
+struct Changes {
+  Memory::Config memory;
+  std::uint64_t core_hertz = bus_hertz;
+};
 
 /// A preset, running the polymul workload a batch at a time.
 class System {
  public:
-  System(std::unique_ptr<Multiplier> core, Fidelity fidelity, const Memory::Config& memory)
-      : core_(std::move(core)) {
-    platform_.add_memory("ram", 0x8000'0000, memory);
+  System(std::unique_ptr<Multiplier> core, Fidelity fidelity, const Changes& changes)
+      : core_(std::move(core)),
+        platform_({{"sys", bus_hertz}, {"core", changes.core_hertz}}, {}, {}) {
+    platform_.add_memory("ram", 0x8000'0000, changes.memory);
     const auto& placed =
         platform_.add_accelerator("acc", *core_, {.clock = "core", .fidelity = fidelity});
     const pqvp_ring* ring = core_->traits().ring;
@@ -49,7 +57,7 @@ class System {
 
  private:
   std::unique_ptr<Multiplier> core_;
-  Platform platform_{{{"sys", 250'000'000}, {"core", 250'000'000}}, {}, {}};
+  Platform platform_;
   Stopwatch stopwatch_;
   Random random_{1, "benchmark"};
   std::optional<ProductRun> run_;
@@ -58,8 +66,8 @@ class System {
 
 template <typename Design>
 Subject jobs(const typename Design::Config& config, Fidelity fidelity,
-             const Memory::Config& memory = {}) {
-  const auto system = std::make_shared<System>(std::make_unique<Design>(config), fidelity, memory);
+             const Changes& changes = {}) {
+  const auto system = std::make_shared<System>(std::make_unique<Design>(config), fidelity, changes);
   return [system] { return system->run_batch() / batch; };
 }
 
@@ -97,7 +105,11 @@ Subjects multiplier_subjects() {
   for (const char* ring : {"kyber768", "ntruhrss701", "sntrup1277"}) {
     subjects[fmt::format("xnet/lt/{}", ring)] = jobs<Xnet>({.ring = ring}, Fidelity::lt);
   }
-  subjects["xnet/lt/no_dmi"] = jobs<Xnet>({}, Fidelity::lt, {.dmi = false});
+  subjects["lfsr1/lt/brlwe512"] = jobs<Lfsr>({.ring = "brlwe512", .architecture = 1}, Fidelity::lt);
+  // In these, no job takes the timing of an earlier one.
+  subjects["xnet/lt/no_dmi"] = jobs<Xnet>({}, Fidelity::lt, {.memory = {.dmi = false}});
+  subjects["xnet/lt/banks"] = jobs<Xnet>({}, Fidelity::lt, {.memory = {.banks = 4}});
+  subjects["xnet/lt/own_clock"] = jobs<Xnet>({}, Fidelity::lt, {.core_hertz = 413'943'000});
   subjects["xnet/bare_rtl"] = bare_rtl_jobs(Xnet({}));
   return subjects;
 }

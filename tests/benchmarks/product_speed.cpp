@@ -71,7 +71,7 @@ Subject products(const char* ring_name, pqvp_ring_backend* multiply) {
 
 Subjects product_subjects() {
   Subjects subjects;
-  for (const char* ring : {"saber", "kyber768", "ntruhrss701", "sntrup1277"}) {
+  for (const char* ring : {"saber", "kyber768", "ntruhrss701", "sntrup1277", "brlwe512"}) {
     subjects[ring] = products(ring, pqvp_ring_multiply);
   }
 #ifdef __x86_64__

@@ -27,7 +27,7 @@ OWN_TABLE = f"{POINTS}/table.csv"
 MAX_JSON_BYTES = 256 << 20
 MAX_TABLE_BYTES = 1 << 30
 
-_PREVIOUS_TABLE = "results.previous.csv"
+_PREVIOUS_TABLE = f"{POINTS}/previous.csv"
 _LOCK = ".pqvp-lock"
 _DRAFTS = ".pqvp-*.tmp"
 

@@ -1,6 +1,6 @@
-"""Measures pqvp's speed against its targets, and exits with 1 if one is missed.
+"""Measures pqvp's speed against its targets, and exits with 1 unless all are met.
 
-A run of every part rewrites the table of docs/performance.md.
+A run with no argument that measures everything rewrites the table of docs/performance.md.
 """
 
 import argparse
@@ -63,10 +63,13 @@ def main():
     ratios = [each for each in targets.RATIOS if not arguments.parts or each.worst(figures)]
     table = targets.table_of(ratios, figures)
     print(table)
-    if not arguments.parts:
+    complete = bool(ratios) and all(each.worst(figures) for each in ratios)
+    if not complete:
+        say(f"Not all was measured, so {PAGE.relative_to(page.ROOT)} stays as it is")
+    elif not arguments.parts and not arguments.cpu_program:
         page.rewrite(PAGE, {"table": f"{table}\n\n{conditions()}"})
         say(f"Rewrote {PAGE.relative_to(page.ROOT)}")
-    return int(any(each.is_missed(figures) for each in ratios))
+    return int(not complete or any(each.is_missed(figures) for each in ratios))
 
 
 if __name__ == "__main__":

@@ -13,6 +13,8 @@ from tests.benchmarks.speed.commands import PQVP, best_of_rounds, timed
 FLAGS = "-O2 -march=rv32imc -mabi=ilp32 -ffreestanding -nostdlib"
 LAYOUT = "-Wl,-Ttext=0x80000000,-N,--no-relax,--no-warn-rwx-segments"
 QEMU = ("qemu-system-riscv32", "-M", "virt", "-bios", "none", "-nodefaults", "-display", "none")
+PEER_SPEED = 147 / 1235
+"""riscv-vp-plusplus's MIPS over QEMU 7.2's, measured once on the Keccak loop."""
 EXIT_AT_ONCE = ".globl _start\n_start: li t0, 0x100000\nli t1, 0x5555\nsw t1, 0(t0)\n1: j 1b\n"
 
 
@@ -25,6 +27,8 @@ def run_both(elf, empty):
     start_up, _ = timed([*QEMU, "-kernel", empty])
     qemu, reference = timed([*QEMU, "-kernel", elf], check=False)
     _, done = timed([*PQVP, "run", "xnet", "--elf", elf, "--json", "-"], check=False)
+    if not done.stdout:
+        sys.exit(done.stderr)
     result = json.loads(done.stdout)
     if result["firmware"]["exit_code"] != reference.returncode:
         sys.exit("pqvp and QEMU end with different codes")
@@ -43,7 +47,5 @@ def measure(source):
         Path(scratch, "empty.S").write_text(EXIT_AT_ONCE)
         empty = build(Path(scratch, "empty.S"), Path(scratch, "empty.elf"))
         best = best_of_rounds(lambda: run_both(elf, empty))
-    return {
-        "qemu": (best["qemu"] - best["start_up"]) / best["instructions"],
-        "pqvp": best["pqvp"] / best["instructions"],
-    }
+    qemu = (best["qemu"] - best["start_up"]) / best["instructions"]
+    return {"qemu": qemu, "peer": qemu / PEER_SPEED, "pqvp": best["pqvp"] / best["instructions"]}

@@ -4,6 +4,7 @@ These are long, and run once.
 """
 
 import json
+import os
 import re
 import subprocess
 import sys
@@ -15,6 +16,7 @@ from pathlib import Path
 
 from tests.benchmarks.speed.commands import PQVP, timed
 
+CORES = 2
 POLL_S = 0.01
 DESIGNS = {"acc.v": [8, 16, 32, 64, 128], "bus.width": [32, 64]}
 
@@ -56,7 +58,7 @@ def sweep(latencies, jobs, watch):
         keys["objectives"] = {"time_ns": "min", "acc.v": "min"}
         keys["axes"] = DESIGNS | {"ram.latency": [*range(1, latencies + 1)]}
         study.write_text(json.dumps(keys))
-        seen = watch([*PQVP, "sweep", study, "--out", out, "--jobs", "2"])
+        seen = watch([*PQVP, "sweep", study, "--out", out, "--jobs", str(CORES)])
         counts = json.loads((out / "sweep.json").read_text())["statuses"]
     if list(counts) != ["ok"]:
         sys.exit(f"not every point ran: {counts}")
@@ -68,6 +70,7 @@ def cpu_seconds(command):
 
 
 def measure():
+    os.sched_setaffinity(0, sorted(os.sched_getaffinity(0))[:CORES])
     began = time.monotonic()
     thousand = sweep(100, 8, cpu_seconds)
     return {
@@ -78,6 +81,8 @@ def measure():
         "100_points/bytes": sweep(10, 8, peak_bytes),
         "2000_jobs": sweep(1, 2000, cpu_seconds),
         "200_jobs": sweep(1, 200, cpu_seconds),
+        "2000_jobs/bytes": sweep(1, 2000, peak_bytes),
+        "200_jobs/bytes": sweep(1, 200, peak_bytes),
         "million/bytes": peak_bytes(jobs_at_lt(1_000_000)),
         "ten_thousand/bytes": peak_bytes(jobs_at_lt(10_000)),
         "million": cpu_seconds(jobs_at_lt(1_000_000)),

@@ -53,8 +53,8 @@ def scloud(ours, other):
     return [(f"{job}/{ours}", f"{job}/{other}") for job in SCLOUD_JOBS]
 
 
-def lt_job(what, subject, ring, most=2):
-    return cost(f"LT job, {what}", "bare arithmetic", subject, f"product/{ring}", most)
+def lt_job(what, subject, ring):
+    return cost(f"LT job, {what}", "bare arithmetic", subject, f"product/{ring}", 2)
 
 
 def against_rtl(fidelity, least):
@@ -66,6 +66,7 @@ def against_rtl(fidelity, least):
 
 
 XNET = "multiplier/xnet"
+ONE_JOB = "`pqvp run`, one LT job"
 BARE_LOOP = "the same model in a bare loop"
 RATIOS = [
     lt_job("x-net, Saber", f"{XNET}/lt", "saber"),
@@ -74,8 +75,11 @@ RATIOS = [
     lt_job("x-net, Kyber", f"{XNET}/lt/kyber768", "kyber768"),
     lt_job("x-net, ntruhrss701", f"{XNET}/lt/ntruhrss701", "ntruhrss701"),
     lt_job("x-net, sntrup1277", f"{XNET}/lt/sntrup1277", "sntrup1277"),
+    lt_job("LFSR I, n = 512", "multiplier/lfsr1/lt/brlwe512", "brlwe512"),
     Ratio("LT job, Scloud+ (worst of 9)", "bare arithmetic", scloud("lt", "arithmetic"), target=2),
-    lt_job("x-net, Saber, no DMI", f"{XNET}/lt/no_dmi", "saber", None),
+    lt_job("x-net, Saber, core at 413.943 MHz", f"{XNET}/lt/own_clock", "saber"),
+    lt_job("x-net, Saber, four banks", f"{XNET}/lt/banks", "saber"),
+    lt_job("x-net, Saber, no DMI", f"{XNET}/lt/no_dmi", "saber"),
     speed("bare Saber product", "AVX2 schoolbook loop", "product/saber", "product/loop", 2),
     Ratio(
         "what AT adds to LT, a burst (worst of 5)",
@@ -84,14 +88,16 @@ RATIOS = [
         target=4,
     ),
     *against_rtl("lt", 30),
+    speed("LT job, x-net, no DMI", "RTL", f"{XNET}/lt/no_dmi", f"{XNET}/rtl", 30),
     *against_rtl("at", 6),
     speed("RTL job, x-net", BARE_LOOP, f"{XNET}/rtl", f"{XNET}/bare_rtl", 0.6),
     Ratio("RTL job, Scloud+ (worst of 9)", BARE_LOOP, scloud("rtl", "bare_rtl"), True, 0.6),
     speed("four-way Keccak, a permutation", "OpenSSL's SHAKE", "keccak/avx2", "keccak/openssl", 2),
     speed("portable Keccak", "OpenSSL's SHAKE", "keccak/portable", "keccak/openssl"),
     speed("CPU, an instruction", "QEMU", "cpu/pqvp", "cpu/qemu", 0.25),
-    cost("`pqvp run`, one LT job", "Python's imports", "commands/job", "commands/imports", 2),
-    cost("the same", "the bare packages' import", "commands/job", "commands/packages"),
+    speed("CPU, an instruction", "riscv-vp-plusplus (quoted, not run)", "cpu/pqvp", "cpu/peer", 2),
+    cost(ONE_JOB, "imports with Rich's console and table", "commands/job", "commands/imports", 2),
+    cost(ONE_JOB, "imports with a bare `import rich`", "commands/job", "commands/packages", 2),
     cost("`pqvp run`, Saber's three operations at LT", "", "commands/kem", None, 1),
     cost("`pqvp run`, a million LT jobs, with their checks", "", "scale/million", None),
     cost("its memory", "10,000 jobs", "scale/million/bytes", "scale/ten_thousand/bytes", 1.05),
@@ -99,6 +105,7 @@ RATIOS = [
     cost("its CPU time", "100 points", "scale/1000_points", "scale/100_points", 12),
     cost("its memory", "100 points", "scale/1000_points/bytes", "scale/100_points/bytes", 1.25),
     cost("sweep of 2,000 jobs a point", "200 jobs", "scale/2000_jobs", "scale/200_jobs", 12),
+    cost("its memory", "200 jobs", "scale/2000_jobs/bytes", "scale/200_jobs/bytes", 1.25),
 ]
 
 
