@@ -54,6 +54,10 @@ class Host final : public sc_core::sc_module {
   [[nodiscard]] sc_core::sc_time now() const {
     return shortcut_ ? shortcut_->now() : keeper_.get_current_time();
   }
+  /// The end of the last job that it has waited for without the kernel; zero if there is none.
+  [[nodiscard]] sc_core::sc_time reached() const {
+    return shortcut_ ? shortcut_->reached() : sc_core::SC_ZERO_TIME;
+  }
 
  private:
   SC_HAS_PROCESS(Host);

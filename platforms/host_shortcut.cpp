@@ -47,6 +47,7 @@ void HostShortcut::wait_for_interrupt() {
   // What else is due by then, such as a time limit, comes first.
   const sc_core::sc_time ahead = bus_.until(cycle_);
   if (ahead >= quantum_ || ahead >= sc_core::sc_time_to_pending_activity()) sc_core::wait(ahead);
+  reached_ = cycle_;
 }
 
 }  // namespace pqvp

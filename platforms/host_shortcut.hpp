@@ -16,6 +16,8 @@ class HostShortcut {
 
   [[nodiscard]] pqvp_io io();
   [[nodiscard]] sc_core::sc_time now() const { return bus_.edge(cycle_); }
+  /// The last interrupt that it has taken. Over the bus, the kernel would have come this far.
+  [[nodiscard]] sc_core::sc_time reached() const { return bus_.edge(reached_); }
 
  private:
   std::uint32_t access(std::uint32_t offset, bool write, std::uint32_t data);
@@ -24,6 +26,7 @@ class HostShortcut {
   BusBlock& block_;
   Clock bus_;
   Cycles cycle_;
+  Cycles reached_;
   sc_core::sc_time quantum_ = tlm::tlm_global_quantum::instance().get();
   sc_core::sc_event never_;
 };

@@ -321,6 +321,13 @@ void Platform::add_host(const PlacedBlock& placed, Host::Program program) {
       make<Host>(name, placed.window.base, placed.unwatched, bus_.clock(), std::move(program));
   host.irq.bind(*placed.irq);
   add_master(name, host.socket, {.trace = trace_master(placed.name + " host")});
+  hosts_.push_back(&host);
+}
+
+sc_core::sc_time Platform::time_reached() const {
+  sc_core::sc_time latest = sc_core::sc_time_stamp();
+  for (const Host* host : hosts_) latest = std::max(latest, host->reached());
+  return latest;
 }
 
 }  // namespace pqvp

@@ -112,6 +112,8 @@ class Platform {
   const PlacedRtl& add_rtl(const std::string& name, const RtlManifest& manifest,
                            const RtlPlacement& placement);
   void add_host(const PlacedBlock& placed, Host::Program program);
+  /// How far the run has come. One that fails may leave a host ahead of the kernel.
+  [[nodiscard]] sc_core::sc_time time_reached() const;
 
   /// Comes before any device with registers. The slot must outlive the platform.
   void offer_cpu(CpuSlot& slot);
@@ -170,6 +172,7 @@ class Platform {
   std::vector<std::unique_ptr<PlacedAccelerator>> accelerators_;
   std::deque<PlacedRtl> rtl_blocks_;
   std::vector<const PlacedBlock*> blocks_;
+  std::vector<const Host*> hosts_;
   std::vector<std::unique_ptr<sc_core::sc_module>> modules_;
 };
 

@@ -18,6 +18,7 @@ typedef enum {
   PQVP_TRINOMIAL   /* x^n - x - 1 */
 } pqvp_modulus;
 
+/* Take a ring from the functions below: the products are right for those, not for any n and q. */
 typedef struct {
   const char* name;
   uint8_t id; /* names the ring in a multiplier's command; never reused or renumbered */
@@ -43,7 +44,8 @@ static inline bool pqvp_ring_q_is_prime(const pqvp_ring* ring) {
 /* product = small * large, or product += small * large if `accumulate`.
  *
  * Each array has n coefficients, x^0 first. `small` lies in the ring's small range; `large` and
- * `product` lie in [0, q), except that bits of `large` above a power-of-two q are ignored. */
+ * `product` lie in [0, q), except that bits of `large` above a power-of-two q are ignored.
+ * It uses up to 30 KiB of stack. */
 void pqvp_ring_multiply(const pqvp_ring* ring, uint16_t* product, const int8_t* small,
                         const uint16_t* large, bool accumulate);
 

@@ -9,7 +9,7 @@ extern "C" {
 #endif
 
 /* The same contract as pqvp_ring_multiply. It divides by q, which on some processors takes a time
- * that depends on the operands. */
+ * that depends on the operands. It uses 15 KiB of stack. */
 void pqvp_ring_schoolbook(const pqvp_ring* ring, uint16_t* product, const int8_t* small,
                           const uint16_t* large, bool accumulate);
 

@@ -111,7 +111,7 @@ void add(Statistics& out, const std::string& prefix, Statistics part) {
 }
 
 void collect(const Configuration& configuration, const Platform& platform, Result& result) {
-  const sc_time& end = sc_time_stamp();
+  const sc_time end = platform.time_reached();
   const Cycles bus_cycles = platform.bus().clock().cycle_from(end);
   result.figures.push_back({"time_ns", end / sc_time(1, sc_core::SC_NS)});
 

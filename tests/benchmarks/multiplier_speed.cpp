@@ -108,7 +108,7 @@ Subjects multiplier_subjects() {
   subjects["lfsr1/lt/brlwe512"] = jobs<Lfsr>({.ring = "brlwe512", .architecture = 1}, Fidelity::lt);
   // In these, no job takes the timing of an earlier one.
   subjects["xnet/lt/no_dmi"] = jobs<Xnet>({}, Fidelity::lt, {.memory = {.dmi = false}});
-  subjects["xnet/lt/banks"] = jobs<Xnet>({}, Fidelity::lt, {.memory = {.banks = 4}});
+  subjects["xnet/lt/banks"] = jobs<Xnet>({}, Fidelity::lt, {.memory = {.rows = {.banks = 4}}});
   subjects["xnet/lt/own_clock"] = jobs<Xnet>({}, Fidelity::lt, {.core_hertz = 413'943'000});
   subjects["xnet/bare_rtl"] = bare_rtl_jobs(Xnet({}));
   return subjects;

@@ -98,7 +98,26 @@ def test_lt_gives_the_same_by_its_shortcut_as_over_the_bus(simulate, tmp_path, d
 
 
 @pytest.mark.parametrize("quantum", ["0ns", "10us", "1ms"])
-def test_lt_does_no_job_past_the_time_limit_whatever_the_quantum(simulate, quantum):
+@pytest.mark.parametrize("address", [0x8000_1800, 0x8000_3800])
+def test_a_run_that_fails_at_lt_ends_when_it_does_at_at(simulate, quantum, address):
+    settings = {"workload.jobs": 8, "bus.error_at": address, "simulation.quantum": quantum}
+    lt, at = (simulate("xnet", settings, fidelity=f, exit_status=1) for f in ("lt", "at"))
+    assert lt["workload"]["jobs"] > 1
+    for key in ("time_ns", "workload", "bus"):
+        assert lt[key] == at[key]
+
+
+def test_a_run_stopped_by_the_wall_clock_has_the_time_of_its_jobs(simulate):
+    settings = {"simulation.quantum": "100ms", "simulation.job_timeout": 10**9}
+    whole = simulate("xnet", settings | {"workload.jobs": 1000}, fidelity="lt")
+    settings |= {"workload.jobs": 10**8, "simulation.max_wall_time": "50ms"}
+    stopped = simulate("xnet", settings, fidelity="lt", exit_status=3)
+    job_ns = whole["time_ns"] / 1000
+    assert stopped["time_ns"] >= 0.99 * job_ns * stopped["workload"]["jobs"]
+
+
+@pytest.mark.parametrize("quantum", ["0ns", "10us", "1ms"])
+def test_a_time_limit_inside_a_job_stops_lt_there_whatever_the_quantum(simulate, quantum):
     settings = {"workload.jobs": 100, "simulation.max_time": "100us", "simulation.quantum": quantum}
     lt, at = (simulate("xnet", settings, fidelity=f, exit_status=3) for f in ("lt", "at"))
     assert 0 < lt["workload"]["jobs"] == at["workload"]["jobs"] < 100

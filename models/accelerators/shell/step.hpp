@@ -46,6 +46,7 @@ struct Step {
       const Words& from = s == stream ? words : streams[s];
       return Words{from.words, from.after, from.every, from.times};
     };
+    static_assert(stream_count == 4);
     return {phase, cycles, {of(0), of(1), of(2), of(3)}};
   }
   [[nodiscard]] constexpr Step taking(std::size_t stream, std::uint32_t words) const {
