@@ -16,7 +16,7 @@ HostShortcut& self(void* context) { return *static_cast<HostShortcut*>(context);
 
 HostShortcut::HostShortcut(BusBlock& block, const Clock& bus, const sc_core::sc_time& now)
     : block_(block), bus_(bus), cycle_(bus.cycle_from(now)) {
-  block.irq_line().detach();
+  block.irq_line().leave_wire();
 }
 
 pqvp_io HostShortcut::io() {

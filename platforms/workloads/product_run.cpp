@@ -51,14 +51,14 @@ ProductRun::ProductRun(std::string device, Plan plan, Window& memory, std::size_
 
 void ProductRun::run(Host& host) {
   const pqvp_io io = plan_.interrupts ? host.quickest_io() : host.io(false);
-  require(pqvp_open(&handle_, &io));
+  require(host, pqvp_open(&handle_, &io));
   began_ = ended_ = host.now();
   stopwatch_.stop();
   while (!finished()) {
     prepare_batch(host);
     stopwatch_.start();
     for (const Prepared& prepared : batch_) {
-      require(pqvp_run(&handle_, &prepared.job));
+      require(host, pqvp_run(&handle_, &prepared.job));
       ++jobs_done_;
       ended_ = host.now();
     }
@@ -69,8 +69,9 @@ void ProductRun::run(Host& host) {
   host.synchronise();
 }
 
-void ProductRun::require(pqvp_status status) const {
+void ProductRun::require(Host& host, pqvp_status status) const {
   if (status == PQVP_OK) return;
+  host.synchronise();  // so that the run ends at the same time whatever the quantum
   fail(Failure::device_error,
        fmt::format("{}, job {}: {}", device_, jobs_done_, pqvp_status_text(status)));
 }
@@ -120,6 +121,7 @@ void ProductRun::check_batch(Host& host) {
     std::vector<std::uint16_t> result(ring->n);
     pqvp_load_product(&handle_, ring, result.data(), bytes.data());
     if (const auto [want, got] = std::ranges::mismatch(expected_, result); got != result.end()) {
+      host.synchronise();
       mismatch_ = {job, got - result.begin(), *want, *got};
       fail(Failure::wrong_result,
            fmt::format("{}, job {}: coefficient {} is {}, but the schoolbook product has {}",

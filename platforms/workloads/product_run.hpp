@@ -57,7 +57,7 @@ class ProductRun {
 
   void prepare_batch(Host& host);
   void check_batch(Host& host);
-  void require(pqvp_status status) const;
+  void require(Host& host, pqvp_status status) const;
 
   std::string device_;
   Plan plan_;

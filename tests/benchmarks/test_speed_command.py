@@ -27,7 +27,9 @@ def test_a_verdict_goes_by_the_unrounded_ratio(ratio, ours, verdict):
     assert ratio.is_missed(figures) == (verdict == "**missed**")
 
 
-@pytest.mark.parametrize(("faster", "shown"), [(False, "0.500× the time"), (True, "2.00× the speed")])
+@pytest.mark.parametrize(
+    ("faster", "shown"), [(False, "0.500× the time"), (True, "2.00× the speed")]
+)
 def test_of_several_pairs_the_worst_is_shown(faster, shown):
     figures = {"a": 1e-3, "a0": 10e-3, "b": 2e-6, "b0": 4e-6}
     ratio = Ratio("job", "yardstick", [("a", "a0"), ("b", "b0")], faster)
