@@ -4,6 +4,8 @@
 #include <benchmark/benchmark.h>
 #include <fmt/format.h>
 
+#include <algorithm>
+#include <limits>
 #include <set>
 #include <systemc>
 
@@ -23,9 +25,10 @@ const std::map<std::string, Subjects (*)()> families{{"keccak", keccak_subjects}
 
 void measure(const std::string& name, const Subject& subject) {
   const auto body = [subject](benchmark::State& state) {
-    double seconds = 0;
-    while (state.KeepRunning()) seconds += subject();
-    state.counters["piece"] = {seconds, benchmark::Counter::kAvgIterations};
+    // On a virtual machine a mean varies by half with what the neighbours do.
+    double quickest = std::numeric_limits<double>::infinity();
+    while (state.KeepRunning()) quickest = std::min(quickest, subject());
+    state.counters["piece"] = quickest;
   };
   benchmark::RegisterBenchmark(name.c_str(), body)
       ->MinTime(least_seconds)
