@@ -1,17 +1,12 @@
 #include "tests/benchmarks/bare_rtl.hpp"
 
-#include <stdexcept>
-
 #include "rtl-bridge/shell_design.hpp"
+#include "tests/benchmarks/subject.hpp"
 
 namespace pqvp {
 namespace {
 
 constexpr std::uint64_t beat_bytes = 8;
-
-void require(pqvp_status status) {
-  if (status != PQVP_OK) throw std::runtime_error(pqvp_status_text(status));
-}
 
 BareRtl& self(void* context) { return *static_cast<BareRtl*>(context); }
 

@@ -73,10 +73,6 @@ class System {
     }
   }
 
-  static void require(pqvp_status status) {
-    if (status != PQVP_OK) throw std::runtime_error(pqvp_status_text(status));
-  }
-
   Scloud core_{{}};
   Platform platform_{{{"sys", 250'000'000}, {"core", 250'000'000}}, {}, {}};
   sc_core::sc_event go_;

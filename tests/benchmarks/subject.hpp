@@ -2,8 +2,10 @@
 
 #include <functional>
 #include <map>
+#include <stdexcept>
 #include <string>
 
+#include "platforms/firmware/drivers/pqvp_accelerator.h"
 #include "platforms/stopwatch.hpp"
 
 namespace pqvp {
@@ -19,6 +21,10 @@ Subjects multiplier_subjects();
 Subjects transaction_subjects();
 Subjects keccak_subjects();
 Subjects scloud_subjects();
+
+inline void require(pqvp_status status) {
+  if (status != PQVP_OK) throw std::runtime_error(pqvp_status_text(status));
+}
 
 template <typename Work>
 double seconds_of(Work work) {

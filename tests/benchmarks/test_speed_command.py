@@ -6,6 +6,7 @@ import pytest
 from tests.benchmarks.page import ROOT
 from tests.benchmarks.speed import __main__ as command
 from tests.benchmarks.speed import scale, targets
+from tests.benchmarks.speed.commands import jobs_at_lt
 from tests.benchmarks.speed.targets import Ratio, cost, row, speed
 
 
@@ -61,5 +62,5 @@ def test_the_page_has_a_measured_row_for_each_ratio():
 @pytest.mark.full
 @pytest.mark.skipif(sys.platform != "linux", reason="reads /proc")
 def test_a_million_lt_jobs_run_in_flat_memory():
-    few, many = (scale.peak_bytes(scale.jobs_at_lt(jobs)) for jobs in (100_000, 1_000_000))
+    few, many = (scale.peak_bytes(jobs_at_lt(jobs)) for jobs in (100_000, 1_000_000))
     assert many - few < 900_000  # under a byte a job

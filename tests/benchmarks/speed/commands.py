@@ -6,12 +6,17 @@ import sys
 
 ROUNDS = 5
 PQVP = (sys.executable, "-m", "pqvp")
-ONE_JOB = ("--fidelity", "lt", "--set", "workload.jobs=1")
+
+
+def jobs_at_lt(jobs, preset="xnet"):
+    return [*PQVP, "run", preset, "--fidelity", "lt", "--set", f"workload.jobs={jobs}"]
+
+
 COMMANDS = {
     "imports": (sys.executable, "-c", "import argparse, rich.console, rich.table, ruamel.yaml"),
     "packages": (sys.executable, "-c", "import argparse, rich, ruamel.yaml"),
-    "job": (*PQVP, "run", "xnet", *ONE_JOB),
-    "kem": (*PQVP, "run", "copma", "--workload", "kem", *ONE_JOB),
+    "job": jobs_at_lt(1),
+    "kem": (*jobs_at_lt(1, "copma"), "--workload", "kem"),
 }
 
 

@@ -14,7 +14,7 @@ from collections import defaultdict
 from contextlib import suppress
 from pathlib import Path
 
-from tests.benchmarks.speed.commands import PQVP, timed
+from tests.benchmarks.speed.commands import PQVP, jobs_at_lt, timed
 
 CORES = 2
 POLL_S = 0.01
@@ -44,10 +44,6 @@ def peak_bytes(command):
     if process.returncode or "pqvp-sim" not in peaks:
         sys.exit(f"{' '.join(map(str, command))} failed, or its simulator was never seen")
     return sum(peaks.values())
-
-
-def jobs_at_lt(jobs):
-    return [*PQVP, "run", "xnet", "--fidelity", "lt", "--set", f"workload.jobs={jobs}"]
 
 
 def sweep(latencies, jobs, watch):
