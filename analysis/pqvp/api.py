@@ -10,7 +10,7 @@ from pathlib import Path
 
 import pandas as pd
 
-from pqvp import comparison, locations, outputs, simulator
+from pqvp import comparison, inputs, locations, outputs, simulator
 from pqvp.catalogue import FIDELITIES
 from pqvp.config import Config, resolve, with_fidelity
 from pqvp.document import MAX_DEPTH, Items, Node, Scalar, Table
@@ -49,7 +49,7 @@ def run(
     if fidelity is not None:
         config = with_fidelity(config, _fidelity(fidelity))
     result = simulator.simulate(config)
-    _warn(result.warnings)
+    _warn([*result.warnings, *config.unused_rtl])
     return pd.DataFrame([_row(comparison.Run.ended(fidelity or "", result))])
 
 
@@ -126,7 +126,7 @@ def _configure(
     catalogue = simulator.describe()
     loaded = load_platform(os.fspath(platform), catalogue)
     config = resolve(apply_overrides(loaded, overrides, catalogue), catalogue)
-    outputs.check_files(config.outputs.items(), config.inputs)
+    outputs.check_files(config.outputs.items(), inputs.of_run(config))
     return config
 
 

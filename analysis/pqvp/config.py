@@ -23,7 +23,9 @@ class Config:
     models: dict[str, Model]
     """By device name. A disabled device is neither here nor in `data`."""
     inputs: tuple[Path, ...]
-    """The files that a run reads."""
+    """The files that the settings name. pqvp.inputs adds those that the tools find."""
+    platform_files: tuple[Path, ...]
+    """Those among the inputs that only held settings."""
     outputs: dict[Path, Place]
     """The files that the simulator writes."""
     warnings: tuple[str, ...]
@@ -36,6 +38,15 @@ class Config:
     def blocks(self) -> list[str]:
         """The devices that are a user's RTL, and so have no model."""
         return [name for name, model in self.models.items() if model.name == "rtl"]
+
+    @property
+    def unused_rtl(self) -> list[str]:
+        """A warning for each core of the user's that the fidelity leaves out."""
+        return [
+            f"{name} runs as its model, so its core_rtl is not used; ask for the fidelity rtl"
+            for name, device in self.data["devices"].items()
+            if device.get("core_rtl") and device["fidelity"] != "rtl"
+        ]
 
     def place_of(self, key: str) -> Place:
         """The place that set the key, or else the nearest key around it."""
@@ -54,7 +65,10 @@ def with_fidelity(config: Config, fidelity: str, *, force_accelerators: bool = F
     warnings = list(config.warnings)
     for name, device in config.data["devices"].items():
         model = config.models[name]
-        own = None if force_accelerators and model.accelerator else device.get("fidelity")
+        keeps_it = f"{name}.fidelity" in config.places and not (
+            force_accelerators and model.accelerator
+        )
+        own = device["fidelity"] if keeps_it else None
         takes_it = own is None and "fidelity" in model.parameters
         devices[name] = device | {"fidelity": fidelity} if takes_it else device
         if model.accelerator and own not in (None, fidelity):
@@ -87,6 +101,9 @@ class _Resolver:
             name: self._values(name, platform.devices[name], model, "type")
             for name, model in models.items()
         }
+        for device in devices.values():
+            if device.get("core_rtl"):
+                device.setdefault("fidelity", "rtl")
         self._disabled = [name for name, each in devices.items() if not each.get("enabled", True)]
         data["devices"] = {name: devices[name] for name in devices if name not in self._disabled}
         workload = platform.sections["workload"]
@@ -102,6 +119,7 @@ class _Resolver:
             places=self._places,
             models={name: models[name] for name in data["devices"]},
             inputs=tuple(self._inputs),
+            platform_files=platform.files,
             outputs=self._outputs,
             warnings=(*self._unused_clocks(), *self._unused_settings()),
         )

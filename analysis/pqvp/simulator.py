@@ -20,7 +20,7 @@ _Started = Callable[[subprocess.Popen[bytes]], None]
 
 
 def describe() -> Catalogue:
-    _, output = _call(["describe"], capture=True)
+    _, output = call(["describe"], capture=True)
     try:
         return parse_catalogue(json.loads(output))
     except (ValueError, KeyError, TypeError):
@@ -46,7 +46,7 @@ def simulate(
     options = ["--trace", str(trace.absolute())] if trace else []
     with tempfile.TemporaryDirectory(prefix="pqvp-") as scratch:
         file = Path(scratch, "result.json")
-        exit_status, _ = _call(
+        exit_status, _ = call(
             ["run", str(file), *options], config.data, log=log, stdout=output, started=started
         )
         try:
@@ -68,14 +68,14 @@ def simulate(
 
 def rtl_sources(config: Config) -> dict[str, Json]:
     """What Verilator is given for each accelerator: top, files, parameters and defines."""
-    exit_status, output = _call(["rtl"], config.data, capture=True)
+    exit_status, output = call(["rtl"], config.data, capture=True)
     if exit_status != 0:
         error = InputError if exit_status == ExitStatus.BAD_INPUT else PqvpError
         raise error(f"the simulator refused {config.name}")
     return dict(json.loads(output))
 
 
-def _call(
+def call(
     arguments: list[str],
     request: Json | None = None,
     *,

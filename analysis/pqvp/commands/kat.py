@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from contextlib import nullcontext, redirect_stdout
 from typing import TYPE_CHECKING
 
-from pqvp import captions, outputs, simulator
+from pqvp import captions, inputs, outputs, simulator
 from pqvp.commands.options import add_fidelity, add_platform, path_argument
 from pqvp.config import Config, resolve, with_fidelity
 from pqvp.errors import ExitStatus, InputError, Place, shown
@@ -38,7 +38,7 @@ def execute(arguments: Namespace) -> int:
     config = _configure(arguments)
     if arguments.write:
         target = (arguments.write, Place(f"--write {arguments.write}"))
-        outputs.check_files([target], [arguments.file, *config.inputs])
+        outputs.check_files([target], [arguments.file, *inputs.of_run(config)])
     dialect = dialect_of(config)
     cases = cases_of(read_records(arguments.file, dialect.lengths), dialect)
     if arguments.write:
@@ -90,7 +90,7 @@ def _configure(arguments: Namespace) -> Config:
     config = resolve(apply_overrides(platform, [*own, *settings], catalogue), catalogue)
     config = with_fidelity(config, arguments.fidelity) if arguments.fidelity else config
     # The simulator's own warnings are about times, of which this command reports none.
-    terminal.warn(config.warnings)
+    terminal.warn([*config.warnings, *config.unused_rtl])
     return config
 
 

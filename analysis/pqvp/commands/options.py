@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterable
 from pathlib import Path
 from typing import IO
 
-from pqvp import outputs, simulator
+from pqvp import inputs, outputs, simulator
 from pqvp.catalogue import FIDELITIES
 from pqvp.config import Config, resolve
 from pqvp.errors import InputError, Place
@@ -38,7 +38,7 @@ def add_fidelity(parser: ArgumentParser) -> None:
         "--fidelity",
         type=str.lower,
         choices=FIDELITIES,
-        help="for each device that has none of its own (default: at)",
+        help="for each device that has none of its own (default: at, or rtl with core_rtl)",
     )
 
 
@@ -132,4 +132,4 @@ def prepare_outputs(
         files.append((arguments.trace / "timeline.pftrace", place))
     if arguments.json:
         files.append((arguments.json, Place(f"--json {arguments.json}")))
-    outputs.check_files(files, config.inputs)
+    outputs.check_files(files, inputs.of_run(config))

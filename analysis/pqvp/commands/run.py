@@ -55,12 +55,7 @@ def execute(arguments: Namespace) -> int:
             print_summary(config, result)
         if arguments.profile and "firmware" in result.data:
             print_profile(result.data["firmware"])
-    terminal.warn(result.warnings)
-    terminal.warn(
-        f"{name} ran as its model, so its core_rtl was not used; add --fidelity rtl"
-        for name, device in result.devices.items()
-        if config.data["devices"][name].get("core_rtl") and device["fidelity"] != "rtl"
-    )
+    terminal.warn([*result.warnings, *config.unused_rtl])
     if not result.ok:
         terminal.tell(f"pqvp: {result.status}: {result.message}")
     return result.exit_status

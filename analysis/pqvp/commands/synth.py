@@ -2,7 +2,7 @@
 
 from argparse import ArgumentParser, Namespace
 
-from pqvp import outputs, simulator
+from pqvp import inputs, outputs, simulator
 from pqvp.commands.options import add_platform, path_argument, prepare_out
 from pqvp.config import resolve
 from pqvp.errors import ExitStatus, InputError, Place
@@ -48,7 +48,7 @@ def execute(arguments: Namespace) -> int:
 
     plots = prepare_out(arguments.out, lambda folder: [folder / name for name in _PLOTS])
     json = [(arguments.json, Place(f"--json {arguments.json}"))] if arguments.json else []
-    outputs.check_files([*plots, *json], config.inputs)
+    outputs.check_files([*plots, *json], inputs.of_synthesis(config))
     found = survey(config, lambda top: terminal.tell(f"Synthesizing {top}, which is then cached"))
     if arguments.json:
         outputs.write_json(arguments.json, found.as_json())

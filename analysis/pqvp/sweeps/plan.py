@@ -3,7 +3,7 @@
 import math
 import os
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from pqvp import locations
 from pqvp.catalogue import Catalogue, Parameter
@@ -99,13 +99,13 @@ class Plan:
                     config.place_of(key),
                 )
         for path in config.inputs:
-            if path not in point.platform.files:
+            if path not in config.platform_files:
                 check_input(path)
         for each in point.overrides:
             if each.key == "fidelity":
                 chosen_by_device = any(other.key.endswith(".fidelity") for other in overrides)
                 config = with_fidelity(config, each.text, force_accelerators=not chosen_by_device)
-        return config
+        return replace(config, warnings=(*config.warnings, *config.unused_rtl))
 
     def check_possible(self) -> None:
         """What makes every point impossible is a mistake in the study."""

@@ -15,11 +15,12 @@ from pqvp.config import Config, with_fidelity
 from pqvp.errors import ExitStatus, InputError, Place
 from pqvp.sweeps.area import Areas
 from pqvp.sweeps.columns import check_columns
-from pqvp.sweeps.folder import TABLE, Folder, claim
+from pqvp.sweeps.folder import TABLE, claim
 from pqvp.sweeps.goals import Row
 from pqvp.sweeps.identity import Fingerprints
 from pqvp.sweeps.plan import Plan, Point
-from pqvp.sweeps.running import IMPOSSIBLE, Runner, Task, failure, run_locally
+from pqvp.sweeps.running import IMPOSSIBLE, Runner, failure, run_locally
+from pqvp.sweeps.runs import Runs
 from pqvp.sweeps.study import Study
 from pqvp.sweeps.table import Table
 
@@ -89,7 +90,7 @@ def run_sweep(
 
         runner = connect(scheduler, fingerprints.simulator)
     with runner as run, claim(out, Place(f"--out {out}")) as folder:
-        sweep = _Sweep(plan, folder, fingerprints, run, progress)
+        sweep = _Sweep(plan, Runs(folder, fingerprints, run, study.timeout_s), progress)
         # The system's folder for scratch files may be in memory.
         with tempfile.TemporaryFile("w+", encoding="utf-8", prefix=".pqvp-", dir=out) as spool:
             table = Table(plan, spool)
@@ -107,16 +108,12 @@ def run_sweep(
 class _Sweep:
     """Each stage expands the plan anew, so that no list of points is ever held."""
 
-    def __init__(
-        self, plan: Plan, folder: Folder, prints: Fingerprints, run: Runner, progress: Progress
-    ) -> None:
-        self._plan, self._folder, self._fingerprints = plan, folder, prints
-        self._runner, self._progress = run, progress
+    def __init__(self, plan: Plan, runs: Runs, progress: Progress) -> None:
+        self._plan, self._runs, self._progress = plan, runs, progress
         self.tally = Tally(plan.axes)
 
     def complete(self, table: Table) -> None:
-        tasks = (self._task(point) for point in self._plan.points())
-        self._run("Simulating", self._plan.size, tasks)
+        self._run("Simulating", self._plan.size, map(self._config, self._plan.points()))
         self._tabulate(table)
         if mistake := table.mistaken_goal():
             # The column may be one that only the failed points would have had.
@@ -128,60 +125,43 @@ class _Sweep:
             self._confirm(table, front)
         self.tally.front = list(front.values())
 
-    def _task(self, point: Point, *, at_rtl: bool = False) -> Task | InputError:
+    def _config(self, point: Point, *, at_rtl: bool = False) -> Config | InputError:
         try:
-            config: Config = self._plan.configure(point)
+            config = self._plan.configure(point)
         except InputError as error:
             return error
-        if at_rtl:
-            config = with_fidelity(config, "rtl", force_accelerators=True)
-        inputs = [path.absolute() for path in config.inputs if path not in point.platform.files]
-        name = self._fingerprints.of_point(config, inputs)
-        return Task(name, config, inputs, self._plan.study.timeout_s)
+        return with_fidelity(config, "rtl", force_accelerators=True) if at_rtl else config
 
-    def _run(self, stage: str, size: int, tasks: Iterable[Task | InputError]) -> None:
-        """A failure is never reused, since its cause may have been the machine's."""
+    def _run(self, stage: str, size: int, configs: Iterable[Config | InputError]) -> None:
         with self._progress(stage, size) as advance:
 
-            def missing() -> Iterator[Task]:
-                for task in tasks:
-                    if isinstance(task, InputError):
-                        advance()
-                    elif (self._folder.result(task.name) or {}).get("status") == "ok":
-                        self.tally.reused += 1
+            def possible() -> Iterator[Config]:
+                for config in configs:
+                    if isinstance(config, InputError):
                         advance()
                     else:
-                        yield task
+                        yield config
 
-            def ended(task: Task, result: Json) -> None:
-                self._fingerprints.check_unchanged()
-                self._folder.write_result(task.name, result)
-                self.tally.simulated += 1
-                advance()
+            self._runs.complete(possible(), advance)
+        self.tally.simulated, self.tally.reused = self._runs.simulated, self._runs.reused
 
-            self._runner(missing(), ended)
-
-    def _result(self, task: Task | InputError) -> Json:
-        if isinstance(task, InputError):
-            return failure(IMPOSSIBLE, str(task))
-        result = self._folder.result(task.name)
-        if result is None:
-            self._fingerprints.check_unchanged()
-            return failure("internal_error", "its result file is gone; run the sweep again")
+    def _result(self, config: Config | InputError) -> tuple[str | None, Json]:
+        if isinstance(config, InputError):
+            return None, failure(IMPOSSIBLE, str(config))
+        name, result = self._runs.result(config)
         self.tally.warn(result.get("warnings", ()))
-        return result
+        return name, result
 
     def _tabulate(self, table: Table) -> None:
         areas = Areas(self.tally.warn) if self._plan.study.area else None
         stage = self._progress if areas else quietly
         with stage("Synthesising", self._plan.size) as advance:
             for point in self._plan.points():
-                task = self._task(point)
-                result = self._result(task)
-                name, area = None, {}
-                if isinstance(task, Task):
-                    name = task.name
-                    area = areas.of(task.config) if areas and result["status"] == "ok" else {}
+                config = self._config(point)
+                name, result = self._result(config)
+                area: Row = {}
+                if areas and isinstance(config, Config) and result["status"] == "ok":
+                    area = areas.of(config)
                 table.add(point.labels, name, result, area)
                 self.tally.statuses[result["status"]] += 1
                 self.tally.examples.setdefault(result["status"], result.get("message", ""))
@@ -198,16 +178,16 @@ class _Sweep:
         return front
 
     def _confirm(self, table: Table, front: dict[int, Row]) -> None:
-        def tasks() -> Iterator[Task | InputError]:
+        def configs() -> Iterator[Config | InputError]:
             points = enumerate(self._plan.points())
-            return (self._task(point, at_rtl=True) for index, point in points if index in front)
+            return (self._config(point, at_rtl=True) for index, point in points if index in front)
 
-        self._run("Confirming at RTL", len(front), tasks())
+        self._run("Confirming at RTL", len(front), configs())
         rows = ((index, row) for index, row in enumerate(table.rows()) if index in front)
-        for (index, row), task in zip(rows, tasks(), strict=True):
-            if isinstance(task, InputError):
-                raise task
-            cells = table.confirm(index, row, task.name, self._result(task))
+        for (index, row), config in zip(rows, configs(), strict=True):
+            if isinstance(config, InputError):
+                raise config
+            cells = table.confirm(index, row, *self._result(config))
             front[index] |= cells
             status = str(cells["confirm.status"])
             self.tally.confirmations[status] += 1

@@ -66,7 +66,7 @@ class Table:
             row["pareto"] = cost is not None and cost in self._front(row)
             yield row | self._confirmations.get(index, {})
 
-    def confirm(self, index: int, row: Row, point: str, result: Json) -> Row:
+    def confirm(self, index: int, row: Row, point: str | None, result: Json) -> Row:
         """Sets the point's run at RTL beside it, and gives the new cells."""
         cells: Row = {"status": result["status"], "message": result.get("message") or None}
         figures = _figures(result, self._plan.axes) if result["status"] == "ok" else {}

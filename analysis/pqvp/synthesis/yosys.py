@@ -13,7 +13,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
-from pqvp import locations
+from pqvp import locations, processes
 from pqvp.catalogue import Json
 from pqvp.errors import InputError, PqvpError
 from pqvp.synthesis.designs import Unit
@@ -163,15 +163,13 @@ def _command_file(unit: Unit) -> str:
 
 def _call(command: list[str], folder: Path) -> int:
     with (folder / "log").open("wb") as log:
-        return subprocess.run(
+        return processes.run(
             command,
             cwd=folder,
             # ABC's files go here too, and it cannot take a space in their path.
             env={**os.environ, "TMPDIR": "."},
-            stdin=subprocess.DEVNULL,
             stdout=log,
             stderr=log,
-            check=False,
         ).returncode
 
 
