@@ -99,9 +99,7 @@ def _draw_rows(
     notes = _notes(findings, swept, drawn)
     if len(rows) < len(groups):
         notes.append(f"The first {len(rows)} of {len(groups):,} values.")
-    series = (
-        marks.by_bottleneck(list(places)) if axis == VARIANT else marks.broad_series(list(places))
-    )
+    series = marks.broad_series(list(places))
     figure, axes = marks.frame(
         findings,
         title,

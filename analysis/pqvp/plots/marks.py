@@ -16,7 +16,6 @@ from matplotlib.transforms import Bbox
 
 from pqvp.captions import counted
 from pqvp.plots import style
-from pqvp.report.bottleneck import KINDS
 from pqvp.report.findings import Findings, grouped
 from pqvp.report.points import Point
 
@@ -65,20 +64,9 @@ def as_series(groups: Iterable[tuple[str, list[Point]]]) -> list[Series]:
 
 
 def broad_series(points: Sequence[Point]) -> list[Series]:
-    """By variant if there are a few, and else by bottleneck."""
+    """By variant if there are a few."""
     groups = grouped(points, lambda point: point.name)
-    return as_series(groups.items()) if 1 < len(groups) <= MOST_SERIES else by_bottleneck(points)
-
-
-def by_bottleneck(points: Sequence[Point]) -> list[Series]:
-    """A bottleneck has the same colour in every plot."""
-    groups = grouped(points, lambda each: each.run and each.is_valid and each.run.bottleneck.kind)
-    series = [
-        Series(f"limited by {kind}", groups[kind], index)
-        for index, kind in enumerate(KINDS)
-        if kind in groups
-    ]
-    return series + ([Series("not valid", groups[False], len(KINDS))] if False in groups else [])
+    return as_series(groups.items() if 1 < len(groups) <= MOST_SERIES else [("a point", [*points])])
 
 
 def plain(text: str, most: int = 60) -> str:
