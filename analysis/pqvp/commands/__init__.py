@@ -5,7 +5,7 @@ from importlib import import_module
 
 _COMMANDS = (
     *("list", "run", "compare", "reproduce", "kat", "sweep"),
-    *("report", "synth", "assemble", "new", "doctor"),
+    *("report", "diff", "synth", "assemble", "new", "doctor"),
 )
 
 _EPILOG = """\
