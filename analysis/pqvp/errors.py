@@ -13,6 +13,13 @@ class ExitStatus(IntEnum):
     LIMIT = 3
 
 
+def exit_status_of(failure: str) -> ExitStatus:
+    """For a run's status other than `ok`."""
+    if failure in ("bad_input", "impossible"):
+        return ExitStatus.BAD_INPUT
+    return ExitStatus.LIMIT if failure in ("hang", "time_limit") else ExitStatus.FAILED
+
+
 @dataclass(frozen=True)
 class Place:
     """Where the user wrote something: `soc.yaml:14`, or `--set acc.v=48`."""

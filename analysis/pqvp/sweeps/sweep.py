@@ -12,7 +12,7 @@ from pqvp import simulator
 from pqvp.batch import usable_cores
 from pqvp.catalogue import Json
 from pqvp.config import Config, with_fidelity
-from pqvp.errors import ExitStatus, InputError, Place
+from pqvp.errors import ExitStatus, InputError, Place, exit_status_of
 from pqvp.sweeps.area import Areas
 from pqvp.sweeps.columns import check_columns
 from pqvp.sweeps.folder import TABLE, claim
@@ -28,11 +28,6 @@ Progress = Callable[[str, int], AbstractContextManager[Callable[[], None]]]
 """Given a stage's name and size, it gives the function to call after each step."""
 
 _MOST_WARNINGS = 20
-_EXIT_STATUSES = {
-    "bad_input": ExitStatus.BAD_INPUT,
-    "hang": ExitStatus.LIMIT,
-    "time_limit": ExitStatus.LIMIT,
-}
 
 
 @dataclass
@@ -57,8 +52,7 @@ class Tally:
         """A wrong result outranks bad input, and that a limit. Some points may be impossible."""
         failures = {*self.statuses, *self.confirmations} - {"ok", IMPOSSIBLE}
         otherwise = ExitStatus.OK if self.statuses["ok"] else ExitStatus.BAD_INPUT
-        exit_statuses = (_EXIT_STATUSES.get(each, ExitStatus.FAILED) for each in failures)
-        return min(exit_statuses, default=otherwise)
+        return min(map(exit_status_of, failures), default=otherwise)
 
     def warn(self, warnings: Iterable[str]) -> None:
         self.warnings = list(dict.fromkeys([*self.warnings, *warnings]))[:_MOST_WARNINGS]

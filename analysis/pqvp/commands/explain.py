@@ -1,0 +1,43 @@
+"""Find what limits a platform, by experiment."""
+
+from argparse import ArgumentParser, Namespace
+
+from pqvp import outputs, simulator
+from pqvp.commands.options import add_fidelity, add_run_options, configure, prepare_outputs
+from pqvp.config import with_fidelity
+from pqvp.errors import ExitStatus, InputError, Place, exit_status_of
+from pqvp.views import terminal
+
+SUMMARY = "find what limits a platform, by running it with each resource relieved"
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    add_run_options(parser)
+    add_fidelity(parser)
+
+
+def execute(arguments: Namespace) -> int:
+    from pqvp.explain.experiment import Experiments
+    from pqvp.views.explanation import print_explanation
+
+    if arguments.trace:
+        raise InputError("is for one run; use pqvp run", Place("--trace"))
+    config = configure(arguments)
+    if arguments.fidelity:
+        config = with_fidelity(config, arguments.fidelity)
+    prepare_outputs(arguments, config)
+    experiments = Experiments(simulator.describe())
+    result = experiments.run(config)
+    unwritten = (f"{path} is not written; pqvp run writes it" for path in config.outputs)
+    terminal.warn([*config.warnings, *config.unused_rtl, *unwritten, *result.get("warnings", ())])
+    if result["status"] != "ok":
+        exit_status = exit_status_of(result["status"])
+        prefix = "" if exit_status == ExitStatus.BAD_INPUT else f"pqvp: {result['status']}: "
+        terminal.tell(prefix + result["message"])
+        return exit_status
+    explanation = experiments.explain(config, result)
+    if arguments.json:
+        outputs.write_json(arguments.json, explanation.as_json())
+    if not outputs.is_stdout(arguments.json):
+        print_explanation(config.name, explanation)
+    return ExitStatus.OK

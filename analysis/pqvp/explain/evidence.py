@@ -1,0 +1,65 @@
+"""An explanation in words, with the counts that go with it."""
+
+from pqvp.catalogue import Json
+from pqvp.explain.experiment import NONE, Explanation
+from pqvp.units import format_number
+from pqvp.work import accelerators
+
+RESOURCES = {
+    "core": "the cores",
+    "cpu": "the CPU",
+    "bus": "the bus",
+    "memory": "the memory",
+    "contention": "the other masters",
+    "buffering": "the buffering",
+}
+WAITS = {
+    "grant_wait_cycles": "grant wait",
+    "memory_wait_cycles": "memory wait",
+    "beat_cycles": "beats",
+}
+
+_WORTH_NAMING = 0.01
+
+
+def percent(gain: float) -> str:
+    """Only a gain of exactly zero reads as zero."""
+    if not gain:
+        return "0%"
+    return f"{gain:.1%}" if abs(gain) >= 0.001 else f"{format_number(100 * gain)}%"
+
+
+def verdict(explanation: Explanation) -> str:
+    """The bottleneck with its gain, and the best relief of another kind."""
+    if explanation.bottleneck == NONE:
+        return "No bottleneck: no relief gains anything."
+    best, *others = explanation.trials
+    text = (
+        f"The bottleneck is {RESOURCES[best.relief.kind]}: "
+        f"{best.relief.what} gains {percent(best.gain)}."
+    )
+    second = next((each for each in others if each.relief.kind != best.relief.kind), None)
+    if second and second.gain >= _WORTH_NAMING:
+        text += f" Next, {second.relief.what} gains {percent(second.gain)}."
+    return text
+
+
+def loads(result: Json) -> str:
+    """How full the bus's channels were, and how busy the CPU."""
+    bus = result["bus"]
+    text = (
+        f"The bus's read channel is {bus['read_utilisation']:.1%} full, "
+        f"and its write channel {bus['write_utilisation']:.1%}."
+    )
+    if "cpu_share" in result["workload"]:
+        text += f" The CPU is awake for {result['workload']['cpu_share']:.0%} of the time."
+    return text
+
+
+def cycles_by_job(result: Json) -> dict[str, dict[str, float]]:
+    """For each accelerator, the counts of its mean job."""
+    names = {"core_cycles": "core", "stall_cycles": "stall", **WAITS}
+    return {
+        name: {label: device[key] / device["jobs"] for key, label in names.items() if key in device}
+        for name, device in accelerators(result).items()
+    }

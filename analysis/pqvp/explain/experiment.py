@@ -1,0 +1,151 @@
+"""Runs a platform as it is and under each relief, side by side, and ranks what they gain."""
+
+import contextlib
+import copy
+import json
+from dataclasses import dataclass, replace
+from functools import partial
+
+from pqvp import locations, outputs, units
+from pqvp.batch import usable_cores
+from pqvp.catalogue import Catalogue, Json
+from pqvp.config import Config
+from pqvp.errors import InputError, Place, PqvpError
+from pqvp.explain.reliefs import Relief, Settings, reliefs_of
+from pqvp.sweeps.identity import Fingerprints
+from pqvp.sweeps.running import run_locally
+from pqvp.sweeps.runs import Runs
+
+FORMAT = 1
+NONE = "none"
+
+_NO_TIMEOUT_S = 1e6
+_IN_NO_RERUN = ("output", "gdb")
+"""Settings of the workload that reach outside the simulation, and change no figure."""
+
+
+@dataclass(frozen=True)
+class Trial:
+    relief: Relief
+    gain: float
+    """The new rate of jobs over the old, less 1."""
+
+
+@dataclass(frozen=True)
+class Explanation:
+    result: Json
+    """Of the platform as it is."""
+    trials: list[Trial]
+    """Best first."""
+    untried: list[tuple[Relief, str]]
+    """Each with the reason that it has no gain."""
+
+    @property
+    def bottleneck(self) -> str:
+        return self.trials[0].relief.kind if self.trials and self.trials[0].gain > 0 else NONE
+
+    def as_json(self) -> Json:
+        def entry(relief: Relief) -> Json:
+            return {"kind": relief.kind, "what": relief.what, "set": as_typed(relief.settings)}
+
+        return {
+            "format": FORMAT,
+            "bottleneck": self.bottleneck,
+            "reliefs": [entry(each.relief) | {"gain": each.gain} for each in self.trials],
+            "untried": [entry(relief) | {"reason": reason} for relief, reason in self.untried],
+            "result": self.result,
+        }
+
+
+def as_typed(settings: Settings) -> dict[str, int | float | str]:
+    """As --set takes them."""
+    return {
+        key: units.format_frequency(value).replace(" ", "") if key.startswith("clocks.") else value
+        for key, value in settings.items()
+    }
+
+
+def as_options(settings: Settings) -> str:
+    return " ".join(f"--set {key}={value}" for key, value in as_typed(settings).items())
+
+
+class Experiments:
+    def __init__(self, catalogue: Catalogue) -> None:
+        self._catalogue = catalogue
+        runner = partial(run_locally, jobs=usable_cores())
+        self._runs = Runs(_Cache(), Fingerprints(), runner, _NO_TIMEOUT_S)
+
+    def run(self, config: Config) -> Json:
+        """The result of the platform as it is, which may be a failure."""
+        return self._results([_repeatable(config)])[0]
+
+    def explain(self, config: Config, result: Json) -> Explanation:
+        """`result` is what `run` gave, and is ok."""
+        if not result["bus"]["contention_modelled"]:
+            raise InputError(
+                "several masters share the bus and one is LT, which sees no contention, so no "
+                "gain would be right; run them all at AT"
+            )
+        reliefs = reliefs_of(result, self._catalogue)
+        configs = [_relieved(_repeatable(config), each.settings) for each in reliefs]
+        trials, untried = [], []
+        for relief, relieved in zip(reliefs, self._results(configs), strict=True):
+            if relieved["status"] == "ok":
+                trials.append(Trial(relief, _gain(result, relieved)))
+            else:
+                untried.append((relief, relieved["message"].partition("\n")[0]))
+        return Explanation(result, sorted(trials, key=lambda each: -each.gain), untried)
+
+    def _results(self, configs: list[Config]) -> list[Json]:
+        self._runs.complete(configs, lambda: None)
+        return [self._runs.result(each)[1] for each in configs]
+
+
+class _Cache:
+    """Results in the cache folder. If that cannot be written, they last for the command."""
+
+    def __init__(self) -> None:
+        self._folder = locations.plugin_cache() / "runs"
+        self._known: dict[str, Json] = {}
+
+    def result(self, point: str) -> Json | None:
+        if point not in self._known:
+            with contextlib.suppress(OSError, ValueError):
+                self._known[point] = json.loads((self._folder / f"{point}.json").read_bytes())
+        return self._known.get(point)
+
+    def write_result(self, point: str, data: Json) -> None:
+        self._known[point] = data
+        with contextlib.suppress(OSError, PqvpError):
+            self._folder.mkdir(parents=True, exist_ok=True)
+            outputs.write_whole(self._folder / f"{point}.json", json.dumps(data).encode())
+
+
+def _repeatable(config: Config) -> Config:
+    """Also without a KEM's run in software, which takes long and changes no gain."""
+    workload = {k: v for k, v in config.data["workload"].items() if k not in _IN_NO_RERUN}
+    if workload.get("folder"):
+        raise InputError(
+            "workload.folder cannot be shared by runs side by side; set it to null",
+            config.place_of("workload.folder"),
+        )
+    if workload["name"] == "kem":
+        workload["baseline"] = False
+    return replace(config, data=config.data | {"workload": workload}, outputs={}, warnings=())
+
+
+def _relieved(config: Config, settings: Settings) -> Config:
+    data = copy.deepcopy(config.data)
+    for key, value in settings.items():
+        owner, _, name = key.partition(".")
+        (data if owner in ("clocks", "bus") else data["devices"])[owner][name] = value
+    places = {key: Place(as_options({key: value})) for key, value in settings.items()}
+    return replace(config, data=data, places=config.places | places)
+
+
+def _gain(old: Json, new: Json) -> float:
+    """A script, or a program that starts no job, is one job."""
+    rates = [each["workload"].get("jobs_per_second") for each in (old, new)]
+    if all(rates):
+        return float(rates[1] / rates[0] - 1)
+    return float(old["time_ns"] / new["time_ns"] - 1) if new["time_ns"] else 0.0

@@ -1,0 +1,129 @@
+"""The settings that double one resource of a platform, and leave every other as it is."""
+
+from collections.abc import Collection, Iterator
+from dataclasses import dataclass
+from typing import Any
+
+from pqvp.catalogue import Catalogue, Json
+from pqvp.work import accelerators
+
+Settings = dict[str, Any]
+"""By the key of --set. A clock is in hertz."""
+
+_ROW_TIMES = ("row_hit", "row_miss")
+
+
+@dataclass(frozen=True)
+class Relief:
+    kind: str
+    what: str
+    """Fits "... gains 35%"."""
+    settings: Settings
+
+
+def reliefs_of(result: Json, catalogue: Catalogue) -> list[Relief]:
+    """A device that did nothing in the run gets none, so that it cannot change a verdict."""
+    return [relief for relief in _Platform(result, catalogue).reliefs() if relief.settings]
+
+
+class _Platform:
+    def __init__(self, result: Json, catalogue: Catalogue) -> None:
+        self._catalogue = catalogue
+        config = result["config"]
+        self._clocks, self._bus = config["clocks"], config["bus"]
+        devices: dict[str, Json] = config["devices"]
+
+        def of_type(kind: str) -> dict[str, Json]:
+            return {name: each for name, each in devices.items() if each["type"] == kind}
+
+        self._accelerators = {name: devices[name] for name in accelerators(result)}
+        self._cores = self._accelerators | of_type("rtl")
+        self._cpus = of_type("cpu") if "firmware" in result else {}
+        self._memories = of_type("memory")
+        self._traffic = {name: each for name, each in of_type("traffic").items() if each["load"]}
+
+    def reliefs(self) -> Iterator[Relief]:
+        yield Relief("core", "twice the cores' clock", self._faster(self._cores))
+        yield Relief("cpu", "twice the CPU's clock", self._faster_cpu())
+        yield Relief("bus", "a bus twice as wide", self._wider_bus())
+        yield Relief("bus", "twice the bus's clock", self._faster_bus())
+        yield Relief("memory", "half the memory's latency", self._nearer_memory())
+        yield Relief("memory", "twice the memory's banks", self._more_banks())
+        silence: Settings = {f"{name}.load": 0 for name in self._traffic}
+        yield Relief("contention", "a bus with no background traffic", silence)
+        yield Relief("buffering", "twice the FIFOs and bursts in flight", self._more_buffering())
+
+    def _faster(self, names: Collection[str], *, bus: bool = False) -> Settings:
+        """Doubles the clocks of these devices. Whatever shares one is parted from it."""
+        clocked = self._cores | self._cpus
+        doubled = [self._bus["clock"]] if bus else [clocked[name]["clock"] for name in names]
+        settings: Settings = {}
+        for clock in dict.fromkeys(doubled):
+            hertz = self._clocks[clock]
+            users = [name for name, each in clocked.items() if each["clock"] == clock]
+            # The memories follow the bus, so it is never the one that changes clocks.
+            if clock == self._bus["clock"] and not bus:
+                moved, new, new_hertz = [n for n in users if n in names], f"{clock}_2x", 2 * hertz
+            else:
+                settings[f"clocks.{clock}"] = 2 * hertz
+                moved, new, new_hertz = [n for n in users if n not in names], f"{clock}_1x", hertz
+            while new in self._clocks:
+                new += "_"
+            if moved:
+                settings[f"clocks.{new}"] = new_hertz
+                settings |= {f"{name}.clock": new for name in moved}
+        return settings
+
+    def _faster_cpu(self) -> Settings:
+        return self._faster(self._cpus) | {key: 2 * wait for key, wait in self._wait_states()}
+
+    def _wider_bus(self) -> Settings:
+        """Bursts keep their bytes, and the background its bytes a second."""
+        settings: Settings = {"bus.width": 2 * self._bus["width"]}
+        if self._accelerators:
+            settings["bus.burst"] = _half(self._bus["burst"])
+        for name, traffic in self._traffic.items():
+            beats = _half(traffic["burst"])
+            settings[f"{name}.load"] = round(traffic["load"] * beats / traffic["burst"], 12)
+            settings[f"{name}.burst"] = beats
+        return settings
+
+    def _faster_bus(self) -> Settings:
+        """Each memory keeps its nanoseconds, and the background its bytes a second."""
+        settings = self._faster((), bus=True)
+        settings |= {key: 2 * cycles for key, cycles in self._latencies() if cycles}
+        return settings | {f"{name}.load": each["load"] / 2 for name, each in self._traffic.items()}
+
+    def _nearer_memory(self) -> Settings:
+        times = (*self._latencies(), *self._wait_states())
+        return {key: _half(cycles) for key, cycles in times if cycles > 1}
+
+    def _more_banks(self) -> Settings:
+        return {f"{name}.banks": 2 * m["banks"] for name, m in self._memories.items() if m["banks"]}
+
+    def _more_buffering(self) -> Settings:
+        """Whatever is as large as it can be stays so."""
+        stores = [(name, "fifo", each, each["type"]) for name, each in self._accelerators.items()]
+        stores += [("bus", "outstanding", self._bus, "bus")] if stores else []
+        return {
+            f"{owner}.{key}": 2 * values[key]
+            for owner, key, values, model in stores
+            if 2 * values[key] <= (self._catalogue.models[model].parameters[key].max or 0)
+        }
+
+    def _latencies(self) -> Iterator[tuple[str, int]]:
+        """In cycles of the bus's clock."""
+        for name, memory in self._memories.items():
+            for key in ("latency", *(_ROW_TIMES if memory["banks"] else ())):
+                yield f"{name}.{key}", memory[key]
+
+    def _wait_states(self) -> Iterator[tuple[str, int]]:
+        """A memory's latency on the private port, in cycles of the CPU's clock."""
+        for name, cpu in self._cpus.items():
+            if cpu["port"] == "private" and cpu["memory_wait"]:
+                yield f"{name}.memory_wait", cpu["memory_wait"]
+
+
+def _half(count: int) -> int:
+    """Rounded up, so that no relief is more than a doubling."""
+    return (count + 1) // 2
