@@ -46,6 +46,7 @@ def test_settings_are_as_a_user_writes_them_and_lead_from_one_to_the_other(diff,
     changes = {"clocks.core": "400 MHz", "acc.fifo": "1 KiB", "ram.latency": "20"}
     changes |= {"clocks.slow": "50 MHz", "rom.type": "memory", "rom.base": "0x0"}
     changes |= {"rom.size": "4 KiB", "acc.clock": "slow", "acc.unified": "true"}
+    changes |= {"rom.clock": "sys"}
     other = simulate("xnet", changes)
     lines = diff(plain, other)
     rows = {key: (first, second) for key, first, second in table(lines, "setting")}
