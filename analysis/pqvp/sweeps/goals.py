@@ -67,14 +67,14 @@ class Front:
         return cost in self._best
 
 
-def cost_of(row: Mapping[str, Cell], objectives: tuple[Objective, ...]) -> tuple[float, ...] | None:
+def cost_of(row: Mapping[str, Cell], objectives: Mapping[str, str]) -> tuple[float, ...] | None:
     """Lower is better in each place. None if a figure is unknown, or nothing is asked."""
     cost = []
-    for objective in objectives:
-        figure = number(row.get(objective.column))
+    for column, direction in objectives.items():
+        figure = number(row.get(column))
         if figure is None:
             return None
-        cost.append(figure if objective.direction == "min" else -figure)
+        cost.append(figure if direction == "min" else -figure)
     return tuple(cost) or None
 
 

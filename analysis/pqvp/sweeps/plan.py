@@ -105,7 +105,8 @@ class Plan:
             if each.key == "fidelity":
                 chosen_by_device = any(other.key.endswith(".fidelity") for other in overrides)
                 config = with_fidelity(config, each.text, force_accelerators=not chosen_by_device)
-        return replace(config, warnings=(*config.warnings, *config.unused_rtl))
+        unused = (*config.unused_rtl, *_on_disabled_devices(overrides, config))
+        return replace(config, warnings=(*config.warnings, *unused))
 
     def check_possible(self) -> None:
         """What makes every point impossible is a mistake in the study."""
@@ -169,6 +170,14 @@ class Plan:
                 raise InputError(f"{spelled(node)} is not an axis{advice}", node.place)
             columns.append(known[key_of(node.text)])
         return list(dict.fromkeys(columns))
+
+
+def _on_disabled_devices(overrides: Sequence[Override], config: Config) -> Iterator[str]:
+    for each in overrides:
+        name, _, key = each.key.partition(".")
+        is_device = f"{name}.enabled" in config.places
+        if is_device and name not in config.models and key not in ("", "enabled"):
+            yield f"{each.place.label}: {each.key} has no effect, since {name} is disabled"
 
 
 def _is_replaced(axis: Axis, own: dict[str, Setting]) -> bool:

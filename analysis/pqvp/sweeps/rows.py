@@ -8,6 +8,9 @@ from pqvp.sweeps.goals import Cell, Row
 TEXT_MARK = "'"
 """Before a text, it keeps a spreadsheet from taking the text for a formula."""
 
+WARNINGS = "warnings"
+BETWEEN_WARNINGS = " | "
+
 _FORMULA_STARTS = ("=", "+", "-", "@", TEXT_MARK)
 
 

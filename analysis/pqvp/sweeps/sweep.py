@@ -2,23 +2,26 @@
 
 import tempfile
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Collection, Iterable, Iterator
 from contextlib import AbstractContextManager, nullcontext
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import partial
 from pathlib import Path
 
 from pqvp import simulator
 from pqvp.batch import usable_cores
+from pqvp.captions import counted
 from pqvp.catalogue import Json
 from pqvp.config import Config, with_fidelity
 from pqvp.errors import ExitStatus, InputError, Place, exit_status_of
 from pqvp.sweeps.area import Areas
 from pqvp.sweeps.columns import check_columns
+from pqvp.sweeps.contest import WORK
 from pqvp.sweeps.folder import TABLE, claim
 from pqvp.sweeps.goals import Row
 from pqvp.sweeps.identity import Fingerprints
 from pqvp.sweeps.plan import Plan, Point
+from pqvp.sweeps.rows import WARNINGS
 from pqvp.sweeps.running import IMPOSSIBLE, Runner, failure, run_locally
 from pqvp.sweeps.runs import Runs
 from pqvp.sweeps.study import Study
@@ -45,7 +48,10 @@ class Tally:
     feasible: int = 0
     front: list[Row] = field(default_factory=list)
     """The axes, goals and confirmation of each point on it."""
+    objectives: dict[str, str] = field(default_factory=dict)
+    """The direction of each column that the points were ranked on."""
     warnings: list[str] = field(default_factory=list)
+    """About the whole sweep, and at last the first few of its points'."""
 
     @property
     def exit_status(self) -> int:
@@ -54,8 +60,24 @@ class Tally:
         otherwise = ExitStatus.OK if self.statuses["ok"] else ExitStatus.BAD_INPUT
         return min(map(exit_status_of, failures), default=otherwise)
 
-    def warn(self, warnings: Iterable[str]) -> None:
-        self.warnings = list(dict.fromkeys([*self.warnings, *warnings]))[:_MOST_WARNINGS]
+
+class _FirstWarnings:
+    """The first few that a sweep's points give. The table has them all."""
+
+    def __init__(self) -> None:
+        self._texts: dict[str, None] = {}
+        self._points_with_more = 0
+
+    def add(self, warnings: Collection[str]) -> None:
+        for text in warnings:
+            if len(self._texts) < _MOST_WARNINGS:
+                self._texts[text] = None
+        self._points_with_more += any(text not in self._texts for text in warnings)
+
+    def texts(self) -> list[str]:
+        more = f"there are more in the column {WARNINGS}, on "
+        count = self._points_with_more
+        return [*self._texts, *([more + counted(count, "point")] if count else [])]
 
 
 def quietly(_stage: str, _size: int) -> AbstractContextManager[Callable[[], None]]:
@@ -105,6 +127,7 @@ class _Sweep:
     def __init__(self, plan: Plan, runs: Runs, progress: Progress) -> None:
         self._plan, self._runs, self._progress = plan, runs, progress
         self.tally = Tally(plan.axes)
+        self._warnings = _FirstWarnings()
 
     def complete(self, table: Table) -> None:
         self._run("Simulating", self._plan.size, map(self._config, self._plan.points()))
@@ -113,11 +136,13 @@ class _Sweep:
             # The column may be one that only the failed points would have had.
             if self.tally.exit_status == ExitStatus.OK:
                 raise mistake
-            self.tally.warn([str(mistake)])
+            self.tally.warnings.append(str(mistake))
         front = self._front(table)
         if self._plan.study.confirm and front:
             self._confirm(table, front)
-        self.tally.front = list(front.values())
+        self.tally.front, self.tally.objectives = list(front.values()), table.objectives
+        self.tally.warnings += table.rules.notices() if table.objectives else []
+        self.tally.warnings += self._warnings.texts()
 
     def _config(self, point: Point, *, at_rtl: bool = False) -> Config | InputError:
         try:
@@ -134,7 +159,7 @@ class _Sweep:
                     if isinstance(config, InputError):
                         advance()
                     else:
-                        yield config
+                        yield _storable(config)
 
             self._runs.complete(possible(), advance)
         self.tally.simulated, self.tally.reused = self._runs.simulated, self._runs.reused
@@ -142,28 +167,32 @@ class _Sweep:
     def _result(self, config: Config | InputError) -> tuple[str | None, Json]:
         if isinstance(config, InputError):
             return None, failure(IMPOSSIBLE, str(config))
-        name, result = self._runs.result(config)
-        self.tally.warn(result.get("warnings", ()))
-        return name, result
+        return self._runs.result(_storable(config))
 
     def _tabulate(self, table: Table) -> None:
-        areas = Areas(self.tally.warn) if self._plan.study.area else None
+        warnings: list[str] = []
+        areas = Areas(warnings.extend) if self._plan.study.area else None
+        self.tally.warnings += warnings
         stage = self._progress if areas else quietly
         with stage("Synthesising", self._plan.size) as advance:
             for point in self._plan.points():
                 config = self._config(point)
                 name, result = self._result(config)
+                warnings.clear()
                 area: Row = {}
-                if areas and isinstance(config, Config) and result["status"] == "ok":
-                    area = areas.of(config)
-                table.add(point.labels, name, result, area)
+                if isinstance(config, Config):
+                    warnings += [*config.warnings, *result.get("warnings", ())]
+                    area = areas.of(config) if areas and result["status"] == "ok" else {}
+                table.add(point.labels, name, result, area, warnings)
+                self._warnings.add(warnings)
                 self.tally.statuses[result["status"]] += 1
                 self.tally.examples.setdefault(result["status"], result.get("message", ""))
                 advance()
 
     def _front(self, table: Table) -> dict[int, Row]:
         goals = [goal.column for goal in self._plan.study.goals]
-        wanted = dict.fromkeys(["variant", *self._plan.axes, *goals])
+        work = [WORK] if table.rules.parts_fronts else []
+        wanted = dict.fromkeys(["variant", *work, *self._plan.axes, *table.objectives, *goals])
         front = {}
         for index, row in enumerate(table.rows()):
             self.tally.feasible += bool(row["feasible"])
@@ -181,13 +210,20 @@ class _Sweep:
         for (index, row), config in zip(rows, configs(), strict=True):
             if isinstance(config, InputError):
                 raise config
-            cells = table.confirm(index, row, *self._result(config))
+            name, result = self._result(config)
+            cells = table.confirm(index, row, name, result)
+            self._warnings.add(result.get("warnings", ()))
             front[index] |= cells
             status = str(cells["confirm.status"])
             self.tally.confirmations[status] += 1
             self.tally.examples.setdefault(status, str(cells["confirm.message"]))
-            if cells.get("confirm.feasible") is False:
-                self.tally.warn(["a point of the front misses a constraint at RTL"])
+        if any(row.get("confirm.feasible") is False for row in front.values()):
+            self.tally.warnings.append("a point of the front misses a constraint at RTL")
+
+
+def _storable(config: Config) -> Config:
+    """A result outlives the study's text, of which a configuration's warnings speak."""
+    return replace(config, warnings=())
 
 
 def _summary(plan: Plan, tally: Tally) -> Json:

@@ -3,15 +3,18 @@
 import csv
 import json
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from functools import cached_property
 from typing import IO
 
 from pqvp.catalogue import Json
 from pqvp.errors import InputError, did_you_mean, shown
+from pqvp.sweeps.contest import JOB_TIME, WORK, Rules
 from pqvp.sweeps.goals import Cell, Front, Row, cost_of, number
 from pqvp.sweeps.plan import Plan
-from pqvp.sweeps.rows import Columns, encode, flatten
+from pqvp.sweeps.rows import BETWEEN_WARNINGS, WARNINGS, Columns, encode, flatten
 from pqvp.sweeps.settings import key_of
+from pqvp.work import job_time_ns
 
 _SECTIONS = ("clocks", "bus", "simulation", "workload")
 _NOT_VALID = "its times are too low, since an LT master shares the bus"
@@ -23,10 +26,17 @@ class Table:
         self._plan = plan
         self._spool = spool
         self._columns = Columns()
-        self._fronts: dict[tuple[Cell, ...], Front] = defaultdict(Front)
+        study = plan.study
+        self.rules = Rules(
+            (each.column for each in study.objectives),
+            (each.column for each in study.constraints),
+            plan.axes,
+        )
         self._confirmations: dict[int, Row] = {}
 
-    def add(self, labels: Row, point: str | None, result: Json, area: Row) -> None:
+    def add(
+        self, labels: Row, point: str | None, result: Json, area: Row, warnings: Iterable[str]
+    ) -> None:
         is_ok = result["status"] == "ok"
         figures = _figures(result, labels) if is_ok else {}
         row: Row = {
@@ -36,14 +46,23 @@ class Table:
         row |= {"status": result["status"], "message": result.get("message") or None}
         row |= {"verified": is_ok and result["verified"], "feasible": False, "pareto": False}
         row |= {"unmet": None, "point": point, "time_ns": None, "format": result["format"]}
+        row |= {WARNINGS: _joined(warnings), WORK: None}
         if is_ok:
             row |= area | figures
+            row |= self.rules.enter(result, row, self._group(row))
             row["unmet"] = self._unmet(row)
             row["feasible"] = not row["unmet"]
-        if cost := self._cost(row):
-            self._front(row).add(cost)
         self._columns.add(row)
         self._spool.write(json.dumps(row) + "\n")
+
+    @cached_property
+    def objectives(self) -> dict[str, str]:
+        """The direction of each column that the points are ranked on, once all are added."""
+        per_job = self.rules.ranks_per_job
+        return {
+            self.rules.as_per_job(each.column) if per_job else each.column: each.direction
+            for each in self._plan.study.objectives
+        }
 
     def mistaken_goal(self) -> InputError | None:
         """Only the results show all the columns that there are."""
@@ -59,11 +78,10 @@ class Table:
         return None
 
     def rows(self) -> Iterator[Row]:
-        self._spool.seek(0)
-        for index, line in enumerate(self._spool):
-            row: Row = json.loads(line)
+        fronts = self._fronts
+        for index, row in enumerate(self._spooled()):
             cost = self._cost(row)
-            row["pareto"] = cost is not None and cost in self._front(row)
+            row["pareto"] = cost is not None and cost in fronts[self._contest(row)]
             yield row | self._confirmations.get(index, {})
 
     def confirm(self, index: int, row: Row, point: str | None, result: Json) -> Row:
@@ -76,11 +94,13 @@ class Table:
             cells = {"status": "wrong_result", "message": "its outputs differ from the model's"}
         elif figures:
             exact, modelled = number(figures["time_ns"]), number(row["time_ns"]) or 0
+            figures[JOB_TIME] = job_time_ns(result)
             cells["feasible"] = not self._unmet(row | figures)
             cells["time_error"] = (modelled - exact) / exact if exact else None
             wanted = ("time_ns", *(goal.column for goal in self._plan.study.goals))
             cells |= {name: figures[name] for name in wanted if name in figures}
-        cells = {f"confirm.{name}": cell for name, cell in (cells | {"point": point}).items()}
+        cells |= {"point": point, WARNINGS: _joined(result.get("warnings", ()))}
+        cells = {f"confirm.{name}": cell for name, cell in cells.items()}
         self._confirmations[index] = cells
         self._columns.add(cells)
         return cells
@@ -90,8 +110,11 @@ class Table:
         kinds = self._columns.kinds
         head = list(kinds)[: list(kinds).index("time_ns") + 1]
         rest = sorted((name for name in kinds if name not in head), key=_rank)
-        empty = {"message": "text", "unmet": "text", "point": "text", "confirm.message": "text"}
-        return {name: kinds[name] or empty.get(name, "number") for name in (*head, *rest)}
+        texts = ("message", "unmet", "point", WARNINGS, WORK)
+        return {
+            name: kinds[name] or ("text" if name.removeprefix("confirm.") in texts else "number")
+            for name in (*head, *rest)
+        }
 
     def write(self, file: IO[str]) -> None:
         names = list(self.columns())
@@ -105,11 +128,30 @@ class Table:
         validity = None if row["bus.contention_modelled"] else _NOT_VALID
         return "; ".join(filter(None, (validity, *complaints))) or None
 
-    def _cost(self, row: Row) -> tuple[float, ...] | None:
-        return cost_of(row, self._plan.study.objectives) if row["feasible"] else None
+    def _spooled(self) -> Iterator[Row]:
+        self._spool.seek(0)
+        return map(json.loads, self._spool)
 
-    def _front(self, row: Row) -> Front:
-        return self._fronts[tuple(row[name] for name in self._plan.pareto_per)]
+    @cached_property
+    def _fronts(self) -> dict[tuple[Cell, ...], Front]:
+        fronts: dict[tuple[Cell, ...], Front] = defaultdict(Front)
+        for row in self._spooled() if self.objectives else ():
+            if cost := self._cost(row):
+                fronts[self._contest(row)].add(cost)
+        return fronts
+
+    def _cost(self, row: Row) -> tuple[float, ...] | None:
+        return cost_of(row, self.objectives) if row["feasible"] else None
+
+    def _group(self, row: Row) -> tuple[Cell, ...]:
+        return tuple(row[name] for name in self._plan.pareto_per)
+
+    def _contest(self, row: Row) -> tuple[Cell, ...]:
+        return *self._group(row), row[WORK]
+
+
+def _joined(warnings: Iterable[str]) -> str | None:
+    return BETWEEN_WARNINGS.join(dict.fromkeys(warnings)) or None
 
 
 def _figures(result: Json, axes: Row | dict[str, str]) -> Row:

@@ -58,10 +58,8 @@ def print_sweep(study: Study, tally: Tally) -> None:
 
 
 def _print_front(study: Study, tally: Tally) -> None:
-    first = study.objectives[0]
-    rows = sorted(
-        tally.front, key=lambda row: float(row[first.column] or 0), reverse=first.direction == "max"
-    )
+    first, direction = next(iter(tally.objectives.items()))
+    rows = sorted(tally.front, key=lambda row: float(row[first] or 0), reverse=direction == "max")
     names = [name for name in rows[0] if not name.startswith("confirm.")]
     table = terminal.figure_table(*names, *(["time against RTL"] if study.confirm else []))
     for row in rows[:_MOST_ROWS]:

@@ -1,0 +1,101 @@
+"""Which points compete with each other, and on which figures. A sweep and a report both ask."""
+
+import re
+from collections.abc import Collection, Iterable, Mapping
+
+from pqvp.captions import listed
+from pqvp.catalogue import Json
+from pqvp.sweeps.goals import Cell, Row, number
+from pqvp.work import Work, in_words, job_time_ns, jobs_of, work_of
+
+WORK = "work"
+PER_JOB = "job."
+"""Before a column's name, it names that figure for one job."""
+JOB_TIME = f"{PER_JOB}time_ns"
+
+_NO_TOTAL = re.compile(
+    r"""(area|config|job)\..*
+      | workload\.(bytes\..* | operations\.\w+\.(?!count$).*)
+      | .*(_per_second | utilisation | _share | achieved_load | clock_hz | latency_\w+_ns)""",
+    re.VERBOSE,
+)
+"""Figures that do not grow with the number of jobs. Any other is taken to."""
+_MOST_NAMED = 4
+
+
+class Rules:
+    def __init__(
+        self, objectives: Iterable[str], constraints: Iterable[str], axes: Collection[str]
+    ) -> None:
+        def totals(columns: Iterable[str]) -> list[str]:
+            return [each for each in columns if each not in axes and not _NO_TOTAL.fullmatch(each)]
+
+        self._ranked, self._limited = totals(objectives), totals(constraints)
+        self._shared = {"time_ns"}
+        self._seen: dict[tuple[Cell, ...], dict[str, dict[Work, None]]] = {}
+
+    def enter(self, result: Json, cells: Mapping[str, Cell], group: tuple[Cell, ...]) -> Row:
+        """Gives a point's `work`, which its rivals share, and its figures per job.
+
+        `cells` hold its objectives, and `group` is what the study itself parts its fronts by.
+        """
+        work = work_of(result)
+        shared = [each for each in self._ranked if _is_all_in_jobs(each, result)]
+        # A limit on a total is easier to meet with fewer jobs.
+        unshared = {*self._limited, *self._ranked} - {*shared}
+        divides = work.is_uniform and not self._limited and not unshared - {"time_ns"}
+        rivals = work.kind if divides else in_words(work)
+        done = result["workload"].get("jobs", work.jobs)
+        # Under soc the faster devices do more than they were asked to, which every count shows.
+        if unshared - {"time_ns"} and done != work.jobs:
+            rivals += f", with {done:,} done"
+        self._shared |= {*shared}
+        self._seen.setdefault(group, {}).setdefault(rivals, {})[work] = None
+        entry: Row = {WORK: rivals, JOB_TIME: job_time_ns(result)}
+        for column in shared:
+            total = number(cells.get(column))
+            entry[PER_JOB + column] = None if total is None else total / jobs_of(result)
+        return entry
+
+    @property
+    def parts_fronts(self) -> bool:
+        """Whether the work keeps apart any points that the study would have let compete."""
+        return any(len(contests) > 1 for contests in self._seen.values())
+
+    @property
+    def ranks_per_job(self) -> bool:
+        """Whether any rivals so far differ in their number of jobs, with a total to rank."""
+        return bool(self._ranked and self._unequal())
+
+    def as_per_job(self, column: str) -> str:
+        """The column that stands for an objective where points are ranked per job."""
+        return PER_JOB + column if column in self._shared else column
+
+    def notices(self) -> list[str]:
+        """What a reader must know of how the points were ranked."""
+        found = []
+        if kinds := next((each for each in self._seen.values() if len(each) > 1), None):
+            more = "; ..." if len(kinds) > _MOST_NAMED else ""
+            found.append(
+                f"the points do different work ({'; '.join(list(kinds)[:_MOST_NAMED])}{more}), "
+                "so each kind has a front of its own"
+            )
+        if self.ranks_per_job:
+            counts = sorted(work.jobs for work in self._unequal())
+            found.append(
+                f"some points run {counts[0]:,} jobs and others {counts[-1]:,}, so they are "
+                f"ranked on {listed(self._ranked)} per job"
+            )
+        return found
+
+    def _unequal(self) -> Collection[Work]:
+        contests = (works for each in self._seen.values() for works in each.values())
+        return next((works for works in contests if len(works) > 1), ())
+
+
+def _is_all_in_jobs(column: str, result: Json) -> bool:
+    """An accelerator's counts are, unless it ran on beyond them. Any other holds a start-up too."""
+    root, name, *_ = (*column.split("."), "")
+    if root != "devices" or result["config"]["workload"]["name"] == "soc":
+        return False
+    return name not in result["devices"] or "core_cycles" in result["devices"][name]
