@@ -28,10 +28,12 @@ def execute(arguments: Namespace) -> int:
     from pqvp.captions import counted
     from pqvp.report.answer import answers, cautions
     from pqvp.report.charts import FORMATS
+    from pqvp.report.examine import examine
     from pqvp.report.files import read_findings, write_report
     from pqvp.sweeps.stored import EDITED
 
     findings = read_findings(arguments.folder)
+    examine(findings)
     *images, page = write_report(findings, arguments.out or arguments.folder)
     terminal.say(findings.study.title, style="bold")
     for answer in answers(findings):

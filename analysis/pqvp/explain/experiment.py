@@ -70,6 +70,8 @@ def as_options(settings: Settings) -> str:
 
 
 class Experiments:
+    """Runs that are kept in the cache folder, so that none is simulated twice."""
+
     def __init__(self, catalogue: Catalogue) -> None:
         self._catalogue = catalogue
         runner = partial(run_locally, jobs=usable_cores())

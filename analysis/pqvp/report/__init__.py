@@ -1,4 +1,4 @@
 """The report of a sweep: its plots and one HTML page.
 
-sources (load) -> points, bottleneck, rerun (describe) -> findings (rank) -> charts (draw) -> page
+sources (load) -> points (describe) -> findings (rank) -> examine (rerun) -> charts (draw) -> page
 """

@@ -4,11 +4,13 @@ from collections import Counter
 from dataclasses import dataclass
 
 from pqvp.captions import counted, listed
-from pqvp.report.findings import Findings
+from pqvp.explain import evidence
+from pqvp.report.findings import MOST_ANSWERS, Findings
 from pqvp.report.points import Point
 from pqvp.units import format_error
 
-_MOST_ANSWERS = 6
+_MOST_PARTS = 3
+_MOST_WARNED = 8
 
 
 @dataclass(frozen=True)
@@ -23,7 +25,7 @@ def answers(findings: Findings) -> list[Answer]:
     """One for each of the first few sets of points that compete."""
     if not findings.finished:
         return [Answer("No answer", "No point ran right.", [])]
-    return [_answer(findings, name) for name in list(findings.fronts)[:_MOST_ANSWERS]]
+    return [_answer(findings, name) for name in list(findings.fronts)[:MOST_ANSWERS]]
 
 
 def cautions(findings: Findings) -> list[str]:
@@ -38,12 +40,15 @@ def cautions(findings: Findings) -> list[str]:
             f"Not valid, and never the answer: {counted(invalid, 'point')} where an LT master "
             "shares the bus, and so neither waits for the others nor delays them."
         )
+    if warned := [f"#{each.number}" for each in findings.points if each.warnings]:
+        first = ", ".join(warned[:_MOST_WARNED]) + (", ..." if warned[_MOST_WARNED:] else "")
+        found.append(f"With warnings in the table: {counted(len(warned), 'point')} ({first}).")
     if unchecked := sum(not each.run.is_verified for each in findings.points if each.run):
         found.append(f"pqvp did not check the outputs of {counted(unchecked, 'point')}.")
     if parallel := sum(each.run.is_parallel for each in findings.points if each.run):
         found.append(
             f"In {counted(parallel, 'point')}, several accelerators work side by side: the time a "
-            "job is the run's time over all their jobs, and the bottleneck is the busiest one's."
+            "job is the inverse of their joint throughput, and not a latency."
         )
     if _memory_misses_the_cpu(findings):
         found.append(
@@ -52,14 +57,8 @@ def cautions(findings: Findings) -> list[str]:
         )
     if doubted := [each for each in findings.points if _is_refuted(each)]:
         found.append(f"RTL does not confirm {counted(len(doubted), 'point')} of the front.")
-    for points in findings.contests.values():
-        if len(works := sorted({each.run.work for each in points if each.run})) > 1:
-            found.append(
-                f"Points that do different work compete ({works[0]}; {works[1]}); "
-                "pareto_per in the study gives each kind a front of its own."
-            )
-            break
-    if (more := len(findings.fronts) - _MOST_ANSWERS) > 0:
+    found += [f"{text[0].upper()}{text[1:]}." for text in findings.study.rules.notices()]
+    if (more := len(findings.fronts) - MOST_ANSWERS) > 0:
         found.append(
             f"The answer leaves out {counted(more, 'more front')}; see the table of points."
         )
@@ -99,9 +98,8 @@ def _answer(findings: Findings, contest: str) -> Answer:
     if not front:
         return Answer(f"No answer{among}", _why_none(rivals), _beyond(findings, rivals, None))
     best = front[0]
-    assert best.run
-    limit = best.run.bottleneck
-    reasons = [f"Its bottleneck is {limit.kind}: {limit.evidence}."]
+    reasons = [*_bottleneck(findings, best), *_largest_parts(best)]
+    reasons += [f"Warning: {text}." for text in best.warnings]
     if equals := sum(findings.cost(each) == findings.cost(best) for each in front[1:]):
         reasons.append(f"It ties with {counted(equals, 'other point')}.")
     if confirmed := confirmation(best):
@@ -110,6 +108,19 @@ def _answer(findings: Findings, contest: str) -> Answer:
     return Answer(
         heading + among, _stated(findings, best), reasons + _beyond(findings, rivals, best), best
     )
+
+
+def _bottleneck(findings: Findings, point: Point) -> list[str]:
+    if explanation := findings.explanations.get(point):
+        return [evidence.verdict(explanation), evidence.loads(explanation.result)]
+    reason = findings.unexamined.get(point)
+    return [f"Its bottleneck is not examined{f': {reason}' if reason else ''}."]
+
+
+def _largest_parts(point: Point) -> list[str]:
+    parts = Counter(point.run.parts if point.run and not point.run.is_parallel else {})
+    shares = [f"{name} {share:.0%}" for name, share in parts.most_common(_MOST_PARTS)]
+    return [f"The largest parts of its time are {listed(shares)}."] if len(parts) > 1 else []
 
 
 def _why_none(rivals: list[Point]) -> str:
@@ -140,4 +151,4 @@ def _stated(findings: Findings, point: Point) -> str:
         + (f" ({each.source})" if each.source and each.key in point.cells else "")
         for each in findings.shown
     ]
-    return f"#{point.number} {point.label}, with {listed(figures)}."
+    return f"#{point.number} {point.label}".strip() + f", with {listed(figures)}."

@@ -4,10 +4,10 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 
 from pqvp import units
+from pqvp.sweeps import contest
 from pqvp.sweeps.goals import Cell
 
-JOB_TIME = "job.time_ns"
-"""The report's own column: the workload's time over its jobs."""
+JOB_TIME = contest.JOB_TIME
 LUTS = "area.total.luts"
 
 _AREA_UNITS = {"luts": "LUTs", "flip_flops": "flip-flops", "dsps": "DSPs", "depth": "levels"}
@@ -59,6 +59,8 @@ def column(key: str, axes: Mapping[str, str], figures: Iterable[float]) -> Colum
         unit = "Hz"
     elif key.endswith("cycles"):
         unit = "cycles"
+    if key != JOB_TIME and key.startswith(contest.PER_JOB):
+        name = f"{key.removeprefix(contest.PER_JOB)} a job"
     least = min((abs(each) for each in figures if each), default=0)
     scales = _PREFIXED.get(unit, {unit: 1.0})
     # A time of 400 ns beside ones of 20 µs reads better as 0.4 µs.

@@ -7,9 +7,14 @@ from typing import TypeVar
 
 import numpy as np
 
+from pqvp.explain.experiment import Explanation
 from pqvp.report.columns import JOB_TIME, LUTS, Column, column, setting
 from pqvp.report.points import Point
 from pqvp.report.sources import Study
+from pqvp.sweeps.contest import WORK
+from pqvp.sweeps.goals import cost_of
+
+MOST_ANSWERS = 6
 
 Key = TypeVar("Key", bound=Hashable)
 
@@ -32,6 +37,9 @@ class Findings:
     def __init__(self, study: Study, points: list[Point]) -> None:
         self.study, self.points = study, points
         self.finished = [point for point in points if point.run]
+        self.explanations: dict[Point, Explanation] = {}
+        self.unexamined: dict[Point, str] = {}
+        """The reason, for each leader that has no explanation."""
         self._columns: dict[str, Column] = {}
 
     def column(self, key: str) -> Column:
@@ -52,7 +60,10 @@ class Findings:
     @cached_property
     def objectives(self) -> dict[str, str]:
         """A study that names none is ranked by time, and by area if that is known."""
-        return self.study.objectives or dict.fromkeys(filter(None, [JOB_TIME, self.area]), "min")
+        rules, asked = self.study.rules, self.study.objectives
+        if rules.ranks_per_job:
+            return {rules.as_per_job(key): direction for key, direction in asked.items()}
+        return asked or dict.fromkeys(filter(None, [JOB_TIME, self.area]), "min")
 
     @cached_property
     def measure(self) -> str:
@@ -76,16 +87,14 @@ class Findings:
         def contest(point: Point) -> str:
             units = self.study.axes
             words = [f"{key}={setting(point.cells.get(key), units.get(key, ''))}" for key in keys]
-            if point.run and not self.study.objectives and len(works) > 1:
-                words.append(point.run.work)
-            return ", ".join(words)
+            return ", ".join([*words, *([str(point.cells[WORK])] if len(works) > 1 else [])])
 
-        works = {point.run.work for point in self.points if point.run}
+        works = {point.cells[WORK] for point in self.finished}
         return grouped(self.finished, contest)
 
     @cached_property
     def fronts(self) -> dict[str, list[Point]]:
-        """Best first. Unlike the table's `pareto`, they leave out points that are not valid."""
+        """Best first."""
         fronts = {}
         for name, points in self.contests.items():
             costs = {
@@ -100,14 +109,14 @@ class Findings:
     def front(self) -> list[Point]:
         return [point for front in self.fronts.values() for point in front]
 
+    @cached_property
+    def leaders(self) -> list[Point]:
+        """The best point of each contest that gets an answer."""
+        return [front[0] for front in list(self.fronts.values())[:MOST_ANSWERS] if front]
+
     def cost(self, point: Point) -> tuple[float, ...]:
         """Lower is better in each place. Empty if a figure is unknown."""
-        cost = []
-        for key, direction in self.objectives.items():
-            if (figure := point.figure(key)) is None:
-                return ()
-            cost.append(figure if direction == "min" else -figure)
-        return tuple(cost)
+        return cost_of(point.cells, self.objectives) or ()
 
     @cached_property
     def errors(self) -> list[ModelError]:
@@ -119,7 +128,7 @@ class Findings:
             )
 
         at_rtl = [each for each in self.finished if each.run and each.run.fidelity == "rtl"]
-        exact = {twin(each): each.figure(JOB_TIME) for each in at_rtl if each.is_valid}
+        exact = {twin(each): each.run.time_ns for each in at_rtl if each.run and each.is_valid}
         errors = []
         for point in self.finished:
             if not point.run or point.run.fidelity in ("", "rtl"):
@@ -127,7 +136,7 @@ class Findings:
             if (confirmed := point.figure("confirm.time_error")) is not None:
                 errors.append(ModelError(point, confirmed))
             elif exact and (time := exact.get(twin(point))):
-                errors.append(ModelError(point, (point.figure(JOB_TIME) or 0) / time - 1))
+                errors.append(ModelError(point, point.run.time_ns / time - 1))
         return errors
 
 

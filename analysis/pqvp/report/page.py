@@ -1,15 +1,17 @@
 """The HTML page, which needs no other file and runs no script."""
 
 import base64
-from collections import Counter
 from collections.abc import Sequence
 
 import jinja2
 
+from pqvp.explain import evidence
+from pqvp.explain.experiment import as_options
 from pqvp.report import answer
 from pqvp.report.charts import Chart
 from pqvp.report.findings import Findings
 from pqvp.report.points import Point
+from pqvp.units import format_number
 
 _MOST_ON_FRONT = 30
 _ROWS_A_TABLE = 200
@@ -26,7 +28,9 @@ def render_page(findings: Findings, charts: Sequence[Chart]) -> str:
     )
     environment.filters["base64"] = lambda image: base64.b64encode(image).decode()
     environment.filters["thousands"] = "{:,}".format
-    runs = [point.run for point in findings.points if point.run]
+    environment.filters["rate"] = lambda rate: format_number(float(f"{rate:.4g}"))
+    environment.filters["percent"] = evidence.percent
+    environment.filters["options"] = as_options
     return environment.get_template("page.html.jinja").render(
         findings=findings,
         study=findings.study,
@@ -36,10 +40,17 @@ def render_page(findings: Findings, charts: Sequence[Chart]) -> str:
         charts=charts,
         front=findings.front[:_MOST_ON_FRONT],
         on_front=set(findings.front),
-        bottlenecks=Counter(run.bottleneck.name for run in runs if run.is_valid).most_common(),
+        warnings=_warnings(findings),
         common=_common_settings(findings.points),
         rows_a_table=_ROWS_A_TABLE,
     )
+
+
+def _warnings(findings: Findings) -> list[str]:
+    """Those of the whole study. A point's stand in its row."""
+    said = {text for point in findings.points for text in point.warnings}
+    said |= {*findings.study.rules.notices()}
+    return [text for text in findings.study.warnings if text not in said]
 
 
 def _common_settings(points: Sequence[Point]) -> dict[str, str]:

@@ -5,25 +5,14 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 
 from pqvp.catalogue import FIDELITIES, Catalogue, Json
-from pqvp.report import bottleneck as rule
-from pqvp.report.columns import JOB_TIME, setting
+from pqvp.report.columns import setting
+from pqvp.report.parts import time_parts
 from pqvp.report.rerun import Commands, written
+from pqvp.report.roof import Roof, roof_of
 from pqvp.report.sources import Records, Study
 from pqvp.sweeps.goals import Cell, Row, number
-
-_WORK = ("name", "scheme", "operation", "rings", "elf", "script")
-
-
-@dataclass(frozen=True)
-class Roof:
-    """What bounds the jobs a second."""
-
-    bandwidth: float
-    """Bytes a second on each of the bus's two channels."""
-    bytes_a_job: float
-    """Of the accelerators, on the channel that they use more."""
-    core_rate: float
-    """Jobs a second if the busiest core never stood still."""
+from pqvp.sweeps.rows import BETWEEN_WARNINGS, WARNINGS
+from pqvp.work import accelerators, jobs_of, work_of
 
 
 @dataclass(frozen=True)
@@ -36,14 +25,15 @@ class Run:
     is_parallel: bool
     """Several accelerators served jobs side by side, so the time a job is no latency."""
     fidelity: str
+    time_ns: float
     work: str
     """Points that differ in this solve different problems."""
-    bottleneck: rule.Bottleneck
+    outcome: tuple[Cell, ...]
+    """What a rerun must give again to be the same run."""
     parts: dict[str, float]
     traffic: dict[str, float]
     """Bytes a job, by operand."""
     roof: Roof | None
-    warnings: list[str]
 
 
 @dataclass(frozen=True, eq=False)
@@ -59,6 +49,7 @@ class Point:
     run: Run | None
     settings: dict[str, str] = field(default_factory=dict)
     command: str = ""
+    warnings: tuple[str, ...] = ()
 
     @property
     def label(self) -> str:
@@ -97,12 +88,14 @@ def read_points(study: Study, records: Records, catalogue: Catalogue) -> list[Po
             command = commands.of(config, settings, str(row.get("platform")))
         if row["status"] == "ok":
             run = _run(result)
-            row[JOB_TIME] = _job_time(result)
+            row |= study.rules.enter(result, row, tuple(map(row.get, study.pareto_per)))
+        listed = filter(None, str(row.pop(WARNINGS, "")).split(BETWEEN_WARNINGS))
+        warnings = tuple(map(sys.intern, listed)) or tuple(result.get("warnings", ()))
         choices = {
             axis: setting(row[axis], unit) for axis, unit in study.axes.items() if axis in row
         }
         name = str(row.get("file", row.get("variant", "")))
-        points.append(Point(len(points) + 1, name, choices, row, run, settings, command))
+        points.append(Point(len(points) + 1, name, choices, row, run, settings, command, warnings))
     return _without_constants(points)
 
 
@@ -131,36 +124,26 @@ def _without_constants(points: list[Point]) -> list[Point]:
     return trimmed
 
 
-def _jobs(result: Json) -> int:
-    """A user's program or script counts as one."""
-    return int(result["workload"].get("jobs") or 1)
-
-
-def _job_time(result: Json) -> float:
-    """A scheme's operations leave out the firmware's start-up."""
-    operations = result["workload"].get("operations", {}).values()
-    total = sum(each["time_ns"] * each["count"] for each in operations) or result["time_ns"]
-    return float(total / _jobs(result))
+def outcome(result: Json) -> tuple[Cell, ...]:
+    figures = [result["workload"].get(key) for key in ("jobs", "jobs_per_second", "digest")]
+    cycles = [each.get("busy_cycles") for each in result["devices"].values()]
+    return result["time_ns"], *figures, *cycles
 
 
 def _run(result: Json) -> Run:
-    config, working = result["config"], rule.accelerators(result)
+    working = accelerators(result)
     ran_as = {each.get("fidelity") for each in working.values()}
-    workload = config["workload"]
-    work = [workload.get(key) for key in _WORK]
-    if "scheme" not in workload and not workload.get("rings"):
-        work += sorted({config["devices"][name].get("ring", "") for name in working})
     return Run(
         is_valid=result["bus"]["contention_modelled"],
         is_verified=result["verified"],
         is_parallel=len(result["workload"].get("by_device", ())) > 1,
         fidelity="+".join(each for each in FIDELITIES if each in ran_as),
-        work=" ".join(" ".join(each) if isinstance(each, list) else each for each in work if each),
-        bottleneck=rule.bottleneck(result),
-        parts=rule.time_parts(result),
-        traffic=_traffic(working, _jobs(result)),
-        roof=_roof(result, working),
-        warnings=result.get("warnings", []),
+        time_ns=result["time_ns"],
+        work=work_of(result).kind,
+        outcome=outcome(result),
+        parts=time_parts(result),
+        traffic=_traffic(working, jobs_of(result)),
+        roof=roof_of(result),
     )
 
 
@@ -172,13 +155,3 @@ def _traffic(working: dict[str, Json], jobs: int) -> dict[str, float]:
             name = f"{owner}{operand} ({'read' if moved['direction'] == 'read' else 'written'})"
             traffic[name] = traffic.get(name, 0) + moved["bytes"] / jobs
     return {name: size for name, size in traffic.items() if size}
-
-
-def _roof(result: Json, working: dict[str, Json]) -> Roof | None:
-    config, devices = result["config"], working.values()
-    moved = max(sum(each[key] for each in devices) for key in ("bytes_read", "bytes_written"))
-    seconds = max((each["core_cycles"] / each["clock_hz"] for each in devices), default=0)
-    if not moved or not seconds:
-        return None
-    bandwidth = config["bus"]["width"] / 8 * config["clocks"][config["bus"]["clock"]]
-    return Roof(bandwidth, moved / _jobs(result), _jobs(result) / seconds)

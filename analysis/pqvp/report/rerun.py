@@ -84,11 +84,13 @@ class Commands:
 
     def _defaults(self, config: Json) -> dict[str, str]:
         defaults = {}
-        for owner, _, model in _owners(config, self._catalogue):
+        for owner, values, model in _owners(config, self._catalogue):
             for name, parameter in model.parameters.items() if model else ():
                 on_the_bus = name == "clock" and not parameter.default
                 default = config["bus"]["clock"] if on_the_bus else parameter.default
                 defaults[f"{owner}.{name}"] = _text(default, parameter)
+            if values.get("core_rtl"):
+                defaults[f"{owner}.fidelity"] = "rtl"
         return defaults
 
     def _preset(self, name: str) -> _Preset:

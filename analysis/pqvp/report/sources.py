@@ -2,14 +2,17 @@
 
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
+from functools import cached_property
 from pathlib import Path
 
 from pqvp.catalogue import Catalogue, Json
 from pqvp.errors import InputError, Place
 from pqvp.report.rerun import settings_of
+from pqvp.sweeps.contest import Rules
 from pqvp.sweeps.folder import FORMAT, POINTS, SUMMARY, read_json
 from pqvp.sweeps.goals import Row
 from pqvp.sweeps.keys import unit_of
+from pqvp.sweeps.rows import WARNINGS
 from pqvp.sweeps.stored import Limit, is_sweep, load_sweep
 
 _COMPARISON = "compare.json"
@@ -29,6 +32,11 @@ class Study:
     pareto_per: list[str] = field(default_factory=list)
     wants_area: bool = False
     warnings: list[str] = field(default_factory=list)
+
+    @cached_property
+    def rules(self) -> Rules:
+        """A stored table's `pareto` is not used, since an older pqvp let unlike work compete."""
+        return Rules(self.objectives, (each.column for each in self.constraints), self.axes)
 
 
 Records = Iterable[tuple[Row, Json]]
@@ -66,7 +74,7 @@ def _sweep(folder: Path) -> tuple[Study, Records]:
         *(sweep.title, sweep.description, sweep.version, sweep.axes, sweep.constraints),
         *(sweep.objectives, sweep.pareto_per, sweep.area, sweep.warnings),
     )
-    wanted = {"variant", "platform", "status", "message", "unmet", "point", *sweep.axes}
+    wanted = {"variant", "platform", "status", "message", "unmet", "point", WARNINGS, *sweep.axes}
     wanted |= {*sweep.objectives, *(limit.column for limit in sweep.constraints)}
     columns = [
         name
@@ -130,12 +138,10 @@ def _loose(folder: Path, results: dict[str, Json], catalogue: Catalogue) -> tupl
             row[key] = None if isinstance(value, list) else value
         records.append((row, result))
     versions = {each["provenance"]["version"] for each in results.values() if "provenance" in each}
-    warnings = {text: None for each in results.values() for text in each.get("warnings", ())}
     study = Study(
         title=f"Results in {folder.resolve().name}",
         description="",
         version=", ".join(sorted(versions)),
         axes=axes,
-        warnings=list(warnings),
     )
     return study, records

@@ -1,0 +1,44 @@
+"""Where a result's time goes, as its counters tell."""
+
+from collections import Counter
+
+from pqvp.catalogue import Json
+from pqvp.work import accelerators
+
+
+def time_parts(result: Json) -> dict[str, float]:
+    """Shares of the time that add up to 1, or nothing if the result does not tell them."""
+    cycles: dict[str, float] = {}
+    if result["workload"].get("operations"):
+        cycles = _activities(result)
+    elif name := _busiest(result):
+        device = result["devices"][name]
+        cycles = {phase: device[f"{phase}_cycles"] for phase in ("load", "compute", "output")}
+        cycles["stall"] = device["stall_cycles"] - device["drain_cycles"]
+        cycles["drain"] = device["drain_cycles"]
+        rest = "software" if "firmware" in result else "driver"
+        cycles[rest] = max(0, _elapsed(result, device) - device["busy_cycles"])
+    elif "firmware" in result:
+        cycles = {"software": 1}
+    total = sum(cycles.values())
+    return {part: count / total for part, count in cycles.items() if count}
+
+
+def _activities(result: Json) -> dict[str, float]:
+    cycles: Counter[str] = Counter()
+    for operation in result["workload"]["operations"].values():
+        own = {name: count for name, count in operation["split"].items() if name != "waiting"}
+        own |= {f"waiting for {name}": count for name, count in operation["waiting_for"].items()}
+        cycles.update({name: count * operation["count"] for name, count in own.items()})
+    return dict(cycles)
+
+
+def _busiest(result: Json) -> str | None:
+    seconds = {
+        name: each["busy_cycles"] / each["clock_hz"] for name, each in accelerators(result).items()
+    }
+    return max(seconds, key=lambda name: seconds[name], default=None)
+
+
+def _elapsed(result: Json, device: Json) -> float:
+    return float(result["time_ns"] * device["clock_hz"] / 1e9)
