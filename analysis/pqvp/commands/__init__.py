@@ -4,7 +4,7 @@ from argparse import ArgumentParser, RawDescriptionHelpFormatter
 from importlib import import_module
 
 _COMMANDS = (
-    *("list", "run", "compare", "reproduce", "kat", "sweep"),
+    *("list", "run", "compare", "explain", "reproduce", "kat", "sweep"),
     *("report", "diff", "synth", "assemble", "new", "doctor"),
 )
 
