@@ -13,16 +13,16 @@ import pytest
 from pqvp import api
 from pqvp.plots import against_axis, front, model_error, roofline, stacks, style
 from pqvp.report.answer import answers, cautions
-from pqvp.report.bottleneck import bottleneck, time_parts
 from pqvp.report.columns import JOB_TIME, LUTS
+from pqvp.report.examine import examine
 from pqvp.report.files import read_findings
 from pqvp.report.findings import Findings
+from pqvp.report.parts import time_parts
 from pqvp.sweeps.stored import Limit
 
 pytestmark = pytest.mark.filterwarnings("ignore:.*(too few|no effect until):UserWarning")
 
 ODD_NAMES = ["_hidden $x^2$", "<script>alert(1)</script> & $\\nothing$"]
-FAST_CORE = {"acc.alpha": 16, "acc.beta": 8, "acc.gamma": 16}
 DECAPS = {"workload.name": "kem", "workload.operation": "decaps", "workload.jobs": 1}
 
 
@@ -125,54 +125,45 @@ def test_plots_are_written_or_explained_and_stale_ones_go(reported):
         assert f"{title} is not drawn: " in text
 
 
-@pytest.mark.parametrize(
-    ("settings", "kind"),
-    [
-        ({}, "core"),
-        ({**FAST_CORE, "bus.width": 32}, "bus bandwidth"),
-        ({**FAST_CORE, "bus.width": 32, "traffic.load": 0.05}, "bus bandwidth"),
-        ({**FAST_CORE, "ram.latency": 200}, "memory latency"),
-        ({**FAST_CORE, "ram.latency": 200, "traffic.load": 0.2}, "memory latency"),
-        ({**FAST_CORE, "ram.banks": 1, "ram.row_size": 64, "ram.row_miss": 60}, "memory latency"),
-        ({"acc.beta": 4, "acc.gamma": 4, "traffic.load": 0.4, "traffic.burst": 128}, "contention"),
-    ],
-)
-def test_relieving_the_bottleneck_gains_most(tmp_path, settings, kind):
-    reliefs = {
-        "core": {"clocks.core": "1 GHz"},
-        "bus bandwidth": {"bus.width": 128},
-        "memory latency": {"ram.latency": 0, "ram.banks": 0},
-        "contention": {"traffic.load": 0},
-    }
-    if kind == "contention":
-        # A wider bus at the same load is a busier background, and so no fair relief.
-        del reliefs["bus bandwidth"]
-    variants = {name: {"set": relief} for name, relief in {"as it is": {}, **reliefs}.items()}
-    first, *relieved = findings_of(
-        tmp_path, set={"workload.jobs": 100, **settings}, variants=variants
-    ).points
-    assert first.run.bottleneck.kind == kind
-    assert min(relieved, key=lambda point: point.figure(JOB_TIME)).name == kind
+def test_only_the_leading_point_is_examined_and_its_relief_works_by_hand(pqvp, reported):
+    text = Page(reported / "report.html").text
+    assert "The bottleneck is the cores: twice the cores' clock gains" in text
+    assert text.count("not examined") == 5
+    findings = read_findings(reported)
+    examine(findings)
+    ((point, explanation),) = findings.explanations.items()
+    assert point.number == 3
+    assert f"gains {explanation.trials[0].gain:.1%}" in text
+    assert "core: twice the cores' clock --set clocks.core=500MHz" in text
+    done = pqvp(*shlex.split(point.command)[1:], "--set", "clocks.core=500MHz", "--json", "-")
+    rate = json.loads(done.stdout)["workload"]["jobs_per_second"]
+    assert rate * point.figure(JOB_TIME) / 1e9 - 1 == pytest.approx(explanation.trials[0].gain)
 
 
-def test_a_driver_between_short_jobs_is_the_bottleneck(simulate):
-    result = simulate("xnet", {**FAST_CORE, "bus.width": 128})
-    busy_ns = result["devices"]["acc"]["busy_cycles"] * 4
-    assert bottleneck(result).kind == "driver"
-    assert f"{1 - busy_ns / result['time_ns']:.0%}" in bottleneck(result).evidence
+def test_a_point_that_cannot_be_rerun_to_its_figures_is_not_examined(
+    pqvp, build_firmware, tmp_path
+):
+    def program(turns):
+        return build_firmware(f"int main(void) {{ for (volatile int i = 0; i < {turns}; ++i); }}")
+
+    def verdict():
+        done = pqvp("report", tmp_path / "out")
+        assert done.returncode == 0, done.stderr
+        return " ".join(done.stdout.split())
+
+    elf = shutil.copy(program(999), tmp_path / "loop.elf")
+    findings_of(tmp_path / "out", set={"workload.name": "firmware", "workload.elf": str(elf)})
+    assert "The bottleneck is the CPU" in verdict()
+    shutil.copy(program(1999), elf)
+    assert "not examined: it now gives other figures" in verdict()
+    elf.unlink()
+    assert "not examined: it no longer runs" in verdict()
 
 
-def test_a_scheme_is_limited_by_its_longest_activity(simulate):
+def test_a_schemes_time_is_split_by_activity(simulate):
     result = simulate("copma", DECAPS)
     decaps = result["workload"]["operations"]["decaps"]
-    assert bottleneck(result).name == "CPU: hashing"
     assert time_parts(result)["hashing"] == decaps["split"]["hashing"] / decaps["cycles"]
-    assert bottleneck(simulate("copma-coprocessor", DECAPS)).name == "core: acc"
-
-
-def test_polling_does_not_make_the_cpu_the_bottleneck(simulate):
-    settings = {"workload.jobs": 1, "workload.baseline": False, "workload.wait": "poll"}
-    assert bottleneck(simulate("copma-coprocessor", settings)).kind == "core"
 
 
 def test_a_memory_that_the_cpu_does_not_feel_is_pointed_out(tmp_path):
@@ -185,8 +176,6 @@ def test_a_users_program_is_one_unchecked_job(build_firmware, tmp_path):
     elf = build_firmware("int main(void) { for (volatile int i = 0; i < 9999; ++i) {} }")
     findings = findings_of(tmp_path, set={"workload.name": "firmware", "workload.elf": str(elf)})
     (point,) = findings.points
-    assert point.run.bottleneck.name == "CPU: software"
-    assert "its longest function is main" in point.run.bottleneck.evidence
     assert cautions(findings) == ["pqvp did not check the outputs of 1 point."]
     assert point.run.roof is None
 
@@ -226,12 +215,24 @@ def test_no_point_is_above_its_roof_and_a_slow_core_is_near_it(tmp_path):
     assert 1e9 / points[2].figure(JOB_TIME) > 0.9 * points[2].run.roof.core_rate
 
 
-def test_points_that_do_different_work_do_not_compete_unasked(tmp_path):
+@pytest.mark.parametrize(
+    ("preset", "rate"), [("xnet", 2 * 250e6 / 578), ("copma-coprocessor", None)]
+)
+def test_under_soc_the_roofs_follow_from_the_cores_and_the_bus_alone(tmp_path, preset, rate):
+    second = {"b.type": preset, "b.base": 0x4000_2000, "b.irq": 3, "b.clock": "core"}
+    axes = {"ram.latency": [2, 60], "workload.jobs": [3, 10]}
+    findings = findings_of(tmp_path, platform=preset, workload="soc", set=second, axes=axes)
+    (roof,) = {point.run.roof for point in findings.points}
+    assert roof.core_rate == pytest.approx(rate or roof.core_rate)
+    assert all(1e9 / point.figure(JOB_TIME) < roof.core_rate for point in findings.points)
+
+
+def test_points_that_do_different_work_get_an_answer_each(tmp_path):
     axes = {"acc.ring": ["saber", "sntrup761"], "acc.beta": [1, 2]}
     unasked = findings_of(tmp_path, axes=axes)
     assert [answer.point.number for answer in answers(unasked)] == [2, 4]
     asked = findings_of(tmp_path, axes=axes, objectives={"time_ns": "min"})
-    assert "different work compete" in cautions(asked)[0]
+    assert [answer.point.number for answer in answers(asked)] == [2, 4]
 
 
 def with_cells(findings, cells, **changes):

@@ -84,7 +84,8 @@ class Rules:
             counts = sorted(work.jobs for work in self._unequal())
             found.append(
                 f"some points run {counts[0]:,} jobs and others {counts[-1]:,}, so they are "
-                f"ranked on {listed(self._ranked)} per job"
+                f"ranked on {listed(self._ranked)} per job; for a close race, give all the same "
+                "workload.jobs"
             )
         return found
 

@@ -3,7 +3,7 @@
 import csv
 import json
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterator
 from functools import cached_property
 from typing import IO
 
@@ -35,7 +35,7 @@ class Table:
         self._confirmations: dict[int, Row] = {}
 
     def add(
-        self, labels: Row, point: str | None, result: Json, area: Row, warnings: Iterable[str]
+        self, labels: Row, point: str | None, result: Json, area: Row, warnings: Collection[str]
     ) -> None:
         is_ok = result["status"] == "ok"
         figures = _figures(result, labels) if is_ok else {}
@@ -46,7 +46,7 @@ class Table:
         row |= {"status": result["status"], "message": result.get("message") or None}
         row |= {"verified": is_ok and result["verified"], "feasible": False, "pareto": False}
         row |= {"unmet": None, "point": point, "time_ns": None, "format": result["format"]}
-        row |= {WARNINGS: _joined(warnings), WORK: None}
+        row |= _warned(warnings) | {WORK: None}
         if is_ok:
             row |= area | figures
             row |= self.rules.enter(result, row, self._group(row))
@@ -99,7 +99,7 @@ class Table:
             cells["time_error"] = (modelled - exact) / exact if exact else None
             wanted = ("time_ns", *(goal.column for goal in self._plan.study.goals))
             cells |= {name: figures[name] for name in wanted if name in figures}
-        cells |= {"point": point, WARNINGS: _joined(result.get("warnings", ()))}
+        cells |= {"point": point} | _warned(result.get("warnings", ()))
         cells = {f"confirm.{name}": cell for name, cell in cells.items()}
         self._confirmations[index] = cells
         self._columns.add(cells)
@@ -110,7 +110,7 @@ class Table:
         kinds = self._columns.kinds
         head = list(kinds)[: list(kinds).index("time_ns") + 1]
         rest = sorted((name for name in kinds if name not in head), key=_rank)
-        texts = ("message", "unmet", "point", WARNINGS, WORK)
+        texts = ("message", "unmet", "point", WORK)
         return {
             name: kinds[name] or ("text" if name.removeprefix("confirm.") in texts else "number")
             for name in (*head, *rest)
@@ -150,8 +150,8 @@ class Table:
         return *self._group(row), row[WORK]
 
 
-def _joined(warnings: Iterable[str]) -> str | None:
-    return BETWEEN_WARNINGS.join(dict.fromkeys(warnings)) or None
+def _warned(warnings: Collection[str]) -> Row:
+    return {WARNINGS: BETWEEN_WARNINGS.join(dict.fromkeys(warnings))} if warnings else {}
 
 
 def _figures(result: Json, axes: Row | dict[str, str]) -> Row:
@@ -168,4 +168,6 @@ def _in_config(axis: str) -> str:
 
 def _rank(name: str) -> int:
     root = name.partition(".")[0]
-    return {"confirm": 0, "area": 1}.get(root, 3 + _LAST.index(root) if root in _LAST else 2)
+    return {WARNINGS: -1, "confirm": 0, "area": 1}.get(
+        root, 3 + _LAST.index(root) if root in _LAST else 2
+    )
