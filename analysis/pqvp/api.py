@@ -126,7 +126,8 @@ def _configure(
     catalogue = simulator.describe()
     loaded = load_platform(os.fspath(platform), catalogue)
     config = resolve(apply_overrides(loaded, overrides, catalogue), catalogue)
-    outputs.check_files(config.outputs.items(), inputs.of_run(config))
+    if config.outputs:
+        outputs.check_files(config.outputs.items(), inputs.of_run(config))
     return config
 
 

@@ -21,7 +21,9 @@ def main(argv: Sequence[str] | None = None) -> int:
     # Python's last collection would only free what the system is about to.
     atexit.register(gc.freeze)
     # As an exception, the signal stops the simulator and removes scratch files on its way out.
-    signal.signal(signal.SIGTERM, lambda number, _: sys.exit(_SIGNAL_STATUS_BASE + number))
+    for ending in (signal.SIGTERM, signal.SIGHUP):
+        if signal.getsignal(ending) != signal.SIG_IGN:  # As under nohup.
+            signal.signal(ending, lambda number, _: sys.exit(_SIGNAL_STATUS_BASE + number))
     if isinstance(sys.stdout, io.TextIOWrapper):
         codecs.register_error("pqvp", _stand_in)
         sys.stdout.reconfigure(errors="pqvp")
@@ -46,8 +48,10 @@ def main(argv: Sequence[str] | None = None) -> int:
 
 def _dispatch(argv: Sequence[str]) -> int:
     # Imported here so that Ctrl-C during the imports is handled like any other.
+    from pqvp import ownership
     from pqvp.commands import make_parser
 
+    ownership.tell = lambda text: print(f"warning: {text}", file=sys.stderr, flush=True)
     parser = make_parser(*argv[:1])
     try:
         arguments = parser.parse_args(argv)

@@ -7,7 +7,8 @@ from typing import TYPE_CHECKING
 
 from pqvp.catalogue import FIDELITIES
 from pqvp.comparison import Comparison, Run, comparison_json
-from pqvp.outputs import write_json, write_whole
+from pqvp.outputs import fill_folder
+from pqvp.ownership import json_bytes
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -30,42 +31,34 @@ def write_comparison(comparison: Comparison, folder: Path) -> list[Path]:
     """Gives the files written, and removes those that an earlier comparison would leave stale."""
     documents = {run.fidelity: run.result.data for run in comparison.runs if run.result}
     documents["compare"] = comparison_json(comparison)
-    written = []
-    for name, data in documents.items():
-        written.append(folder / f"{name}.json")
-        write_json(written[-1], data)
+    files = {f"{name}.json": json_bytes(data) for name, data in documents.items()}
     if comparison.runs_kem:
-        written += write_kem_plot(comparison.platform, comparison.runs, folder)
+        files |= kem_plot(comparison.platform, comparison.runs)
     elif comparison.working_accelerators and all(run.counts_jobs for run in comparison.finished):
-        written += _write_job_plots(comparison, folder)
-    for stale in set(comparison_files(folder)) - set(written):
-        stale.unlink(missing_ok=True)
-    return written
+        files |= _job_plots(comparison)
+    return fill_folder(folder, files, stale=comparison_files(folder))
 
 
-def write_kem_plot(platform: str, runs: Sequence[Run], folder: Path) -> list[Path]:
+def kem_plot(platform: str, runs: Sequence[Run]) -> dict[str, bytes]:
     from pqvp.plots import kem_split
 
-    return _write_plot(folder, "kem", lambda: kem_split.draw(platform, runs))
+    return images("kem", lambda: kem_split.draw(platform, runs))
 
 
-def _write_job_plots(comparison: Comparison, folder: Path) -> list[Path]:
-    from pqvp.plots import throughput, time_breakdown, traffic
-
-    drawings = {"time": time_breakdown.draw, "traffic": traffic.draw, "throughput": throughput.draw}
-    return [
-        file
-        for name, draw in drawings.items()
-        for file in _write_plot(folder, name, partial(draw, comparison))
-    ]
-
-
-def _write_plot(folder: Path, name: str, draw: Callable[[], "Figure"]) -> list[Path]:
+def images(plot: str, draw: Callable[[], "Figure"]) -> dict[str, bytes]:
+    """The plot in each format, by its file's name."""
     from pqvp.plots import style
 
-    files = image_files(folder, name)
     with style.house_style():
         figure = draw()
-        for file, suffix in zip(files, _IMAGE_FORMATS, strict=True):
-            write_whole(file, style.render(figure, suffix))
-    return files
+        return {f"{plot}.{suffix}": style.render(figure, suffix) for suffix in _IMAGE_FORMATS}
+
+
+def _job_plots(comparison: Comparison) -> dict[str, bytes]:
+    from pqvp.plots import throughput, time_breakdown, traffic
+
+    return (
+        images("time", partial(time_breakdown.draw, comparison))
+        | images("traffic", partial(traffic.draw, comparison))
+        | images("throughput", partial(throughput.draw, comparison))
+    )

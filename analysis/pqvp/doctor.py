@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from importlib import metadata
 from pathlib import Path
 
-from pqvp import locations, simulator
+from pqvp import locations, processes, simulator
 from pqvp.errors import PqvpError
 from pqvp.synthesis import yosys
 
@@ -151,13 +151,9 @@ def _install(packages: str) -> str:
 def _output(command: list[str]) -> str | None:
     """What the command prints, or None if it fails."""
     try:
-        return subprocess.run(
-            command,
-            stdin=subprocess.DEVNULL,
-            capture_output=True,
-            errors="replace",
-            timeout=_PATIENCE_SECONDS,
-            check=True,
-        ).stdout
+        done = processes.run(
+            command, capture_output=True, errors="replace", timeout=_PATIENCE_SECONDS
+        )
     except (OSError, subprocess.SubprocessError):
         return None
+    return str(done.stdout) if done.returncode == 0 else None

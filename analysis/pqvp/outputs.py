@@ -1,14 +1,23 @@
-"""Output files: checked before a run, and written whole or not at all."""
+"""Output files: checked before a run, written whole or not at all, and never over a user's."""
 
-import json
+import hashlib
+import io
 import os
+import shutil
 import sys
 import tempfile
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import contextmanager
 from pathlib import Path
+from typing import IO
 
+from pqvp import ownership
 from pqvp.catalogue import Json
 from pqvp.errors import InputError, Place, PqvpError
+from pqvp.ownership import behind_links, digest_of, json_bytes
+
+Content = bytes | IO[bytes]
+"""An open file is copied from its start."""
 
 
 def is_stdout(path: Path | None) -> bool:
@@ -46,36 +55,89 @@ def check_files(files: Iterable[tuple[Path, Place]], inputs: Iterable[Path]) -> 
 
 
 def write_json(path: Path, data: Json) -> None:
-    text = json.dumps(data, indent=2) + "\n"
     if is_stdout(path):
-        sys.stdout.write(text)
+        sys.stdout.write(json_bytes(data).decode())
     else:
-        write_whole(path, text.encode())
+        write_file(path, json_bytes(data))
+
+
+def write_file(path: Path, content: Content) -> None:
+    """A lone file that the user has named."""
+    _write(path if _is_stream(path) else behind_links(path), content, lone=True)
+
+
+def write_in_folder(path: Path, content: Content) -> str:
+    """A file of a folder that pqvp fills. Gives its digest."""
+    return _write(path, content, lone=False)
+
+
+def fill_folder(folder: Path, files: Mapping[str, bytes], stale: Iterable[Path] = ()) -> list[Path]:
+    """Gives the files written. Those others in `stale` that pqvp wrote earlier are removed."""
+    for name, content in files.items():
+        write_in_folder(folder / name, content)
+    for path in stale:
+        if path.name not in files:
+            ownership.remove(path)
+    return [folder / name for name in files]
 
 
 def write_whole(path: Path, content: bytes) -> None:
-    """A reader sees the old file or the new one, never a part."""
-    try:
+    """For the cache, where no file is a user's. A reader sees the old file or the new one."""
+    source, target = io.BytesIO(content), behind_links(path)
+    with _reporting(path), _draft(target, source, _digest(source)) as draft:
+        draft.replace(target)
+
+
+def remove_drafts(folder: Path) -> None:
+    """Those that a killed command left. A draft's name holds its digest, which is the proof."""
+    for path in folder.glob(".pqvp-*.tmp"):
+        if (digest := digest_of(path)) and path.name.startswith(f".pqvp-{digest}-"):
+            path.unlink(missing_ok=True)
+
+
+def _write(path: Path, content: Content, *, lone: bool) -> str:
+    source = io.BytesIO(content) if isinstance(content, bytes) else content
+    with _reporting(path):
+        digest = _digest(source)
         if _is_stream(path):
-            path.write_bytes(content)
+            with path.open("wb") as stream:
+                shutil.copyfileobj(source, stream)
         else:
-            _replace(_target(path), content)
+            with _draft(behind_links(path), source, digest) as draft:
+                ownership.replace(path, draft, digest, lone=lone)
+    return digest
+
+
+def _digest(source: IO[bytes]) -> str:
+    digest = hashlib.sha256()
+    source.seek(0)
+    while block := source.read(1 << 16):
+        digest.update(block)
+    source.seek(0)
+    return digest.hexdigest()
+
+
+@contextmanager
+def _draft(target: Path, source: IO[bytes], digest: str) -> Iterator[Path]:
+    draft = target.with_name(f".pqvp-{digest}-{os.urandom(8).hex()}.tmp")
+    try:
+        with draft.open("xb") as file:
+            shutil.copyfileobj(source, file)
+            file.flush()
+            os.fsync(file.fileno())
+        yield draft
+    finally:
+        draft.unlink(missing_ok=True)
+
+
+@contextmanager
+def _reporting(path: Path) -> Iterator[None]:
+    try:
+        yield
     except BrokenPipeError:
         raise
     except OSError as error:
         raise PqvpError(f"cannot be written: {error.strerror}", Place(str(path))) from None
-
-
-def _replace(target: Path, content: bytes) -> None:
-    draft = target.with_name(f".pqvp-{os.urandom(8).hex()}.tmp")
-    try:
-        with draft.open("xb") as file:
-            file.write(content)
-            file.flush()
-            os.fsync(file.fileno())
-        draft.replace(target)
-    finally:
-        draft.unlink(missing_ok=True)
 
 
 def _check_file(path: Path, place: Place, inputs: list[Path]) -> None:
@@ -95,7 +157,6 @@ def _check_file(path: Path, place: Place, inputs: list[Path]) -> None:
 
 
 def _target(path: Path) -> Path:
-    """The file behind any links, so that a link survives the rename."""
     return Path(os.path.realpath(path))
 
 

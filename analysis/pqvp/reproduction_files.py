@@ -3,46 +3,36 @@
 import csv
 import io
 from dataclasses import asdict
+from functools import partial
 from pathlib import Path
 
 from pqvp import published
 from pqvp.catalogue import FIDELITIES, Json
-from pqvp.outputs import write_json, write_whole
+from pqvp.comparison_files import image_files, images
+from pqvp.outputs import fill_folder
+from pqvp.ownership import json_bytes
 from pqvp.reproduction import JOBS, Design, Reproduction, Row, key_of
 
 FORMAT = 1
 
 _JSON = "reproduce.json"
 _CSV = "reproduce.csv"
-_IMAGE_FORMATS = ("png", "svg")
 
 
 def reproduction_files(folder: Path) -> list[Path]:
     """Every file that a reproduction may write."""
-    images = [_image(design, suffix) for design in published.designs() for suffix in _IMAGE_FORMATS]
-    return [folder / name for name in (_JSON, _CSV, *images)]
+    plots = (image_files(folder, f"reproduce-{design}") for design in published.designs())
+    return [folder / _JSON, folder / _CSV, *(file for files in plots for file in files)]
 
 
 def write_reproduction(reproduction: Reproduction, folder: Path) -> list[Path]:
     """Gives the files written, and removes those that an earlier run would leave stale."""
-    from pqvp.plots import residuals, style
+    from pqvp.plots import residuals
 
-    written = [folder / _JSON, folder / _CSV]
-    write_json(folder / _JSON, _json(reproduction))
-    write_whole(folder / _CSV, _csv(reproduction).encode())
-    with style.house_style():
-        for design in reproduction.designs:
-            figure = residuals.draw(design)
-            for suffix in _IMAGE_FORMATS:
-                written.append(folder / _image(design.paper.design, suffix))
-                write_whole(written[-1], style.render(figure, suffix))
-    for stale in set(reproduction_files(folder)) - set(written):
-        stale.unlink(missing_ok=True)
-    return written
-
-
-def _image(design: str, suffix: str) -> str:
-    return f"reproduce-{design}.{suffix}"
+    files = {_JSON: json_bytes(_json(reproduction)), _CSV: _csv(reproduction).encode()}
+    for design in reproduction.designs:
+        files |= images(f"reproduce-{design.paper.design}", partial(residuals.draw, design))
+    return fill_folder(folder, files, stale=reproduction_files(folder))
 
 
 def _json(reproduction: Reproduction) -> Json:

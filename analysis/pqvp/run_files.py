@@ -4,8 +4,9 @@ from pathlib import Path
 
 from pqvp.captions import runs_kem
 from pqvp.comparison import Run
-from pqvp.comparison_files import image_files, write_kem_plot
-from pqvp.outputs import write_json
+from pqvp.comparison_files import image_files, kem_plot
+from pqvp.outputs import fill_folder
+from pqvp.ownership import json_bytes
 from pqvp.result import Result
 
 
@@ -16,10 +17,7 @@ def run_files(folder: Path) -> list[Path]:
 
 def write_run(platform: str, result: Result, folder: Path) -> list[Path]:
     """Gives the files written, and removes those that an earlier run would leave stale."""
-    written = [folder / "result.json"]
-    write_json(written[0], result.data)
+    files = {"result.json": json_bytes(result.data)}
     if result.ok and runs_kem(result.data):
-        written += write_kem_plot(platform, [Run.ended("", result)], folder)
-    for stale in set(run_files(folder)) - set(written):
-        stale.unlink(missing_ok=True)
-    return written
+        files |= kem_plot(platform, [Run.ended("", result)])
+    return fill_folder(folder, files, stale=run_files(folder))

@@ -1,6 +1,7 @@
 """Runs pqvp-sim, a process for each request."""
 
 import json
+import os
 import signal
 import subprocess
 import tempfile
@@ -12,7 +13,9 @@ from pqvp import locations
 from pqvp.catalogue import Catalogue, Json, parse_catalogue
 from pqvp.config import Config
 from pqvp.errors import ExitStatus, InputError, PqvpError
+from pqvp.processes import Lifeline
 from pqvp.result import Result
+from pqvp.simulator_files import SimulatorFiles
 
 _GRACE_SECONDS = 2
 
@@ -43,18 +46,27 @@ def simulate(
     `log` takes the simulator's stderr, and `output` what firmware prints. `started` is given its
     process, for another thread to stop.
     """
-    options = ["--trace", str(trace.absolute())] if trace else []
-    with tempfile.TemporaryDirectory(prefix="pqvp-") as scratch:
+    with (
+        tempfile.TemporaryDirectory(prefix="pqvp-") as scratch,
+        SimulatorFiles(config, trace, Path(scratch)) as files,
+    ):
         file = Path(scratch, "result.json")
+        options = ["--trace", str(files.trace.absolute())] if files.trace else []
         exit_status, _ = call(
-            ["run", str(file), *options], config.data, log=log, stdout=output, started=started
+            ["run", str(file), *options], files.request, log=log, stdout=output, started=started
         )
-        try:
-            data = json.loads(file.read_text(encoding="utf-8", errors="replace"))
-        except (OSError, ValueError):
-            raise PqvpError(
-                f"the simulator exited with status {exit_status} and left no result"
-            ) from None
+        result = _read_result(config, file, exit_status)
+        files.accept(result)
+    return result
+
+
+def _read_result(config: Config, file: Path, exit_status: int) -> Result:
+    try:
+        data = json.loads(file.read_text(encoding="utf-8", errors="replace"))
+    except (OSError, ValueError):
+        raise PqvpError(
+            f"the simulator exited with status {exit_status} and left no result"
+        ) from None
     if data["status"] == "bad_input":
         key, message = data["error"]["key"], data["error"]["message"]
         raise InputError(f"{key} {message}", config.place_of(key)) if key else InputError(message)
@@ -84,25 +96,33 @@ def call(
     stdout: IO[bytes] | None = None,
     started: _Started | None = None,
 ) -> tuple[int, bytes]:
-    """Gives the exit status and, if captured, stdout. The process never outlives the call."""
+    """Gives the exit status and, if captured, stdout. The process never outlives the call.
+
+    It stays in our process group, so that it has the terminal, with its Ctrl-C and Ctrl-Z.
+    """
     program = locations.simulator()
-    try:
-        process = subprocess.Popen(
-            [program, *arguments],
-            stdin=subprocess.PIPE,
-            stdout=subprocess.PIPE if capture else stdout,
-            stderr=log,
-        )
-    except OSError as error:
-        raise InputError(f"{program} cannot be started: {error.strerror}; rebuild it") from None
-    with process:
+    # PQVP_SIM may be a wrapper, so the child and the simulator need not be one process.
+    with Lifeline() as of_child, Lifeline() as of_simulator:
         try:
-            if started:
-                started(process)
-            output, _ = process.communicate(json.dumps(request).encode() if request else None)
-        except BaseException:
-            stop(process)
-            raise
+            process = subprocess.Popen(
+                [program, *arguments],
+                stdin=subprocess.PIPE,
+                stdout=subprocess.PIPE if capture else stdout,
+                stderr=log,
+                pass_fds=[of_child.held, of_simulator.held],
+                env=os.environb | {b"PQVP_LIFELINE": of_simulator.address().encode()},
+            )
+        except OSError as error:
+            raise InputError(f"{program} cannot be started: {error.strerror}; rebuild it") from None
+        with process:
+            try:
+                of_child.tie(process.pid)
+                if started:
+                    started(process)
+                output, _ = process.communicate(json.dumps(request).encode() if request else None)
+            except BaseException:
+                stop(process)
+                raise
     if process.returncode < 0:
         raise _death(-process.returncode)
     return process.returncode, output or b""

@@ -155,7 +155,7 @@ def test_a_limit_at_every_fidelity_gives_results_but_no_plots(pqvp, tmp_path):
     done = pqvp("compare", "xnet", "--fidelity", "lt,at", "--max-time", "1us", "--out", tmp_path)
     assert done.returncode == 3
     assert row(done.stdout, "status") == ["failed", "failed"]
-    assert sorted(file.stem for file in tmp_path.iterdir()) == ["at", "compare", "lt"]
+    assert sorted(file.stem for file in tmp_path.glob("[!.]*")) == ["at", "compare", "lt"]
 
 
 def test_products_that_differ_between_fidelities_fail_the_comparison(pqvp, sabotaged_simulator):

@@ -14,7 +14,7 @@ from xml.etree import ElementTree
 
 import pytest
 
-from pqvp import published
+from pqvp import outputs, published
 from pqvp.reproduction import plan
 
 REPRODUCE = [sys.executable, "-m", "pqvp", "reproduce"]
@@ -38,7 +38,7 @@ def words_in(svg):
 @pytest.fixture(scope="module")
 def lfsr(pqvp, tmp_path_factory):
     out = tmp_path_factory.mktemp("reproduce")
-    (out / "reproduce-copma.png").write_text("from an earlier run")
+    outputs.fill_folder(out, {"reproduce-copma.png": b"from an earlier run"})
     done = pqvp("reproduce", "lfsr", "--out", out, env={"MPLBACKEND": "no such thing"})
     assert done.returncode == 0, done.stderr
     return done.stdout, out
@@ -92,7 +92,7 @@ def test_the_csv_has_the_jsons_figures_a_fidelity_to_a_line(lfsr):
 def test_the_folder_holds_only_this_runs_files(lfsr):
     _, out = lfsr
     names = ["reproduce-lfsr.png", "reproduce-lfsr.svg", "reproduce.csv", "reproduce.json"]
-    assert sorted(file.name for file in out.iterdir()) == names
+    assert sorted(file.name for file in out.glob("[!.]*")) == names
     assert (out / names[0]).read_bytes().startswith(b"\x89PNG")
     assert ElementTree.parse(out / names[1]).getroot().tag.endswith("svg")
     summary = json.loads((out / "reproduce.json").read_text())

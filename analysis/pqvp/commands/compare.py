@@ -6,6 +6,7 @@ from pqvp import outputs
 from pqvp.catalogue import FIDELITIES
 from pqvp.commands.options import (
     add_run_options,
+    check_against_results,
     configure,
     firmware_output,
     path_argument,
@@ -37,8 +38,7 @@ def execute(arguments: Namespace) -> int:
     from pqvp.views.comparison import print_comparison
 
     config = configure(arguments)
-    files = prepare_out(arguments.out, comparison_files)
-    prepare_outputs(arguments, config, files)
+    files = prepare_outputs(arguments, config, prepare_out(arguments.out, comparison_files))
     comparison = compare(
         config,
         arguments.fidelity,
@@ -46,6 +46,7 @@ def execute(arguments: Namespace) -> int:
         output=firmware_output(arguments),
         starting=lambda fidelity: terminal.tell(f"Running {config.name} at {fidelity.upper()}"),
     )
+    check_against_results(files, config, (run.result for run in comparison.runs if run.result))
     if arguments.json:
         outputs.write_json(arguments.json, comparison_json(comparison))
     written = write_comparison(comparison, arguments.out) if arguments.out else []

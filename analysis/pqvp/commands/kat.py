@@ -7,7 +7,7 @@ from contextlib import nullcontext, redirect_stdout
 from typing import TYPE_CHECKING
 
 from pqvp import captions, inputs, outputs, simulator
-from pqvp.commands.options import add_fidelity, add_platform, path_argument
+from pqvp.commands.options import add_fidelity, add_platform, check_against_results, path_argument
 from pqvp.config import Config, resolve, with_fidelity
 from pqvp.errors import ExitStatus, InputError, Place, shown
 from pqvp.overrides import Override, apply_overrides, parse_override
@@ -66,7 +66,9 @@ def execute(arguments: Namespace) -> int:
         if outputs.is_stdout(arguments.write):
             sys.stdout.buffer.write(text)
         else:
-            outputs.write_whole(arguments.write, text)
+            results = (batch.result for batch in batches)
+            check_against_results([target], config, results)
+            outputs.write_file(arguments.write, text)
             terminal.tell(f"Wrote {captions.counted(len(cases), 'record')} to {arguments.write}")
     elif arguments.write:
         terminal.tell(f"{arguments.write} was not written")

@@ -3,7 +3,7 @@
 import os
 import sys
 from argparse import ArgumentParser, ArgumentTypeError, Namespace
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
 from typing import IO
 
@@ -13,6 +13,8 @@ from pqvp.config import Config, resolve
 from pqvp.errors import InputError, Place
 from pqvp.overrides import Override, apply_overrides, parse_override
 from pqvp.platforms import load_platform, named_model
+from pqvp.result import Result
+from pqvp.simulator_files import trace_files
 
 
 def path_argument(text: str) -> Path:
@@ -122,14 +124,23 @@ def prepare_out(
 
 def prepare_outputs(
     arguments: Namespace, config: Config, others: Iterable[tuple[Path, Place]] = ()
-) -> None:
+) -> list[tuple[Path, Place]]:
+    """Gives every file that may be written."""
     files = [*others, *config.outputs.items()]
     if arguments.trace:
-        place = Place(f"--trace {arguments.trace}")
-        outputs.prepare_folder(arguments.trace, place)
-        traced = (*config.accelerators, *config.blocks)
-        files += [(arguments.trace / f"{name}.fst", place) for name in traced]
-        files.append((arguments.trace / "timeline.pftrace", place))
+        outputs.prepare_folder(arguments.trace, Place(f"--trace {arguments.trace}"))
+        files += trace_files(arguments.trace, [*config.accelerators, *config.blocks])
     if arguments.json:
         files.append((arguments.json, Place(f"--json {arguments.json}")))
-    outputs.check_files(files, inputs.of_run(config))
+    if files:
+        outputs.check_files(files, inputs.of_run(config))
+    return files
+
+
+def check_against_results(
+    files: Sequence[tuple[Path, Place]], config: Config, results: Iterable[Result]
+) -> None:
+    """Only a run shows every file that its design reads."""
+    if files:
+        read = {path for result in results for path in inputs.of_result(config, result)}
+        outputs.check_files(files, read)

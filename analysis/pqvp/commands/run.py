@@ -8,6 +8,7 @@ from pqvp import captions, outputs, simulator
 from pqvp.commands.options import (
     add_fidelity,
     add_run_options,
+    check_against_results,
     configure,
     firmware_output,
     path_argument,
@@ -40,10 +41,11 @@ def execute(arguments: Namespace) -> int:
     if arguments.out:
         from pqvp.run_files import run_files, write_run
 
-        prepare_outputs(arguments, config, prepare_out(arguments.out, run_files))
+        files = prepare_outputs(arguments, config, prepare_out(arguments.out, run_files))
     else:
-        prepare_outputs(arguments, config)
+        files = prepare_outputs(arguments, config)
     result = simulator.simulate(config, trace=arguments.trace, output=firmware_output(arguments))
+    check_against_results(files, config, [result])
     if arguments.json:
         outputs.write_json(arguments.json, result.data)
     if arguments.out:

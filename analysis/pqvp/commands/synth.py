@@ -12,8 +12,6 @@ from pqvp.views import terminal
 
 SUMMARY = "synthesize the RTL with Yosys, and show its area beside the papers'"
 
-_PLOTS = ("area.png", "area.svg")
-
 
 def add_arguments(parser: ArgumentParser) -> None:
     add_platform(parser)
@@ -29,6 +27,7 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 def execute(arguments: Namespace) -> int:
     from pqvp import synthesis
+    from pqvp.comparison_files import image_files, images
     from pqvp.synthesis.survey import survey
     from pqvp.views.area import print_survey
 
@@ -46,19 +45,16 @@ def execute(arguments: Namespace) -> int:
             terminal.say(f"{name}: elaborates, with no latch, loop or second driver")
         return ExitStatus.OK
 
-    plots = prepare_out(arguments.out, lambda folder: [folder / name for name in _PLOTS])
+    plots = prepare_out(arguments.out, lambda folder: image_files(folder, "area"))
     json = [(arguments.json, Place(f"--json {arguments.json}"))] if arguments.json else []
     outputs.check_files([*plots, *json], inputs.of_synthesis(config))
     found = survey(config, lambda top: terminal.tell(f"Synthesizing {top}, which is then cached"))
     if arguments.json:
         outputs.write_json(arguments.json, found.as_json())
     if plots:
-        from pqvp.plots import area, style
+        from pqvp.plots import area
 
-        with style.house_style():
-            figure = area.plot(found)
-            for file, _ in plots:
-                outputs.write_whole(file, style.render(figure, file.suffix[1:]))
+        outputs.fill_folder(arguments.out, images("area", lambda: area.plot(found)))
     if not outputs.is_stdout(arguments.json):
         print_survey(found)
     return ExitStatus.OK

@@ -12,9 +12,6 @@ from pqvp.report.points import read_points
 
 PAGE = "report.html"
 
-_WRITTEN = ".pqvp-report"
-"""The names of the last report's files, so that only those are ever removed."""
-
 
 def read_findings(folder: Path) -> Findings:
     catalogue = simulator.describe()
@@ -32,15 +29,8 @@ def write_report(findings: Findings, out: Path) -> list[Path]:
     """Gives the files, the page last. Nothing is written until all is drawn."""
     outputs.prepare_folder(out, Place(str(out)))
     charts = draw_charts(findings)
-    files = {out / each.file(kind): image for each in charts for kind, image in each.images.items()}
-    files[out / PAGE] = render_page(findings, charts).encode(errors="replace")
-    outputs.check_files([(path, Place(str(out))) for path in files], ())
-    for path, content in files.items():
-        outputs.write_whole(path, content)
-    record = out / _WRITTEN
-    earlier = record.read_text(errors="replace").splitlines() if record.is_file() else []
-    for name in filter(FILE_NAME.fullmatch, earlier):
-        if out / name not in files:
-            (out / name).unlink(missing_ok=True)
-    outputs.write_whole(record, "".join(f"{path.name}\n" for path in files).encode())
-    return list(files)
+    files = {each.file(kind): image for each in charts for kind, image in each.images.items()}
+    files[PAGE] = render_page(findings, charts).encode(errors="replace")
+    outputs.check_files([(out / name, Place(str(out))) for name in files], ())
+    plots = [path for path in out.iterdir() if FILE_NAME.fullmatch(path.name)]
+    return outputs.fill_folder(out, files, stale=plots)

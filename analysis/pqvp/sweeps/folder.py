@@ -3,19 +3,19 @@
 import fcntl
 import filecmp
 import hashlib
-import itertools
+import io
 import json
-import os
-import shutil
-from collections.abc import Callable, Iterator
+import tempfile
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import IO
 
-from pqvp import outputs
+from pqvp import outputs, ownership
 from pqvp.catalogue import Json
 from pqvp.errors import InputError, Place
 from pqvp.input_files import read_bytes
+from pqvp.ownership import digest_of, json_bytes
 
 FORMAT = 1
 KIND = "pqvp sweep"
@@ -28,15 +28,15 @@ MAX_JSON_BYTES = 256 << 20
 MAX_TABLE_BYTES = 1 << 30
 
 _PREVIOUS_TABLE = f"{POINTS}/previous.csv"
+_TABLES = (TABLE, OWN_TABLE, _PREVIOUS_TABLE)
 _LOCK = ".pqvp-lock"
-_DRAFTS = ".pqvp-*.tmp"
 
 
 class Folder:
     def __init__(self, path: Path) -> None:
         self.path = path
         self.edited_table: Path | None = None
-        """Where `claim` has put a table that the user had changed."""
+        """Always None: the folder itself says where it keeps a user's file."""
 
     def summary(self) -> Json | None:
         """None unless a sweep made the folder."""
@@ -57,20 +57,22 @@ class Folder:
         return data if data and data.get("format") == FORMAT and "status" in data else None
 
     def write_summary(self, data: Json) -> None:
-        outputs.write_json(self.path / SUMMARY, {"format": FORMAT, "kind": KIND} | data)
+        summary = {"format": FORMAT, "kind": KIND} | data
+        outputs.write_in_folder(self.path / SUMMARY, json_bytes(summary))
 
     def write_result(self, point: str, data: Json) -> None:
-        outputs.write_json(self.path / POINTS / f"{point}.json", data)
+        outputs.write_in_folder(self.path / POINTS / f"{point}.json", json_bytes(data))
 
     def write_table(self, write: Callable[[IO[str]], None]) -> str:
         """Gives the table's digest."""
-        own = self.path / OWN_TABLE
-        with _whole(own) as file:
-            write(file)
-        with own.open(encoding="utf-8", newline="") as source, _whole(self.path / TABLE) as file:
-            shutil.copyfileobj(source, file)
-        with own.open("rb") as written:
-            return hashlib.file_digest(written, "sha256").hexdigest()
+        with (
+            tempfile.TemporaryFile(dir=self.path) as file,
+            io.TextIOWrapper(file, encoding="utf-8", errors="replace", newline="") as text,
+        ):
+            write(text)
+            text.flush()
+            outputs.write_in_folder(self.path / OWN_TABLE, file)
+            return outputs.write_in_folder(self.path / TABLE, file)
 
     def table(self, digest: str) -> bytes | None:
         """None if it is missing or damaged."""
@@ -85,8 +87,8 @@ class Folder:
 
 
 @contextmanager
-def claim(path: Path, place: Place) -> Iterator[Folder]:
-    """Keeps other sweeps out."""
+def claim(path: Path, place: Place, inputs: Iterable[Path] = ()) -> Iterator[Folder]:
+    """Keeps other sweeps out. `inputs` are listed only if a user's file is in the way."""
     folder = Folder(path)
     outputs.prepare_folder(path, place)
     others = (each.name for each in path.iterdir() if not each.name.startswith(".pqvp-"))
@@ -102,11 +104,15 @@ def claim(path: Path, place: Place) -> Iterator[Folder]:
             raise InputError(
                 "another sweep is writing here; wait for it, or name another folder", place
             ) from None
-        for draft in (*path.glob(_DRAFTS), *(path / POINTS).glob(_DRAFTS)):
-            draft.unlink()
+        _adopt_unrecorded(folder)
+        files = [path / name for name in (SUMMARY, *_TABLES)]
+        if theirs := [
+            (each, place) for each in files if each.exists() and not ownership.owns(each)
+        ]:
+            outputs.check_files(theirs, inputs)
+        outputs.remove_drafts(path)
+        outputs.remove_drafts(path / POINTS)
         with _last_table_aside(folder):
-            folder.write_summary({"complete": False})
-            (path / POINTS).mkdir(exist_ok=True)
             yield folder
 
 
@@ -120,40 +126,51 @@ def read_json(path: Path) -> object:
         raise InputError(problem, Place(str(path))) from None
 
 
+def _adopt_unrecorded(folder: Folder) -> None:
+    """A folder from before there were records has the table's digest in its summary."""
+    summary = folder.summary()
+    if summary is None or ownership.is_recorded(folder.path / SUMMARY):
+        return
+    digests = {name: digest_of(folder.path / name) for name in _TABLES}
+    wanted = summary.get("table_sha256")
+    if wanted is None and digests[OWN_TABLE] in (digests[TABLE], digests[_PREVIOUS_TABLE]):
+        wanted = digests[OWN_TABLE]  # A killed sweep has no digest, but two equal tables.
+    for name, digest in digests.items():
+        if digest and digest == wanted:
+            ownership.adopt(folder.path / name)
+    if (folder.path / SUMMARY).read_bytes() == json_bytes(summary):
+        ownership.adopt(folder.path / SUMMARY)
+
+
 @contextmanager
 def _last_table_aside(folder: Folder) -> Iterator[None]:
-    """It must not pass for the new study's, but it comes back if that study proves to be wrong."""
+    """It must not pass for the new study's, but it comes back if that study proves to be wrong.
+
+    One that the user has changed stays until there is a new one.
+    """
     table, previous = folder.path / TABLE, folder.path / _PREVIOUS_TABLE
-    summary, had_table = folder.summary(), table.exists()
-    if folder.table_was_edited():
-        names = (folder.path / f"results.edited-{number}.csv" for number in itertools.count(1))
-        folder.edited_table = next(name for name in names if not name.exists())
-    aside = folder.edited_table or previous
-    if had_table:
-        table.replace(aside)
+    summary, moved = folder.summary(), False
+    folder.write_summary({"complete": False})
     try:
+        outputs.prepare_folder(previous.parent, Place(str(previous.parent)))
+        moved = _move_if_ours(table, previous)
         yield
     except InputError:
-        if had_table:
-            aside.replace(table)
+        if moved:
+            _move_if_ours(previous, table)
         if summary:
             folder.write_summary(summary)
         raise
-    previous.unlink(missing_ok=True)
+    ownership.remove(previous)
 
 
-@contextmanager
-def _whole(path: Path) -> Iterator[IO[str]]:
-    """The file appears whole or not at all."""
-    draft = path.with_name(_DRAFTS.replace("*", "table"))
-    try:
-        with draft.open("w", encoding="utf-8", errors="replace", newline="") as file:
-            yield file
-            file.flush()
-            os.fsync(file.fileno())
-        draft.replace(path)
-    finally:
-        draft.unlink(missing_ok=True)
+def _move_if_ours(source: Path, target: Path) -> bool:
+    if not ownership.owns(source):
+        return False
+    with source.open("rb") as file:
+        outputs.write_in_folder(target, file)
+    ownership.remove(source)
+    return True
 
 
 def _read(path: Path) -> Json | None:
