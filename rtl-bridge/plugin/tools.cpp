@@ -2,17 +2,18 @@
 
 #include <fcntl.h>
 #include <fmt/format.h>
-#include <spawn.h>
 #include <sys/stat.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
 #include <cerrno>
+#include <cstdio>
 #include <cstdlib>
 #include <sstream>
 
 #include "models/kernel/input_error.hpp"
 #include "rtl-bridge/plugin/files.hpp"
+#include "rtl-bridge/plugin/lifeline.hpp"
 
 namespace pqvp {
 namespace {
@@ -40,8 +41,9 @@ std::string stamp(const fs::path& file) {
 }
 
 std::vector<std::string> build_environment() {
-  std::vector<std::string> variables{"LC_ALL=C"};
-  for (const char* name : {"PATH", "HOME", "TMPDIR", "VERILATOR_ROOT", "PERL5LIB", "CPATH",
+  // A compiler that is killed leaves its scratch files, so they go in the folder of the build.
+  std::vector<std::string> variables{"LC_ALL=C", "TMPDIR=."};
+  for (const char* name : {"PATH", "HOME", "VERILATOR_ROOT", "PERL5LIB", "CPATH",
                            "CPLUS_INCLUDE_PATH", "LIBRARY_PATH", "LD_LIBRARY_PATH"}) {
     if (const char* value = std::getenv(name))
       variables.push_back(fmt::format("{}={}", name, value));
@@ -56,6 +58,13 @@ std::vector<char*> null_terminated(std::vector<std::string>& texts) {
   pointers.push_back(nullptr);
   return pointers;
 }
+
+bool reopen(int descriptor, const char* file, int flags) {
+  const int opened = ::open(file, flags, 0666);
+  return opened >= 0 && ::dup2(opened, descriptor) == descriptor;
+}
+
+[[gnu::constructor]] void at_start() { Lifeline::tie_to_pqvp(); }
 
 }  // namespace
 
@@ -87,29 +96,29 @@ std::optional<std::string> run_tool(const fs::path& program, std::vector<std::st
   arguments.insert(arguments.begin(), program.string());
   auto environment = build_environment();
 
-  posix_spawn_file_actions_t actions;
-  posix_spawn_file_actions_init(&actions);
-  posix_spawn_file_actions_addchdir_np(&actions, folder.c_str());
-  posix_spawn_file_actions_addopen(&actions, STDIN_FILENO, "/dev/null", O_RDONLY, 0);
-  posix_spawn_file_actions_addopen(&actions, STDOUT_FILENO, log.c_str(), O_WRONLY | O_APPEND, 0);
-  posix_spawn_file_actions_adddup2(&actions, STDOUT_FILENO, STDERR_FILENO);
-  if (!output.empty()) {
-    posix_spawn_file_actions_addopen(&actions, STDOUT_FILENO, output.c_str(),
-                                     O_WRONLY | O_CREAT | O_TRUNC, 0666);
-  }
-  pid_t child = 0;
-  int error = posix_spawn(&child, program.c_str(), &actions, nullptr,
-                          null_terminated(arguments).data(), null_terminated(environment).data());
-  posix_spawn_file_actions_destroy(&actions);
+  const auto argument_pointers = null_terminated(arguments);
+  const auto environment_pointers = null_terminated(environment);
+  const std::string failure = "cannot run " + program.string();
 
+  Lifeline lifeline;
+  const pid_t child = lifeline.fork_group();
+  if (child == 0) {
+    if (reopen(STDERR_FILENO, log.c_str(), O_WRONLY | O_APPEND) && ::chdir(folder.c_str()) == 0 &&
+        reopen(STDOUT_FILENO, (output.empty() ? log : output).c_str(),
+               O_WRONLY | O_CREAT | (output.empty() ? O_APPEND : O_TRUNC)) &&
+        reopen(STDIN_FILENO, "/dev/null", O_RDONLY)) {
+      ::execve(program.c_str(), argument_pointers.data(), environment_pointers.data());
+    }
+    std::perror(failure.c_str());
+    ::_exit(EXIT_FAILURE);
+  }
+
+  int error = child < 0 ? errno : 0;
   int status = 0;
   while (error == 0 && ::waitpid(child, &status, 0) < 0) {
     if (errno != EINTR) error = errno;
   }
-  if (error != 0) {
-    return fmt::format("cannot run {}: {}\n", program.string(),
-                       std::generic_category().message(error));
-  }
+  if (error != 0) return fmt::format("{}: {}\n", failure, std::generic_category().message(error));
   if (status == 0) return std::nullopt;
   std::string printed = read_file(log).value_or("");
   if (WIFSIGNALED(status)) {

@@ -29,7 +29,8 @@ struct Ghdl {
 
 /// Runs a program in `folder`, with only those environment variables that help to find tools and
 /// libraries. Returns what it printed if it fails, and nothing if it succeeds. Its standard
-/// output goes to `output` instead, unless that is empty.
+/// output goes to `output` instead, unless that is empty. Nothing that it starts outlives the
+/// call, even if this process is killed.
 std::optional<std::string> run_tool(const std::filesystem::path& program,
                                     std::vector<std::string> arguments,
                                     const std::filesystem::path& folder,
