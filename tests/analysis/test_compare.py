@@ -6,6 +6,7 @@ from xml.etree import ElementTree
 
 import pytest
 
+from pqvp import outputs
 from pqvp.plots.time_breakdown import job_cycles
 
 PLOTS = ("time", "traffic", "throughput")
@@ -129,7 +130,7 @@ def test_an_accelerator_with_no_jobs_gets_no_figures(pqvp, platform, tmp_path):
 def test_without_verilator_lt_and_at_are_still_shown(pqvp, without_verilator, tmp_path):
     out = tmp_path / "out"
     out.mkdir()
-    (out / "rtl.json").write_text("from an earlier comparison")
+    outputs.fill_folder(out, {"rtl.json": b"from an earlier comparison"})
     done = pqvp("compare", "xnet", "--out", out, env=without_verilator)
     assert done.returncode == 2
     assert row(done.stdout, "status") == ["ok", "ok", "not run"]

@@ -54,7 +54,8 @@ def test_the_platform_reruns_to_its_result_in_place(succeed, released):
 
 def test_the_result_is_reported(succeed, released):
     succeed("report .")
-    assert "3.55" in (released / "report.html").read_text()  # µs for each of its 8 jobs
+    rate = json.loads((released / "result.json").read_text())["workload"]["jobs_per_second"]
+    assert f"{1e6 / rate:.3f} µs" in (released / "report.html").read_text()
 
 
 def test_the_sweep_loads_reports_and_resumes_in_place(succeed, released):

@@ -335,7 +335,7 @@ def test_run_prints_the_split_and_plots_it(pqvp, tmp_path):
         assert words in drawing
 
     assert pqvp("run", "copma", "--out", tmp_path).returncode == 0
-    assert [file.name for file in tmp_path.iterdir()] == ["result.json"]
+    assert [file.name for file in tmp_path.glob("[!.]*")] == ["result.json"]
 
 
 def test_compare_plots_a_run_that_failed_as_failed(pqvp, tmp_path):
