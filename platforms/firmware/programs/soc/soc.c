@@ -1,5 +1,5 @@
-/* Keeps every accelerator busy. An interrupt only marks its device, and the main loop serves the
- * marked ones in turn, so that none starves when the CPU cannot keep up. */
+/* Keeps every accelerator busy. An interrupt only queues its device, and the main loop serves the
+ * queue in order, so that no device gains by its place in the plan or its interrupt's number. */
 #include "../host_call.h"
 #include "pqvp.h"
 #include "soc_plan.h"
@@ -16,16 +16,18 @@ PQVP_NOINIT __attribute__((aligned(4096))) uint8_t pqvp_soc_arena[PQVP_SOC_ARENA
 
 PQVP_NOINIT static pqvp_soc_device plan[PQVP_SOC_DEVICES];
 PQVP_NOINIT static pqvp_soc_client clients[PQVP_SOC_DEVICES];
-static volatile uint32_t marked;
+/* A ring. A device's interrupt is held until it has been served, so none is in it twice. */
+PQVP_NOINIT static pqvp_soc_client* volatile queue[PQVP_SOC_DEVICES];
+static volatile uint32_t queued;
 
 static void require(const pqvp_soc_client* client, pqvp_status status) {
   if (status != PQVP_OK) pqvp_host_call(PQVP_SOC_FAILED, client->index << 8 | status);
 }
 
 static void on_interrupt(void* context) {
-  const pqvp_soc_client* client = context;
+  pqvp_soc_client* client = context;
   pqvp_plic_hold(client->plan->irq);
-  marked |= 1U << client->index;
+  queue[queued++ % PQVP_SOC_DEVICES] = client;
 }
 
 static void open_client(uint32_t index) {
@@ -62,16 +64,12 @@ int main(void) {
     pqvp_host_call(PQVP_SOC_NEXT, i);
     require(&clients[i], pqvp_start(&clients[i].driver, &plan[i].jobs[0]));
   }
-  for (uint32_t working = count; working != 0;) {
+  for (uint32_t working = count, served = 0; working != 0;) {
     pqvp_interrupts_off();
-    if (marked == 0) pqvp_wfi();
+    if (served == queued) pqvp_wfi();
     pqvp_interrupts_restore(true);
-    pqvp_interrupts_off();
-    uint32_t due = marked;
-    marked = 0;
-    pqvp_interrupts_restore(true);
-    for (pqvp_soc_client* client = clients; due != 0; ++client, due >>= 1) {
-      if ((due & 1) != 0 && !serve(client)) --working;
+    while (served != queued) {
+      if (!serve(queue[served++ % PQVP_SOC_DEVICES])) --working;
     }
   }
   return 0;
