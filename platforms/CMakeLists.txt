@@ -6,8 +6,8 @@ add_library(
   pqvp_platform STATIC
   accelerator_device.cpp cpu_device.cpp device_types.cpp documents.cpp host.cpp host_shortcut.cpp
   platform.cpp rtl_device.cpp
-  machine/diagnosis.cpp machine/firmware_report.cpp machine/firmware_run.cpp machine/loader.cpp
-  machine/misuse.cpp machine/processor.cpp
+  machine/code_guard.cpp machine/diagnosis.cpp machine/firmware_report.cpp machine/firmware_run.cpp
+  machine/loader.cpp machine/misuse.cpp machine/processor.cpp
   workloads/firmware.cpp workloads/shipped_firmware.cpp
   workloads/kem/baseline.cpp workloads/kem/cost.cpp workloads/kem/jobs.cpp workloads/kem/kem.cpp
   workloads/kem/native.cpp workloads/kem/placement.cpp workloads/kem/session.cpp

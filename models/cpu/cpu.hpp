@@ -31,6 +31,8 @@ class CpuEnvironment {
   /// Around each access that is not to memory, or that `Cpu::observe` has named.
   virtual void before(const CpuAccess& access) = 0;
   virtual void after(const CpuAccess& access, bool ok) = 0;
+  /// Before an instruction that `Cpu::guard` has named. It must take that guard away.
+  virtual void reached_guard() {}
   /// Gives the value for a0.
   virtual std::uint32_t semihost(std::uint32_t operation, std::uint32_t argument) = 0;
   /// For the `time` CSR.
@@ -86,6 +88,8 @@ class Cpu final : public sc_core::sc_module, public DebugTarget {
   void add_memory(std::uint64_t base, std::uint64_t size) { memory_.add_memory(base, size); }
   /// Accesses to memory that the environment is to hear of. Replaces the whole set.
   void observe(std::vector<Watchpoint> ranges);
+  /// Instructions that the environment is to hear of, in rising order. Replaces the whole set.
+  void guard(std::vector<std::uint32_t> addresses);
   /// These two take effect after the current instruction.
   void stop() { stopping_ = true; }
   void restart() { restarting_ = true; }
@@ -118,6 +122,9 @@ class Cpu final : public sc_core::sc_module, public DebugTarget {
   [[nodiscard]] Counts counts() const;
   [[nodiscard]] const MasterTraffic& traffic() const { return bus_.traffic(); }
   [[nodiscard]] Profile profile() const;
+  [[nodiscard]] std::vector<std::uint32_t> executed(std::uint32_t first, std::uint64_t end) const {
+    return interpreter_.executed(first, end);
+  }
   [[nodiscard]] std::uint32_t stack_bytes() const { return hart_.stack.deepest(); }
   [[nodiscard]] ActivityClock::Totals activities() const {
     return hart_.activities.until(hart_.cycle);
@@ -163,6 +170,7 @@ class Cpu final : public sc_core::sc_module, public DebugTarget {
   void poll_debugger();
   bool hits_watchpoint(const CpuAccess& access);
   void update_watches();
+  void update_breakpoints();
 
   CpuConfig config_;
   Clock clock_;
@@ -175,6 +183,7 @@ class Cpu final : public sc_core::sc_module, public DebugTarget {
   Interpreter interpreter_;
   Counts counts_;
   std::vector<Watchpoint> observed_;
+  std::vector<std::uint32_t> guarded_;
 
   bool synchronised_ = false;  ///< since the deadline was worked out, which it may have outdated
   bool stopping_ = false;
@@ -183,6 +192,7 @@ class Cpu final : public sc_core::sc_module, public DebugTarget {
   sc_core::sc_event began_to_idle_;
 
   Debugger* debugger_ = nullptr;
+  std::vector<std::uint32_t> breakpoints_;
   std::vector<Watchpoint> watchpoints_;
   std::optional<Halt> halt_;
   bool stepping_ = false;

@@ -48,7 +48,19 @@ bool Cpu::hits_watchpoint(const CpuAccess& access) {
 }
 
 void Cpu::set_breakpoints(std::vector<std::uint32_t> addresses) {
-  interpreter_.set_breakpoints(std::move(addresses));
+  breakpoints_ = std::move(addresses);
+  update_breakpoints();
+}
+
+void Cpu::guard(std::vector<std::uint32_t> addresses) {
+  guarded_ = std::move(addresses);
+  update_breakpoints();
+}
+
+void Cpu::update_breakpoints() {
+  std::vector<std::uint32_t> both = guarded_;
+  both.insert(both.end(), breakpoints_.begin(), breakpoints_.end());
+  interpreter_.set_breakpoints(std::move(both));
 }
 
 void Cpu::set_watchpoints(std::vector<Watchpoint> watchpoints) {

@@ -33,6 +33,10 @@ std::uint32_t first_part(const CpuAccess& access) {
 
 void Cpu::execute(const Site& site) {
   if (site.obstacle == Site::Obstacle::breakpoint) {
+    if (std::ranges::binary_search(guarded_, site.pc)) {
+      synchronise();
+      return environment_.reached_guard();
+    }
     halt_ = Halt{.reason = Halt::Reason::breakpoint};
     return;
   }

@@ -116,6 +116,7 @@ Interpreter::Site Interpreter::site_at(std::uint32_t pc) {
 void Interpreter::translate(Block& block) {
   const std::uint32_t start = block.key & ~single;
   block.next_pc = start;
+  visited_.insert(start / block_bytes);
   do {
     append(block, site_at(block.next_pc));
   } while (!ends_block(block.entries.back().instruction) && block.key == start &&
@@ -195,6 +196,17 @@ Profile Interpreter::profile() const {
   Profile profile = charged_;
   for (const auto& [key, block] : blocks_) add_to(profile, block);
   return profile;
+}
+
+std::vector<std::uint32_t> Interpreter::executed(std::uint32_t first, std::uint64_t end) const {
+  std::vector<std::uint32_t> found;
+  // A profile is slow to make, and most ranges lie far from any code.
+  const auto near = visited_.lower_bound(first / block_bytes);
+  if (near == visited_.end() || std::uint64_t{*near} * block_bytes >= end) return found;
+  for (const auto& [pc, spent] : profile()) {
+    if (first <= pc && pc < end && spent.instructions != 0) found.push_back(pc);
+  }
+  return found;
 }
 
 }  // namespace pqvp

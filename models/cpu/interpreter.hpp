@@ -2,6 +2,7 @@
 
 #include <memory>
 #include <optional>
+#include <set>
 #include <unordered_map>
 #include <vector>
 
@@ -58,6 +59,8 @@ class Interpreter {
   /// For what the caller has done in its place.
   void charge(std::uint32_t pc, Spent spent);
   [[nodiscard]] Profile profile() const;
+  /// The addresses from `first` to before `end` at which an instruction has ever been completed.
+  [[nodiscard]] std::vector<std::uint32_t> executed(std::uint32_t first, std::uint64_t end) const;
 
  private:
   struct Entry : Site {
@@ -96,7 +99,8 @@ class Interpreter {
   std::vector<Block*> recent_;
   std::size_t held_instructions_ = 0;
   std::vector<std::uint32_t> breakpoints_;
-  Profile charged_;  ///< and what flushed blocks had counted
+  std::set<std::uint32_t> visited_;  ///< where any block has begun, divided by `block_bytes`
+  Profile charged_;                  ///< and what flushed blocks had counted
 };
 
 }  // namespace pqvp

@@ -78,6 +78,7 @@ std::uint32_t FirmwareRun::power_up() {
   if (std::exchange(powered_, true)) {
     processor_.reset_devices();
     semihosting_.reset();
+    monitor_.reset();
     loader_.load(cpu());
     return image_.entry();
   }
@@ -108,6 +109,8 @@ void FirmwareRun::after(const CpuAccess& access, bool ok) {
   update_observed();
   if (ok && access.write && access.address == to_host_) write_to_host(access.value);
 }
+
+void FirmwareRun::reached_guard() { record(monitor_.reached_guard(), cpu().pc()); }
 
 void FirmwareRun::record(const Misuse& misuse, std::uint32_t pc) {
   ++misuses_;
@@ -182,8 +185,6 @@ void FirmwareRun::stopped() {
          fmt::format("the firmware exited with code {}{}{}", exit_->code, exit_->detail,
                      trap ? ", in the handler of: " + diagnosis_.describe(*trap) : ""));
   }
-  // A debugger may have let it go on.
-  if (options_.strict && !findings_.empty()) fail(Failure::driver_misuse, findings_[0].message);
   sc_core::sc_stop();
 }
 
@@ -244,15 +245,35 @@ const char* FirmwareRun::pending() const {
   return idling->asleep ? "an interrupt, with the CPU asleep in wfi" : "an interrupt";
 }
 
+/// Misuse came before any other failure, and is its likely cause. So the status is the one that a
+/// strict run would have.
+void FirmwareRun::fail_for_misuse(std::optional<FailureReport>& failure) const {
+  if (findings_.empty() || (options_.allow_misuse && !options_.strict)) return;
+  if (failure &&
+      (failure->failure == Failure::driver_misuse || failure->failure == Failure::internal_error)) {
+    return;
+  }
+  std::string message = fmt::format(
+      "the firmware misused a device {} {}. Correct the driver, or set workload.allow_misuse=true "
+      "if it does so on purpose",
+      misuses_ == 1 ? "once," : fmt::format("{} times, first", misuses_), findings_[0].message);
+  if (failure) {
+    message += fmt::format(". The run then ended as {}: {}", status_name(failure->failure),
+                           failure->message);
+  }
+  failure = {Failure::driver_misuse, message};
+}
+
 FirmwareReport FirmwareRun::conclude(std::optional<FailureReport>& failure) {
   console_.stream.flush();
   signals_.reset();
-  const bool stuck = failure && is_limit(failure->failure);
   const bool never_began = gdb_ && !gdb_->was_attached();
-  if (stuck && !never_began) failure->message += diagnosis_.report();
+  if (failure && is_limit(failure->failure) && !never_began)
+    failure->message += diagnosis_.report();
+  fail_for_misuse(failure);
   if (cpu().debugged()) {
     const auto status = exit_ ? static_cast<int>(exit_->code & 0xFF) : 0;
-    gdb_->exited(status == 0 && failure ? (stuck ? 3 : 1) : status);
+    gdb_->exited(status == 0 && failure ? (is_limit(failure->failure) ? 3 : 1) : status);
   }
   FirmwareReport report(image_, cpu());
   if (exit_) report.exit = {exit_->code, exit_->by};
@@ -265,9 +286,14 @@ void FirmwareRun::warn(std::vector<std::string>& warnings) const {
   for (const auto* more : {&image_.warnings(), &semihosting_.warnings()}) {
     warnings.insert(warnings.end(), more->begin(), more->end());
   }
-  if (misuses_ == 0 || options_.strict) return;
-  warnings.push_back(fmt::format("the firmware misused a device {}; --strict stops at the first",
-                                 misuses_ == 1 ? "once" : fmt::format("{} times", misuses_)));
+  if (!options_.allow_misuse) return;
+  if (options_.strict) {
+    warnings.emplace_back("workload.allow_misuse has no effect with --strict; drop one");
+  } else if (misuses_ != 0) {
+    warnings.push_back(
+        fmt::format("the firmware misused a device {}, which workload.allow_misuse lets pass",
+                    misuses_ == 1 ? "once" : fmt::format("{} times", misuses_)));
+  }
 }
 
 }  // namespace pqvp

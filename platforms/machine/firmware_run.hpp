@@ -38,7 +38,7 @@ class FirmwareRun final : public sc_core::sc_module, private CpuEnvironment {
   /// Grows while the CPU runs, or has a timer to wait for.
   [[nodiscard]] std::int64_t progress() const;
   [[nodiscard]] const char* pending() const;
-  /// After the simulation. To a hang or a limit it adds where the CPU stands.
+  /// After the simulation. To a hang or a limit it adds where the CPU stands. Misuse fails the run.
   FirmwareReport conclude(std::optional<FailureReport>& failure);
   void warn(std::vector<std::string>& warnings) const;
 
@@ -54,6 +54,7 @@ class FirmwareRun final : public sc_core::sc_module, private CpuEnvironment {
   std::uint32_t power_up() override;
   void before(const CpuAccess& access) override;
   void after(const CpuAccess& access, bool ok) override;
+  void reached_guard() override;
   std::uint32_t semihost(std::uint32_t operation, std::uint32_t argument) override;
   std::uint64_t real_time(const sc_core::sc_time& at) override;
   void trap_loop() override;
@@ -64,6 +65,7 @@ class FirmwareRun final : public sc_core::sc_module, private CpuEnvironment {
   void write_to_host(std::uint32_t value);
   void exit(Exit exit);
   void record(const Misuse& misuse, std::uint32_t pc);
+  void fail_for_misuse(std::optional<FailureReport>& failure) const;
   void update_observed();
   void watch_idling();
   /// Ends the run, or hands it to the debugger.
@@ -77,8 +79,8 @@ class FirmwareRun final : public sc_core::sc_module, private CpuEnvironment {
   Processor processor_;
   Loader loader_;
   Semihosting semihosting_;
-  MisuseMonitor monitor_{processor_};
   Diagnosis diagnosis_{processor_, image_};
+  MisuseMonitor monitor_{processor_, image_, diagnosis_};
   std::unique_ptr<GdbServer> gdb_;
   std::optional<std::uint32_t> to_host_;
   std::optional<StopSignals> signals_;

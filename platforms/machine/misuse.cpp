@@ -69,7 +69,25 @@ std::optional<Misuse> MisuseMonitor::check_register(const PlacedAccelerator& pla
                   processor_.peek(placed, PQVP_STREAM_REG(s, LENGTH)), s == output_stream, true};
   }
   changed_ = true;
-  return std::nullopt;
+  return check_output(placed, buffers[output_stream]);
+}
+
+std::optional<Misuse> MisuseMonitor::check_output(const PlacedAccelerator& placed,
+                                                  const Watchpoint& output) {
+  const std::string name =
+      processor_.register_name(base_of(placed) + PQVP_STREAM_REG(output_stream, ADDRESS));
+  const auto code = code_.overwritten_by(output, name);
+  if (!code) return std::nullopt;
+  return Misuse{"code_overwritten", name,
+                fmt::format("a job starts whose output, {} bytes at {} = {:#x}, overwrites the "
+                            "code at {}",
+                            output.bytes, name, output.address, diagnosis_.place(*code))};
+}
+
+Misuse MisuseMonitor::reached_guard() {
+  const std::string name = code_.release(processor_.cpu.pc());
+  return {"code_overwritten", name,
+          fmt::format("the CPU runs code that a job's output at {} overwrites", name)};
 }
 
 std::optional<Misuse> MisuseMonitor::check_memory(const CpuAccess& access) {

@@ -5,6 +5,8 @@
 #include <string>
 #include <vector>
 
+#include "platforms/machine/code_guard.hpp"
+#include "platforms/machine/diagnosis.hpp"
 #include "platforms/machine/processor.hpp"
 
 namespace pqvp {
@@ -19,10 +21,15 @@ struct Misuse {
 /// Follows the CPU's accesses to the accelerators and to their buffers.
 class MisuseMonitor {
  public:
-  explicit MisuseMonitor(Processor& processor) : processor_(processor) {}
+  MisuseMonitor(Processor& processor, const ElfImage& image, const Diagnosis& diagnosis)
+      : processor_(processor), diagnosis_(diagnosis), code_(processor.cpu, image) {}
 
   [[nodiscard]] std::optional<Misuse> before(const CpuAccess& access);
   void after(const CpuAccess& access);
+  /// The CPU is about to run what a job's output has replaced.
+  [[nodiscard]] Misuse reached_guard();
+  /// The program has been loaded again.
+  void reset() { code_.reset(); }
 
   /// The memory whose accesses it must hear of, if that has changed since the last call.
   [[nodiscard]] std::optional<std::vector<Watchpoint>> changed_ranges();
@@ -34,9 +41,12 @@ class MisuseMonitor {
   [[nodiscard]] bool busy(const PlacedAccelerator& placed) const;
   std::optional<Misuse> check_register(const PlacedAccelerator& placed, const CpuAccess& access);
   std::optional<Misuse> check_memory(const CpuAccess& access);
+  std::optional<Misuse> check_output(const PlacedAccelerator& placed, const Watchpoint& output);
   void landed(const PlacedAccelerator& placed);
 
   Processor& processor_;
+  const Diagnosis& diagnosis_;
+  CodeGuard code_;
   /// By the accelerator's address. Each may have ended since.
   std::map<std::uint32_t, Buffers> in_flight_;
   bool changed_ = true;

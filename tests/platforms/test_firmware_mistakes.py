@@ -68,9 +68,9 @@ def test_misuse_is_reported_alike_at_each_fidelity(program, on_pqvp, mistake, ki
     assert found["symbol"].startswith("main+")
     told = f"at {found['time_ns'] / 1000:.3f} us, pc {found['pc']:#010x} ({found['symbol']}): "
     for run in runs:
-        assert run.status == 0
+        assert (run.status, run.result["firmware"]["exit_code"]) == (1, 0)
         assert run.result["firmware"]["misuse"] == [found]
-        assert run.diagnostics.count(told) == 1
+        assert run.diagnostics.count(f"driver misuse {told}") == 1
         assert register in run.diagnostics
 
     strict = on_pqvp(elf, "--strict")
@@ -359,5 +359,6 @@ def test_random_stores_to_every_device_never_crash_the_simulator(bare, on_pqvp, 
         ]
     lines += ["li t0, 0x100000", "li t1, 0x5555", "sw t1, 0(t0)", ".align 2"]
     lines += ["skip: csrr t0, mepc", "addi t0, t0, 4", "csrw mepc, t0", "mret"]
-    run = on_pqvp(bare("\n".join(lines)), "--fidelity", FIDELITIES[seed])
+    allowed = ("--set", "workload.allow_misuse=true")
+    run = on_pqvp(bare("\n".join(lines)), "--fidelity", FIDELITIES[seed], *allowed)
     assert run.result["status"] == "ok", run.diagnostics

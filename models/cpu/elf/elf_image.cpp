@@ -145,7 +145,8 @@ std::vector<Segment> read_segments(const ElfReader& file, const Elf32_Ehdr& head
     if (part.p_memsz == 0) continue;
     // The offset of a segment with no bytes in the file means nothing.
     const auto bytes = file.slice(part.p_filesz == 0 ? 0 : part.p_offset, part.p_filesz, what);
-    segments.push_back({part.p_paddr, bytes, part.p_memsz, part.p_vaddr});
+    segments.push_back(
+        {part.p_paddr, bytes, part.p_memsz, part.p_vaddr, (part.p_flags & PF_X) != 0});
   }
   if (segments.empty()) {
     file.refuse(
@@ -153,6 +154,21 @@ std::vector<Segment> read_segments(const ElfReader& file, const Elf32_Ehdr& head
         "--gc-sections finds the entry point");
   }
   return segments;
+}
+
+std::vector<Code> read_code(const ElfReader& file, const std::vector<Elf32_Shdr>& sections,
+                            const std::vector<Segment>& segments) {
+  std::vector<Code> code;
+  for (const Elf32_Shdr& section : sections) {
+    if (section.sh_type != SHT_PROGBITS || (section.sh_flags & SHF_EXECINSTR) == 0) continue;
+    code.push_back({section.sh_addr, file.slice(section.sh_offset, section.sh_size, "its code")});
+  }
+  for (const Segment& segment : segments) {
+    if (sections.empty() && segment.executable)
+      code.push_back({segment.run_address, segment.bytes});
+  }
+  std::erase_if(code, [](const Code& part) { return part.bytes.empty(); });
+  return code;
 }
 
 std::string_view contents(const ElfReader& file, const Elf32_Shdr& section, std::string_view what) {
@@ -192,6 +208,7 @@ SymbolTable read_symbols(const ElfReader& file, const std::vector<Elf32_Shdr>& s
       }
       entry.symbol.is_code =
           type == STT_FUNC || (type == STT_NOTYPE && (home.sh_flags & SHF_EXECINSTR) != 0);
+      entry.symbol.is_function = type == STT_FUNC && raw.st_size != 0;
     }
     entries.push_back(entry);
   }
@@ -211,6 +228,7 @@ ElfImage::ElfImage(std::vector<std::uint8_t> bytes, const std::string& name)
   segments_ = read_segments(file, header);
   const auto sections = file.table<Elf32_Shdr>(header.e_shoff, header.e_shnum, header.e_shentsize,
                                                "its section table");
+  code_ = read_code(file, sections, segments_);
   symbols_ = read_symbols(file, sections);
 
   const auto attributes = std::ranges::find(sections, section_attributes, &Elf32_Shdr::sh_type);

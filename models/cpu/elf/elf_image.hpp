@@ -19,6 +19,13 @@ struct Segment {
   std::span<const std::uint8_t> bytes;  ///< into the image's bytes; may be empty
   std::uint32_t memory_bytes = 0;       ///< at least as many as `bytes`; the rest is zero
   std::uint32_t run_address = 0;        ///< where the program expects it, after its start-up code
+  bool executable = false;
+};
+
+/// Bytes that are marked as executable, at their run address. Data may lie among them.
+struct Code {
+  std::uint32_t address = 0;
+  std::span<const std::uint8_t> bytes;  ///< into the image's bytes; not empty
 };
 
 /// A statically linked RV32 program for the soft-float ABI.
@@ -35,6 +42,8 @@ class ElfImage {
   [[nodiscard]] std::uint32_t entry() const { return entry_; }
   /// In the file's order, without the empty ones; at least one.
   [[nodiscard]] const std::vector<Segment>& segments() const { return segments_; }
+  /// The executable sections; in a file that lists no sections, the executable segments.
+  [[nodiscard]] const std::vector<Code>& code() const { return code_; }
   /// The whole file.
   [[nodiscard]] std::span<const std::uint8_t> bytes() const { return *bytes_; }
   /// Sentences that start with the file's name.
@@ -52,6 +61,7 @@ class ElfImage {
   std::shared_ptr<const std::vector<std::uint8_t>> bytes_;
   std::uint32_t entry_ = 0;
   std::vector<Segment> segments_;
+  std::vector<Code> code_;
   SymbolTable symbols_;
   std::vector<std::string> warnings_;
 };

@@ -13,6 +13,7 @@ struct Symbol {
   std::uint32_t address = 0;
   std::uint32_t bytes = 0;  ///< of a label: up to the next symbol or the end of its section
   bool is_code = false;
+  bool is_function = false;  ///< with a size, and so no mere label, which data may follow
 };
 
 /// Names for addresses, and addresses for names.
