@@ -152,3 +152,15 @@ def test_it_loads_no_slow_library(pqvp, platform, plain):
     done = pqvp("diff", file, file, env={"PYTHONPROFILEIMPORTTIME": 1})
     assert "pqvp.diff.stored" in done.stderr
     assert not re.search("pandas|matplotlib|numpy", done.stderr)
+
+
+@pytest.mark.parametrize(
+    ("settings", "phrases"),
+    [
+        ({"workload.jobs": 3}, ["compare rates and not totals", "(8 jobs)", "(3 jobs)"]),
+        ({"acc.ring": "kyber768"}, ["no figure says which is better", "saber", "kyber768"]),
+    ],
+)
+def test_different_work_is_pointed_out(diff, plain, simulate, settings, phrases):
+    [said] = diff(plain, simulate("xnet", settings))[0]
+    assert all(phrase in said for phrase in ["They did different work", *phrases])

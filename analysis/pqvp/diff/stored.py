@@ -10,6 +10,7 @@ from pqvp.errors import InputError, Place
 from pqvp.input_files import read_bytes
 from pqvp.report.rerun import settings_of, written
 from pqvp.sweeps.folder import FORMAT, MAX_JSON_BYTES
+from pqvp.work import Work, work_of
 
 _KIND = "a result, such as the file of `pqvp run --json`"
 _OUTCOME = ("status", "message", "verified")
@@ -35,6 +36,8 @@ class StoredResult:
     """Manifests and scripts, by the setting that names them."""
     provenance: Json
     figures: Json
+    work: Work | None
+    """Known only of a run that ended well."""
 
 
 def read_result(path: Path, catalogue: Catalogue) -> StoredResult:
@@ -111,6 +114,7 @@ def _stored(data: Json, catalogue: Catalogue) -> StoredResult:
             if text in documents
         },
         provenance=dict(flattened(provenance, "provenance")),
+        work=work_of(data) if values and data["status"] == "ok" else None,
         # A device's type and fidelity are settings.
         figures={
             key: value

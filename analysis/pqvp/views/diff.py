@@ -7,6 +7,7 @@ from pqvp.diff.changes import Change, changes_between
 from pqvp.diff.stored import StoredResult
 from pqvp.units import format_error
 from pqvp.views import terminal
+from pqvp.work import in_words
 
 _ABSENT = "absent"
 _HASH_DIGITS = 16
@@ -32,6 +33,14 @@ def print_diff(names: Sequence[str], first: StoredResult, second: StoredResult) 
     if not warnings and not any(vars(changes).values()):
         terminal.say("The two results are equal, leaving out host times.")
         return
+    if first.work and second.work and first.work != second.work:
+        is_fair = first.work.kind == second.work.kind
+        is_fair &= first.work.is_uniform and second.work.is_uniform
+        advice = "compare rates and not totals" if is_fair else "no figure says which is better"
+        terminal.say(
+            f"They did different work, so {advice}. "
+            f"A did {in_words(first.work)}, and B {in_words(second.work)}."
+        )
     if first.settings and second.settings and not changes.settings:
         terminal.say("\nNo setting differs.")
     _print_texts("setting", changes.settings)
