@@ -53,6 +53,12 @@ def texts_of(figure):
     return [text.get_text() for text in legends + labels]
 
 
+def xs_of(axes):
+    return {
+        x for each in axes.collections if each.get_gid() == "points" for x, _ in each.get_offsets()
+    }
+
+
 @pytest.fixture(scope="module")
 def reported(pqvp, tmp_path_factory):
     """A sweep with odd names, impossible points, and points that are not valid."""
@@ -97,8 +103,7 @@ def test_an_impossible_point_has_its_reason_and_no_figure(reported):
     with style.house_style():
         figure = against_axis.draw(read_findings(reported), "", axis="acc.v")
     axes = figure.axes[0]
-    drawn = [line for line in axes.lines if line.get_transform() == axes.transData]
-    assert {x for line in drawn for x in line.get_xdata()} == {16, 64, 128}
+    assert xs_of(axes) == {16, 64, 128}
     assert any("without figures: 2 points" in text for text in texts_of(figure))
 
 
@@ -259,9 +264,10 @@ def test_the_front_is_marked_and_unknown_area_is_left_out(reported):
     with style.house_style():
         figure = front.draw_area(findings, "")
     axes = figure.axes[0]
-    rings = next(line for line in axes.lines if line.get_markersize() == 12)
+    rings = next(line for line in axes.lines if line.get_gid() == "rings")
     assert rings.get_xydata().tolist() == [[100, 9], [300, 4]]
-    assert {x for line in axes.lines for x in line.get_xdata()} == {100, 300, 400, 500, 900}
+    assert xs_of(axes) == {100, 300, 400, 900}
+    assert [500, 500] in [list(line.get_xdata()) for line in axes.lines]
     assert "LUTs, synthesised" in axes.get_xlabel()
     assert "simulated" in axes.get_ylabel()
     assert any("a figure is unknown: 1 point" in text for text in texts_of(figure))

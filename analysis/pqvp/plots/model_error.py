@@ -1,11 +1,16 @@
 """How far the models' times are from RTL's."""
 
+from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
 
-from pqvp.plots import marks, style
+from pqvp.plots import rows, scatter, style
+from pqvp.plots.encoding import Panel, encode
+from pqvp.plots.frame import AbsentError
+from pqvp.plots.scales import Ruler
 from pqvp.report.columns import JOB_TIME
 from pqvp.report.findings import Findings
+from pqvp.report.points import Point
 from pqvp.units import format_error
 
 _MOST_ROWS = 20
@@ -16,48 +21,59 @@ _HEADING = "error of the model's time against RTL's (%, both simulated)"
 def draw(findings: Findings, title: str) -> Figure:
     errors = findings.errors
     if not errors:
-        raise marks.AbsentError(
+        raise AbsentError(
             "no point ran both as a model and as RTL; "
             "add `confirm: rtl` or `fidelity: [at, rtl]` to a study"
         )
-    fidelities = [each.point.run.fidelity if each.point.run else "" for each in errors]
-    colours = {name: style.FIDELITY_COLOURS.get(name, style.QUIET_COLOUR) for name in fidelities}
+    fractions = {each.point: each.fraction for each in errors}
+    exact = sum(not each for each in fractions.values())
+    notes = [f"Below 0 the model is too fast. Equal to RTL: {exact:,} of {len(errors):,}."]
+    reach = max(_LEAST_PERCENT, *(100 * abs(each) for each in fractions.values()))
+    draw_them = _draw_rows if len(errors) <= _MOST_ROWS else _draw_panels
+    return draw_them(findings, title, fractions, reach, notes)
+
+
+def _draw_rows(
+    findings: Findings, title: str, fractions: dict[Point, float], reach: float, notes: list[str]
+) -> Figure:
+    fidelities = {point: point.run.fidelity for point in fractions if point.run}
+    colours = {
+        name: style.FIDELITY_COLOURS.get(name, style.QUIET_COLOUR) for name in fidelities.values()
+    }
     keys = [
         (Line2D([], [], color=colour, marker="o", ls=""), name.upper())
         for name, colour in colours.items()
     ]
-    exact = sum(not each.fraction for each in errors)
-    notes = [f"Below 0 the model is too fast. Equal to RTL: {exact:,} of {len(errors):,}."]
-    in_rows = len(errors) <= _MOST_ROWS
-    height = marks.rows_height(len(errors)) if in_rows else 4.0
-    drawn = [each.point for each in errors]
-    figure, axes = marks.frame(findings, title, drawn, notes=notes, keys=keys, height=height)
-    time = findings.column(JOB_TIME)
-    percents = [100 * each.fraction for each in errors]
-    others = [
-        row if in_rows else (point.figure(JOB_TIME) or 0) / time.scale
-        for row, point in enumerate(drawn)
-    ]
-    kinds = [(name, point.is_valid) for name, point in zip(fidelities, drawn, strict=True)]
-    for kind in dict.fromkeys(kinds):
-        chosen = [index for index, each in enumerate(kinds) if each == kind]
-        pair = [percents[index] for index in chosen], [others[index] for index in chosen]
-        axes.plot(
-            *(pair if in_rows else pair[::-1]),
-            "o" if kind[1] else "x",
-            color=colours[kind[0]],
-            markersize=7 if in_rows else 4,
-        )
-    reach = max(_LEAST_PERCENT, *map(abs, percents))
-    if in_rows:
-        for row, each in enumerate(errors):
-            style.label_bar_end(axes, row, percents[row], f" {format_error(each.fraction)}")
-        marks.label_rows(axes, [f"#{point.number} {point.label}" for point in drawn])
-        axes.axvline(0, color=style.FIDELITY_COLOURS["rtl"], lw=1, zorder=1)
-        axes.set(xlim=(-1.4 * reach, 1.4 * reach), xlabel=_HEADING)
-    else:
-        axes.axhline(0, color=style.FIDELITY_COLOURS["rtl"], lw=1, zorder=1)
-        marks.scale_axis(axes, "x", time.heading, others)
-        axes.set(ylim=(-1.1 * reach, 1.1 * reach), ylabel="error of the time (%, both simulated)")
-    axes.grid(axis="x" if in_rows else "y")
+    table = rows.arrange(findings, list(fractions), lambda point: point, rows.point_label)
+    figure, axes = rows.row_figure(findings, title, table, list(fractions), notes, keys)
+    for row, point in table.places.items():
+        percent, colour = 100 * fractions[point], colours[fidelities[point]]
+        axes.plot(percent, row, "o" if point.is_valid else "x", color=colour, markersize=7)
+        style.label_bar_end(axes, row, percent, f" {format_error(fractions[point])}")
+    axes.axvline(0, color=style.FIDELITY_COLOURS["rtl"], lw=1, zorder=1)
+    axes.set(xlim=(-1.4 * reach, 1.4 * reach), xlabel=_HEADING)
+    axes.grid(axis="x")
     return figure
+
+
+def _draw_panels(
+    findings: Findings, title: str, fractions: dict[Point, float], reach: float, notes: list[str]
+) -> Figure:
+    time = findings.column(JOB_TIME)
+    places = {
+        point: ((point.figure(JOB_TIME) or 0) / time.scale, 100 * fraction)
+        for point, fraction in fractions.items()
+    }
+
+    def extras(axes: Axes, _: Panel) -> scatter.Extras:
+        axis = [(x, 0.0) for x in axes.get_xlim()]
+        return scatter.Extras([scatter.Line(axis, style.FIDELITY_COLOURS["rtl"])])
+
+    rulers = (
+        Ruler(time.heading),
+        Ruler("error of the time (%, both simulated)", lambda _: (-reach, reach)),
+    )
+    encoding = encode(findings, list(places))
+    return scatter.plot(
+        findings, title, encoding, places, rulers, extras=extras, notes=notes, has_dashes=False
+    )

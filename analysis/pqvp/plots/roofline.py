@@ -1,65 +1,81 @@
 """Throughput against the bus's bandwidth, under the bus's and the core's ceilings."""
 
+from collections.abc import Sequence
+
+from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
-from pqvp.plots import marks
+from pqvp.plots import scatter, wording
+from pqvp.plots.encoding import Panel, encode
+from pqvp.plots.frame import CLOCK_NOTE, AbsentError
+from pqvp.plots.scales import Ruler
 from pqvp.report.columns import JOB_TIME
 from pqvp.report.findings import Findings, grouped
-from pqvp.report.points import Point, describe
-from pqvp.sweeps.goals import Cell
+from pqvp.report.points import Point
 
 _GIGA = 1e9
 _KILO = 1e3
-_ROOM = 2.0
+_ROOM = 1.5
+_MOST_ROOFS = 12
+_FULL_COLUMN = 12
+"""Points of one bandwidth in a panel."""
 
 
 def draw(findings: Findings, title: str) -> Figure:
     roofs = {point: point.run.roof for point in findings.points if point.run and point.run.roof}
     if not roofs:
-        raise marks.AbsentError("no accelerator moved data")
+        raise AbsentError("no accelerator moved data")
     places = {
         point: (roof.bandwidth / _GIGA, _GIGA / (point.figure(JOB_TIME) or 1) / _KILO)
         for point, roof in roofs.items()
     }
+    columns = len({x for x, _ in places.values()})
+    encoding = encode(findings, list(roofs), full_panel=_FULL_COLUMN * columns)
 
-    def kind(point: Point) -> tuple[Cell, str]:
-        """A variant's roofs that a reader could not tell apart are drawn as one, the highest."""
-        roof = roofs[point]
-        return point.cells.get("variant"), f"{roof.core_rate:.2g} {roof.bytes_a_job:.2g}"
-
-    groups = grouped(roofs, kind)
-    notes = ["Slope: a job's bytes fill the busier channel. Level: the core never waits."]
-    if is_few := len(groups) <= marks.MOST_SERIES:
-        series = marks.as_series(
-            (describe(each) or f"as #{each[0].number}", each) for each in groups.values()
-        )
-        ceilings = [(each.colour, each.points) for each in series]
-    else:
-        series = marks.broad_series(list(roofs))
-        by_height = sorted(groups.values(), key=lambda each: roofs[each[0]].core_rate)
-        ceilings = [("#444444", list(roofs)), ("#AAAAAA", by_height[0])]
-        notes.append(
-            f"Of {len(groups):,} roofs, the dark lies over all, and the pale is the slowest core's."
-        )
-    notes.append(" ".join([*marks.hollow_note(list(roofs)), marks.CLOCK_NOTE]))
-    keys = [each.key for each in series if len(series) > 1 or not is_few]
-    figure, axes = marks.frame(findings, title, list(roofs), notes=notes, keys=keys, height=4.4)
-
-    corners = []
-    for colour, points in ceilings:
+    def corner(points: Sequence[Point]) -> tuple[float, float]:
+        """Of the roof that lies over all of theirs."""
         level = max(roofs[each].core_rate for each in points)
-        size = min(roofs[each].bytes_a_job for each in points)
-        corners.append((colour, level * size / _GIGA, level / _KILO))
-    xs = [x for x, _ in places.values()] + [ridge for _, ridge, _ in corners]
-    left, right = min(xs) / _ROOM, max(xs) * _ROOM
-    ys = [y for _, y in places.values()]
-    for colour, ridge, level in corners:
-        axes.plot([left, ridge, right], [level * left / ridge, level, level], color=colour, lw=1.1)
-        ys.append(level)
-    for each in series:
-        marks.scatter(axes, each, places.__getitem__, len(places))
-    bottom, top = min(ys) / _ROOM, max(ys) * 1.3
-    marks.scale_axis(axes, "x", "bandwidth of each bus channel (GB/s)", [left, right], log=True)
-    marks.scale_axis(axes, "y", "thousand jobs a second (simulated)", [bottom, top], log=True)
-    axes.set(xlim=(left, right), ylim=(bottom, top))
-    return figure
+        return level * min(roofs[each].bytes_a_job for each in points) / _GIGA, level / _KILO
+
+    def under_each_roof(points: Sequence[Point]) -> list[list[Point]]:
+        """Roofs that a reader could not tell apart are drawn as one, the highest."""
+        kinds = grouped(points, lambda p: f"{roofs[p].core_rate:.2g} {roofs[p].bytes_a_job:.2g}")
+        return list(kinds.values())
+
+    def extras(axes: Axes, panel: Panel) -> scatter.Extras:
+        groups, lines = under_each_roof(panel.points), []
+        if len(groups) > _MOST_ROOFS:
+            groups = [panel.points, min(groups, key=lambda each: roofs[each[0]].core_rate)]
+        left, right = axes.get_xlim()
+        for points in groups:
+            ridge, level = corner(points)
+            corners = [(left, level * left / ridge), (ridge, level), (right, level)]
+            colour, *colours = {encoding.colour_of(each) for each in points}
+            dashes, *styles = {encoding.line_of(each) for each in points}
+            look = scatter.Line.colour if colours else colour, "-" if styles else dashes
+            lines.append(scatter.Line(corners, *look))
+        return scatter.Extras(lines)
+
+    def bandwidths(points: Sequence[Point]) -> list[float]:
+        xs = [x for each in points for x in (places[each][0], corner([each])[0])]
+        return [min(xs) / _ROOM, max(xs) * _ROOM]
+
+    def rates(points: Sequence[Point]) -> list[float]:
+        return [min(places[each][1] for each in points) / _ROOM, corner(points)[1]]
+
+    notes = [
+        "Slope: a job's bytes fill the busier channel. Level: the core never waits.",
+        "A roof has the colour and the dashes that its points share, and is else grey and solid.",
+    ]
+    if any(len(under_each_roof(panel.points)) > _MOST_ROOFS for panel in encoding.panels):
+        notes.append(
+            f"Of more than {_MOST_ROOFS} roofs, only the highest and the slowest core's are drawn."
+        )
+    rulers = (
+        Ruler("bandwidth of each bus channel (GB/s)", bandwidths, is_log=True),
+        Ruler("thousand jobs a second (simulated)", rates, is_log=True),
+    )
+    if idle := [point for point in findings.finished if point not in roofs]:
+        notes.append(f"Left out, since no accelerator moved data: {wording.numbered(idle)[0]}.")
+    notes.append(CLOCK_NOTE)
+    return scatter.plot(findings, title, encoding, places, rulers, extras=extras, notes=notes)

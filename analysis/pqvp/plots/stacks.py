@@ -1,7 +1,7 @@
 """Stacked bars for a few points: where their time goes, and their traffic."""
 
-from collections.abc import Mapping, Sequence
-from itertools import cycle
+from collections.abc import Iterable, Mapping
+from itertools import cycle, zip_longest
 from typing import TypeVar
 
 from matplotlib.axes import Axes
@@ -9,10 +9,12 @@ from matplotlib.figure import Figure
 from matplotlib.patches import Patch
 from matplotlib.ticker import FuncFormatter
 
-from pqvp.plots import marks, style
+from pqvp.plots import rows, style, wording
+from pqvp.plots.encoding import contests_of
+from pqvp.plots.frame import CLOCK_NOTE, AbsentError
 from pqvp.report.columns import JOB_TIME
 from pqvp.report.findings import Findings, grouped
-from pqvp.report.points import Point, describe
+from pqvp.report.points import Point
 from pqvp.units import format_number
 
 Item = TypeVar("Item")
@@ -44,22 +46,22 @@ _ROOM_FOR_TOTALS = 1.18
 def draw_time(findings: Findings, title: str) -> Figure:
     parts = {point: point.run.parts for point in findings.points if point.run and point.run.parts}
     if not parts:
-        raise marks.AbsentError("no accelerator or CPU counted cycles")
+        raise AbsentError("no accelerator or CPU counted cycles")
     column = findings.column(JOB_TIME)
     times = {point: point.figure(JOB_TIME) or 0 for point in parts}
     chosen = _chosen(findings, sorted(parts, key=times.__getitem__))
     in_shares = max(map(times.__getitem__, chosen)) > _SHARES_FROM_RATIO * min(
         map(times.__getitem__, chosen)
     )
-    rows = [
-        {
+    bars = {
+        point: {
             part: share * (100 if in_shares else times[point] / column.scale)
             for part, share in parts[point].items()
         }
         for point in chosen
-    ]
-    used = dict.fromkeys([*_FILLS, *(part for row in rows for part in row)])
-    fills = {part: _FILLS.get(part, "#777777") for part in used if any(part in row for row in rows)}
+    }
+    used = dict.fromkeys(part for bar in bars.values() for part in bar)
+    fills = {part: _FILLS.get(part, "#777777") for part in _FILLS | used if part in used}
     notes = []
     if "stall" in fills:
         notes.append("Stall: the busiest core waits for a stream. Drain: its last writes finish.")
@@ -67,10 +69,12 @@ def draw_time(findings: Findings, title: str) -> Figure:
         notes.append(
             f"{len(chosen)} of {len(parts):,} points: the best, and a spread of the others."
         )
-    figure, axes = _frame(findings, title, chosen, fills, [*notes, marks.CLOCK_NOTE])
-    totals = [column.quantity(times[point]) for point in chosen]
-    _stack(axes, rows, fills, totals, [point.is_valid for point in chosen])
-    marks.label_rows(axes, [f"#{point.number} {point.label}" for point in chosen])
+    table = rows.arrange(findings, chosen, lambda point: point, rows.point_label)
+    notes.append(CLOCK_NOTE)
+    figure, axes = rows.row_figure(findings, title, table, chosen, notes, _legend(fills))
+    for row, point in table.places.items():
+        _stack(axes, row, bars[point], fills, column.quantity(times[point]), point.is_valid)
+    _scale(axes, bars.values())
     axes.set_xlabel("share of the time a job (%, simulated)" if in_shares else column.heading)
     if in_shares:
         axes.set_xticks(range(0, 101, 20))
@@ -82,45 +86,34 @@ def draw_traffic(findings: Findings, title: str) -> Figure:
         point: point.run.traffic for point in findings.points if point.run and point.run.traffic
     }
     if not moved:
-        raise marks.AbsentError("no accelerator moved data")
-    groups = sorted(
-        grouped(moved, lambda point: (point.cells.get("variant"), *moved[point].items())).values(),
-        key=lambda points: sum(moved[points[0]].values()),
-    )
+        raise AbsentError("no accelerator moved data")
+    contests = contests_of(findings)
+
+    def kind(point: Point) -> tuple[object, ...]:
+        return contests[point], point.cells.get("variant"), *moved[point].items()
+
+    groups = sorted(grouped(moved, kind).values(), key=lambda each: sum(moved[each[0]].values()))
     chosen = _spread(groups, _MOST_ROWS)
-    rows = [moved[points[0]] for points in chosen]
-    fills = dict(zip(dict.fromkeys(name for row in rows for name in row), cycle(_FILLS.values())))
+    bars = [moved[points[0]] for points in chosen]
+    fills = dict(zip(dict.fromkeys(name for bar in bars for name in bar), cycle(_FILLS.values())))
     notes = [
         "What the accelerators read and write. Points of a variant with equal traffic share a bar."
     ]
     if len(chosen) < len(groups):
         notes.append(f"{len(chosen)} of {len(groups):,} bars, from the shortest to the longest.")
+    table = rows.arrange(findings, chosen, lambda points: points[0], rows.label_of)
     # Traffic is right even where timing is not.
-    figure, axes = _frame(findings, title, [], fills, notes, len(rows))
-    totals = [f"{format_number(sum(row.values()))} B" for row in rows]
-    _stack(axes, rows, fills, totals, [True] * len(rows))
-    marks.label_rows(axes, [_bar_label(points) for points in chosen])
+    figure, axes = rows.row_figure(findings, title, table, [], notes, _legend(fills))
+    for row, (point, *_) in table.places.items():
+        total = f"{format_number(sum(moved[point].values()))} B"
+        _stack(axes, row, moved[point], fills, total, is_trusted=True)
+    _scale(axes, bars)
     axes.set_xlabel("traffic a job (bytes, simulated)")
     return figure
 
 
-def _bar_label(points: Sequence[Point]) -> str:
-    if len(points) == 1:
-        return f"#{points[0].number} {points[0].label}"
-    return ": ".join(filter(None, [describe(points), f"{len(points):,} points"]))
-
-
-def _frame(
-    findings: Findings,
-    title: str,
-    drawn: Sequence[Point],
-    fills: Mapping[str, str],
-    notes: Sequence[str],
-    rows: int = 0,
-) -> tuple[Figure, Axes]:
-    keys = [(Patch(color=fill), name) for name, fill in fills.items()]
-    height = marks.rows_height(rows or len(drawn))
-    return marks.frame(findings, title, drawn, notes=notes, keys=keys, height=height)
+def _legend(fills: Mapping[str, str]) -> list[tuple[Patch, str]]:
+    return [(Patch(color=fill), wording.plain(name)) for name, fill in fills.items()]
 
 
 def _chosen(findings: Findings, by_time: list[Point]) -> list[Point]:
@@ -128,7 +121,9 @@ def _chosen(findings: Findings, by_time: list[Point]) -> list[Point]:
     if len(by_time) <= _MOST_ROWS:
         return sorted(by_time, key=lambda point: point.number)
     known = set(by_time)
-    wanted = [point for point in findings.front if point in known][: _MOST_ROWS // 4]
+    # The best of every contest come before the second of any.
+    by_rank = (point for rank in zip_longest(*findings.fronts.values()) for point in rank)
+    wanted = [point for point in by_rank if point in known][: _MOST_ROWS // 4]
     variants = grouped(by_time, lambda point: point.name).values()
     wanted += [points[0] for points in variants][: _MOST_ROWS // 2]
     taken = set(wanted)
@@ -146,18 +141,21 @@ def _spread(items: list[Item], count: int) -> list[Item]:
 
 def _stack(
     axes: Axes,
-    rows: Sequence[Mapping[str, float]],
+    row: int,
+    bar: Mapping[str, float],
     fills: Mapping[str, str],
-    totals: Sequence[str],
-    trusted: Sequence[bool],
+    total: str,
+    is_trusted: bool,
 ) -> None:
-    for index, row in enumerate(rows):
-        start, hatch = 0.0, None if trusted[index] else style.UNTRUSTED_HATCH
-        for name in (name for name in fills if name in row):
-            axes.barh(index, row[name], left=start, height=0.7, color=fills[name], hatch=hatch)
-            start += row[name]
-        style.label_bar_end(axes, index, start, totals[index])
-    axes.set_xlim(0, _ROOM_FOR_TOTALS * max(sum(row.values()) for row in rows))
+    start, hatch = 0.0, None if is_trusted else style.UNTRUSTED_HATCH
+    for name in (name for name in fills if name in bar):
+        axes.barh(row, bar[name], left=start, height=0.7, color=fills[name], hatch=hatch)
+        start += bar[name]
+    style.label_bar_end(axes, row, start, total)
+
+
+def _scale(axes: Axes, bars: Iterable[Mapping[str, float]]) -> None:
+    axes.set_xlim(0, _ROOM_FOR_TOTALS * max(sum(bar.values()) for bar in bars))
     axes.xaxis.set_major_formatter(FuncFormatter(lambda value, _: f"{value:,.10g}"))
     axes.locator_params(axis="x", nbins=6)
     axes.grid(axis="x")

@@ -21,7 +21,7 @@ FAILURE_COLOUR = "#B22222"
 QUIET_COLOUR = "#444444"
 UNTRUSTED_HATCH = "///"
 
-_WIDTH_INCHES = 9.0
+WIDTH_INCHES = 9.0
 _CAPTION_COLUMNS = 120
 _LINE_INCHES = 0.17
 _TITLE_INCHES = 0.42
@@ -73,7 +73,7 @@ def captioned_figure(
     below = notes_height(notes)
     total = above + height + legend_height + below
 
-    figure = Figure(figsize=(_WIDTH_INCHES, total))
+    figure = Figure(figsize=(WIDTH_INCHES, total))
     figure.set_layout_engine(
         "constrained",
         rect=(0, (below + legend_height) / total, 1, height / total),

@@ -7,7 +7,8 @@ from functools import partial
 from typing import NoReturn
 
 from pqvp.plots import against_axis, front, model_error, roofline, stacks, style
-from pqvp.plots.marks import AbsentError, Drawing
+from pqvp.plots.encoding import VARIANT, tied_to
+from pqvp.plots.frame import AbsentError, Drawing
 from pqvp.report.findings import Findings
 
 FORMATS = ("png", "svg")
@@ -68,10 +69,10 @@ def _wanted(findings: Findings) -> Iterator[tuple[str, str, Drawing]]:
     others: list[str] = []
     for key in axes:
         # Tied axes would give the same plot twice.
-        if key != load and not {*others} & {*against_axis.tied_to(key, findings.points)}:
+        if key != load and not {*others} & {*tied_to(key, findings.points)}:
             others.append(key)
     if len({point.name for point in findings.points}) > 1:
-        others.insert(0, against_axis.VARIANT)
+        others.insert(0, VARIANT)
     too_many = _absent(f"only the first {_MOST_AXES} axes are plotted")
     for index, key in enumerate(others):
         draw = partial(against_axis.draw, axis=key) if index < _MOST_AXES else too_many
