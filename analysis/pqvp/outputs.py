@@ -119,6 +119,7 @@ def _digest(source: IO[bytes]) -> str:
 
 @contextmanager
 def _draft(target: Path, source: IO[bytes], digest: str) -> Iterator[Path]:
+    """For the caller to rename."""
     draft = target.with_name(f".pqvp-{digest}-{os.urandom(8).hex()}.tmp")
     try:
         with draft.open("xb") as file:
@@ -126,8 +127,9 @@ def _draft(target: Path, source: IO[bytes], digest: str) -> Iterator[Path]:
             file.flush()
             os.fsync(file.fileno())
         yield draft
-    finally:
+    except BaseException:
         draft.unlink(missing_ok=True)
+        raise
 
 
 @contextmanager
@@ -162,7 +164,7 @@ def _target(path: Path) -> Path:
 
 def _is_stream(path: Path) -> bool:
     """A device or a pipe must be written to, never replaced."""
-    return path.is_char_device() or path.is_fifo()
+    return os.access(path, os.F_OK) and (path.is_char_device() or path.is_fifo())
 
 
 def _try_writing_in(folder: Path) -> None:

@@ -53,11 +53,13 @@ def replace(path: Path, new: Path, digest: str, *, lone: bool = False) -> None:
     kept = None
     try:
         with _locked(itertools.islice(_records(path), int(lone), None)) as record:
-            exists = path.exists()
-            if exists and not (owns(path) or _loses_nothing(path, new)):
-                kept = _move_aside(path)
-            shutil.move(new, behind_links(path))
-            _note(record, path, digest, is_new=not exists)
+            if is_new := not os.path.lexists(path):
+                new.replace(path)
+            else:
+                if path.exists() and not (owns(path) or _loses_nothing(path, new)):
+                    kept = _move_aside(path)
+                shutil.move(new, behind_links(path))  # A link may have led to another disk.
+            _note(record, path, digest, is_new=is_new)
     finally:
         if kept:
             tell(f"pqvp did not write {path}, or it was changed since; it is kept as {kept}")

@@ -6,6 +6,7 @@ import signal
 import subprocess
 import tempfile
 from collections.abc import Callable
+from contextlib import ExitStack
 from pathlib import Path
 from typing import IO
 
@@ -101,16 +102,21 @@ def call(
     It stays in our process group, so that it has the terminal, with its Ctrl-C and Ctrl-Z.
     """
     program = locations.simulator()
-    # PQVP_SIM may be a wrapper, so the child and the simulator need not be one process.
-    with Lifeline() as of_child, Lifeline() as of_simulator:
+    with ExitStack() as stack:
+        of_child = stack.enter_context(Lifeline())
+        held, environment = [of_child.held], None
+        if os.environ.get("PQVP_SIM"):  # If it is a wrapper, the simulator is not our child.
+            of_simulator = stack.enter_context(Lifeline())
+            held.append(of_simulator.held)
+            environment = os.environ | {"PQVP_LIFELINE": of_simulator.address()}
         try:
             process = subprocess.Popen(
                 [program, *arguments],
                 stdin=subprocess.PIPE,
                 stdout=subprocess.PIPE if capture else stdout,
                 stderr=log,
-                pass_fds=[of_child.held, of_simulator.held],
-                env=os.environb | {b"PQVP_LIFELINE": of_simulator.address().encode()},
+                pass_fds=held,
+                env=environment,
             )
         except OSError as error:
             raise InputError(f"{program} cannot be started: {error.strerror}; rebuild it") from None

@@ -132,8 +132,9 @@ def prepare_outputs(
         files += trace_files(arguments.trace, [*config.accelerators, *config.blocks])
     if arguments.json:
         files.append((arguments.json, Place(f"--json {arguments.json}")))
-    if files:
-        outputs.check_files(files, inputs.of_run(config))
+    # Finding the inputs may start Verilator, and a file that does not exist is none of them.
+    exists = any(os.path.lexists(path) for path, _ in files)
+    outputs.check_files(files, inputs.of_run(config) if exists else ())
     return files
 
 
