@@ -79,6 +79,15 @@ RtlDesign Documents::core_manifest(const std::string& parameter, const std::stri
   return design_of(Json::parse(text(parameter, path)));
 }
 
+std::vector<RtlDesign> Documents::designs() const {
+  std::vector<RtlDesign> designs;
+  for (const auto& [path, text] : texts_) {
+    if (const Json json = Json::parse(text); json.contains("top"))
+      designs.push_back(design_of(json));
+  }
+  return designs;
+}
+
 Script Documents::script(const std::string& parameter, const std::string& path) const {
   const Json json = Json::parse(text(parameter, path));
   Script steps;

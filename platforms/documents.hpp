@@ -2,6 +2,7 @@
 
 #include <map>
 #include <string>
+#include <vector>
 
 #include "platforms/workloads/script.hpp"
 #include "rtl-bridge/rtl_block.hpp"
@@ -24,6 +25,8 @@ class Documents {
   [[nodiscard]] RtlDesign core_manifest(const std::string& parameter,
                                         const std::string& path) const;
   [[nodiscard]] Script script(const std::string& parameter, const std::string& path) const;
+  /// Of all manifests, of either kind.
+  [[nodiscard]] std::vector<RtlDesign> designs() const;
 
   [[nodiscard]] const Texts& texts() const { return texts_; }
 

@@ -1,6 +1,7 @@
 """The result of one run."""
 
 from dataclasses import dataclass, fields
+from pathlib import Path
 
 from pqvp.catalogue import Json
 
@@ -66,6 +67,11 @@ class Result:
     @property
     def warnings(self) -> list[str]:
         return list(self.data.get("warnings", ()))
+
+    @property
+    def inputs(self) -> list[Path]:
+        """The files that RTL or its tools read, beyond those that a manifest lists."""
+        return [Path(name) for name in self.data.get("provenance", {}).get("inputs", ())]
 
     @property
     def mismatch(self) -> Mismatch | None:

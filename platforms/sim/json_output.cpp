@@ -6,6 +6,7 @@
 #include <nlohmann/json.hpp>
 
 #include "models/crypto/ring.h"
+#include "rtl-bridge/plugin/input_log.hpp"
 
 namespace pqvp {
 namespace {
@@ -155,6 +156,9 @@ std::string result_json(Configuration& configuration, const Result& result) {
                        {"seed", configuration.simulation.seed},
                        {"rtl", result.rtl_hashes}};
   if (!result.elf_hash.empty()) out["provenance"]["elf"] = result.elf_hash;
+  if (const auto inputs = InputLog::of_process().found(); !inputs.empty()) {
+    out["provenance"]["inputs"] = inputs;
+  }
   return text_of(out);
 }
 

@@ -6,6 +6,7 @@
 #include <string>
 #include <vector>
 
+#include "platforms/sim/inputs.hpp"
 #include "platforms/sim/json_output.hpp"
 
 namespace pqvp {
@@ -16,6 +17,8 @@ constexpr const char* usage = R"(pqvp-sim is the simulator behind the pqvp comma
   pqvp-sim describe                                   devices, workloads and parameters
   pqvp-sim run RESULT [--trace DIR] < CONFIGURATION   simulate
   pqvp-sim rtl < CONFIGURATION                        each accelerator's RTL sources
+  pqvp-sim inputs DEVICE... < CONFIGURATION           log the files that their builds read
+  pqvp-sim watch NAME LOG FOLDER PROGRAM...           run a tool, and log the files that it reads
 )";
 
 constexpr int wrong = 1;
@@ -31,8 +34,10 @@ int run(const std::string& result_file, const std::string& trace_dir) {
   std::string text;
   int status = 0;
   try {
-    Configuration configuration(std::cin);
+    std::istringstream request = take_input_settings(std::cin);
+    Configuration configuration(request);
     const Result result = simulate(configuration, trace_dir);
+    check_output_was_no_input();
     text = result_json(configuration, result);
     status = exit_status(result);
   } catch (const InputError& error) {
@@ -54,6 +59,15 @@ int dispatch(const std::vector<std::string>& words) {
   if (command == "rtl" && words.size() == 1) {
     std::cout << rtl_json(Configuration(std::cin));
     return 0;
+  }
+  if (command == "inputs") {
+    std::istringstream request = take_input_settings(std::cin);
+    survey_inputs(Configuration(request), std::span(words).subspan(1));
+    return 0;
+  }
+  if (command == "watch" && words.size() > 4) {
+    become_watched({.program = words[1], .log = words[2], .data_folder = words[3]},
+                   {words.begin() + 4, words.end()});
   }
   if (command == "run" && words.size() == 2) return run(words[1], "");
   if (command == "run" && words.size() == 4 && words[2] == "--trace") {

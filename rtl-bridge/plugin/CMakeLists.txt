@@ -8,7 +8,19 @@ foreach(name abi.h plugin.mk print.h wrapper.cc)
 endforeach()
 configure_file(embedded.cpp.in embedded.cpp @ONLY)
 
-add_library(pqvp_plugin STATIC builder.cpp cache.cpp files.cpp ghdl_netlist.cpp instance.cpp
-            plugin.cpp port_finder.cpp sources.cpp tools.cpp verilator_output.cpp vhdl.cpp
-            ${CMAKE_CURRENT_BINARY_DIR}/embedded.cpp)
+# The watcher runs inside other programs, so it takes none of this build's flags, such as sanitizers.
+add_custom_command(
+  OUTPUT watch_library.cpp
+  COMMAND ${CMAKE_C_COMPILER} -O2 -Wall -Wextra -Wno-missing-attributes -shared -fPIC -s -o watch.so
+          ${CMAKE_CURRENT_SOURCE_DIR}/embedded/watch.c -ldl
+  COMMAND ${CMAKE_COMMAND} -DLIBRARY=watch.so -DSOURCE=watch_library.cpp -P
+          ${CMAKE_CURRENT_SOURCE_DIR}/embed_library.cmake
+  DEPENDS embedded/watch.c embedded/watch.h embed_library.cmake
+  VERBATIM)
+set_source_files_properties(watch_library.cpp PROPERTIES COMPILE_OPTIONS -Wno-overlength-strings)
+
+add_library(pqvp_plugin STATIC builder.cpp cache.cpp files.cpp ghdl_netlist.cpp input_log.cpp
+            instance.cpp plugin.cpp port_finder.cpp reads.cpp sources.cpp tools.cpp
+            verilator_output.cpp vhdl.cpp watcher.cpp ${CMAKE_CURRENT_BINARY_DIR}/embedded.cpp
+            ${CMAKE_CURRENT_BINARY_DIR}/watch_library.cpp)
 target_link_libraries(pqvp_plugin PRIVATE fmt::fmt Boost::headers Threads::Threads ${CMAKE_DL_LIBS})

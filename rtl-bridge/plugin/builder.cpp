@@ -93,96 +93,8 @@ std::string read_product(const fs::path& file) {
   throw fs::filesystem_error("cannot read", file, std::make_error_code(std::errc::io_error));
 }
 
-bool written_since(const fs::path& file, fs::file_time_type start) {
-  std::error_code missing;
-  const auto written = fs::last_write_time(file, missing);
-  return !missing && written >= start && written <= fs::file_time_type::clock::now();
-}
-
-}  // namespace
-
-PluginBuilder::PluginBuilder(const RtlDesign& design, const Sources& sources, bool trace)
-    : sources_(sources),
-      top_(design.top),
-      trace_(trace),
-      options_(verilator_options(design)),
-      toolchain_key_(toolchain_key(tools_)),
-      design_key_(digest({toolchain_key_, digest(options_), sources.digest_listed()})) {}
-
-std::string PluginBuilder::hash(const std::vector<std::string>& included) const {
-  return digest({design_key_, sources_.digest_included(included)});
-}
-
-std::string PluginBuilder::entry(const std::string& hash) const {
-  return fmt::format("plugins/{}{}.so", hash, trace_ ? "-fst" : "");
-}
-
-PluginBuilder::Product PluginBuilder::obtain() const {
-  if (auto found = look_up()) return *found;
-  try {
-    const Workspace workspace(cache_, design_key_ + (trace_ ? "-fst" : ""));
-    if (auto found = look_up()) return *found;  // built by the run that this one waited for
-    return build(workspace);
-  } catch (const fs::filesystem_error& error) {
-    throw cache_.unwritable(error);
-  }
-}
-
-std::optional<PluginBuilder::Product> PluginBuilder::look_up() const {
-  const auto included = cache_.fetch("includes/" + design_key_);
-  if (!included) return std::nullopt;
-  const std::string found = hash(split_lines(*included));
-  if (!cache_.fetch(entry(found))) return std::nullopt;
-  return Product{found, cache_.root() / entry(found)};
-}
-
-PluginBuilder::Product PluginBuilder::build(const Workspace& workspace) const {
-  const auto start = std::chrono::steady_clock::now();
-  const std::string what = top_ + (trace_ ? " with waves" : "");
-  fmt::print(stderr, "pqvp: building the RTL of {}, once for these parameters\n", what);
-
-  const Verilated verilated = verilate(workspace.folder());
-  compile(workspace.folder(), verilated.output);
-  workspace.publish(entry(verilated.hash), read_product(workspace.folder() / "plugin.so"));
-  std::string names;
-  for (const auto& name : verilated.included) names += name + '\n';
-  workspace.publish("includes/" + design_key_, names);
-
-  const std::chrono::duration<double> taken = std::chrono::steady_clock::now() - start;
-  fmt::print(stderr, "pqvp: built the RTL of {} in {:.1f} s\n", what, taken.count());
-  return {verilated.hash, cache_.root() / entry(verilated.hash)};
-}
-
-PluginBuilder::Verilated PluginBuilder::verilate(const fs::path& folder) const {
-  std::vector<std::string> arguments = options_;
-  if (trace_) arguments.insert(arguments.end(), {"--trace-fst", "--trace-structs"});
-  std::ranges::copy(sources_.stage(folder), std::back_inserter(arguments));
-
-  // An included file that is saved while Verilator runs may not be the one that it read.
-  while (true) {
-    const auto start = fs::file_time_type::clock::now();
-    auto printed = run_tool(tools_.verilator, arguments, folder);
-    if (printed && needs_unrolling(*printed)) {
-      // Not from the start, since unrolling every long loop makes other designs slow to build.
-      arguments.insert(arguments.end(), {"--unroll-count", "16384", "--unroll-stmts", "9999999"});
-      printed = run_tool(tools_.verilator, arguments, folder);
-    }
-    if (printed) {
-      throw InputError("", fmt::format("Verilator cannot compile {}:\n{}Correct the RTL, or the "
-                                       "files, parameters and defines that it is given.",
-                                       top_, sources_.with_real_paths(verilator_errors(*printed))));
-    }
-    Verilated verilated{.output = VerilatorOutput::read(folder)};
-    for (const auto& input : verilated.output.inputs) {
-      if (auto name = Sources::included_name(input)) verilated.included.push_back(*name);
-    }
-    verilated.hash = hash(verilated.included);
-    const auto edited = [&](const auto& input) { return written_since(folder / input, start); };
-    if (std::ranges::none_of(verilated.output.inputs, edited)) return verilated;
-  }
-}
-
-void PluginBuilder::compile(const fs::path& folder, const VerilatorOutput& output) const {
+/// Gives the object files to make.
+std::vector<std::string> write_sources(const fs::path& folder, const VerilatorOutput& output) {
   for (const auto& file : embedded_files()) write_file(folder / file.name, file.text);
   write_file(folder / "ports.inc", port_table(output));
 
@@ -193,11 +105,87 @@ void PluginBuilder::compile(const fs::path& folder, const VerilatorOutput& outpu
   for (const auto& name : output.slow) slow.push_back(name + ".cpp");
   auto objects = write_units(folder, "fast", fast);
   std::ranges::copy(write_units(folder, "slow", slow), std::back_inserter(objects));
+  return objects;
+}
 
+std::vector<std::string> make_arguments(const std::vector<std::string>& targets) {
+  // Verilator's makefile refuses a CURDIR with spaces, and ours leaves out dependency files.
+  std::vector<std::string> arguments{"--silent", "--file=plugin.mk", "CURDIR=.",
+                                     "DEPS=", fmt::format("--jobs={}", cores())};
+  arguments.insert(arguments.end(), targets.begin(), targets.end());
+  return arguments;
+}
+
+}  // namespace
+
+PluginBuilder::PluginBuilder(const RtlDesign& design, const Sources& sources, bool trace)
+    : sources_(sources),
+      top_(design.top),
+      trace_(trace),
+      options_(verilator_options(design)),
+      toolchain_key_(toolchain_key(tools_)),
+      design_key_(digest({toolchain_key_, digest(options_), sources.digest_listed()})),
+      reads_(cache_, sources, design_key_) {}
+
+PluginBuilder::Product PluginBuilder::obtain() {
+  const std::string variant = trace_ ? "-fst" : "";
+  const auto entry = [&](const std::string& hash) {
+    return fmt::format("plugins/{}{}.so", hash, variant);
+  };
+  const std::string hash = reads_.obtain(
+      design_key_ + variant, entry, [this](const Workspace& at) { return build(at.folder()); });
+  return {hash, cache_.root() / entry(hash)};
+}
+
+void PluginBuilder::survey() {
+  reads_.obtain(design_key_, nullptr, [this](const Workspace& at) {
+    auto targets = write_sources(at.folder(), verilate(at.folder()));
+    targets.insert(targets.end(), {"STAGE=-E", "--keep-going"});
+    compile(at.folder(), targets);
+    return std::string();
+  });
+}
+
+std::string PluginBuilder::build(const fs::path& folder) {
+  const auto start = std::chrono::steady_clock::now();
+  const std::string what = top_ + (trace_ ? " with waves" : "");
+  fmt::print(stderr, "pqvp: building the RTL of {}, once for these parameters\n", what);
+
+  const VerilatorOutput output = verilate(folder);
+  const auto objects = write_sources(folder, output);
   auto runtime = std::async(std::launch::async, [&] { provide_runtime(folder, output.runtime); });
-  make(folder, objects);
+  compile(folder, objects);
   runtime.get();
   make(folder, {"plugin.so"});
+
+  const std::chrono::duration<double> taken = std::chrono::steady_clock::now() - start;
+  fmt::print(stderr, "pqvp: built the RTL of {} in {:.1f} s\n", what, taken.count());
+  return read_product(folder / "plugin.so");
+}
+
+VerilatorOutput PluginBuilder::verilate(const fs::path& folder) {
+  std::vector<std::string> arguments = options_;
+  if (trace_) arguments.insert(arguments.end(), {"--trace-fst", "--trace-structs"});
+  std::ranges::copy(sources_.stage(folder), std::back_inserter(arguments));
+
+  const Reads::Tool verilator{.program = tools_.verilator, .reader = "verilator_bin"};
+  auto printed = reads_.run(verilator, arguments, folder);
+  if (printed && needs_unrolling(*printed)) {
+    // Not from the start, since unrolling every long loop makes other designs slow to build.
+    arguments.insert(arguments.end(), {"--unroll-count", "16384", "--unroll-stmts", "9999999"});
+    printed = reads_.run(verilator, arguments, folder);
+  }
+  // Verilator searches in the listings of folders, so it is not seen to try a name.
+  for (const auto& name : reads_.found()) {
+    for (const auto& place : Sources::places_before(name)) reads_.add_if_missing(place);
+  }
+  if (!printed) return VerilatorOutput::read(folder);
+  for (const auto& wanted : not_found(*printed)) {
+    for (const auto& place : sources_.places_for(wanted)) reads_.add_if_missing(place);
+  }
+  throw InputError("", fmt::format("Verilator cannot compile {}:\n{}Correct the RTL, or the "
+                                   "files, parameters and defines that it is given.",
+                                   top_, sources_.with_real_paths(verilator_errors(*printed))));
 }
 
 void PluginBuilder::provide_runtime(const fs::path& folder,
@@ -230,12 +218,17 @@ void PluginBuilder::provide_runtime(const fs::path& folder,
   }
 }
 
+void PluginBuilder::compile(const fs::path& folder, const std::vector<std::string>& targets) {
+  const Reads::Tool tool{.program = tools_.make, .reader = "cc1plus", .always_reads = false};
+  check_made(reads_.run(tool, make_arguments(targets), folder));
+}
+
 void PluginBuilder::make(const fs::path& folder, const std::vector<std::string>& targets) const {
-  // Verilator's makefile refuses a CURDIR with spaces, and ours leaves out dependency files.
-  std::vector<std::string> arguments{"--silent", "--file=plugin.mk", "CURDIR=.",
-                                     "DEPS=", fmt::format("--jobs={}", cores())};
-  arguments.insert(arguments.end(), targets.begin(), targets.end());
-  if (const auto printed = run_tool(tools_.make, arguments, folder)) {
+  check_made(run_tool(tools_.make, make_arguments(targets), folder));
+}
+
+void PluginBuilder::check_made(const std::optional<std::string>& printed) const {
+  if (printed) {
     throw InputError(
         "",
         fmt::format("g++ cannot build Verilator's model of {}:\n{}Check that the RTL imports no "

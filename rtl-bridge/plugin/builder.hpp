@@ -7,6 +7,7 @@
 
 #include "rtl-bridge/plugin/cache.hpp"
 #include "rtl-bridge/plugin/design.hpp"
+#include "rtl-bridge/plugin/reads.hpp"
 #include "rtl-bridge/plugin/sources.hpp"
 #include "rtl-bridge/plugin/tools.hpp"
 #include "rtl-bridge/plugin/verilator_output.hpp"
@@ -14,10 +15,6 @@
 namespace pqvp {
 
 /// Finds the plug-in of one design in the cache, or builds it.
-///
-/// Only Verilator knows which files a design includes, so a look-up has two steps. A key made of
-/// everything else leads to the names that the last build included. That key and the present
-/// contents of those files make the plug-in's hash.
 class PluginBuilder {
  public:
   struct Product {
@@ -28,25 +25,19 @@ class PluginBuilder {
   /// `sources` must outlive the builder.
   PluginBuilder(const RtlDesign& design, const Sources& sources, bool trace);
 
-  [[nodiscard]] Product obtain() const;
+  [[nodiscard]] Product obtain();
+  /// Only finds out which files a build reads, which is far quicker.
+  void survey();
 
  private:
-  struct Verilated {
-    VerilatorOutput output;
-    std::vector<std::string> included;
-    std::string hash;
-  };
-
-  [[nodiscard]] std::optional<Product> look_up() const;
-  [[nodiscard]] Product build(const Workspace& workspace) const;
-  [[nodiscard]] Verilated verilate(const std::filesystem::path& folder) const;
-  void compile(const std::filesystem::path& folder, const VerilatorOutput& output) const;
+  [[nodiscard]] std::string build(const std::filesystem::path& folder);
+  [[nodiscard]] VerilatorOutput verilate(const std::filesystem::path& folder);
   void provide_runtime(const std::filesystem::path& folder,
                        const std::vector<std::string>& parts) const;
+  /// Runs make on what holds the user's code, and watches what the compiler reads.
+  void compile(const std::filesystem::path& folder, const std::vector<std::string>& targets);
   void make(const std::filesystem::path& folder, const std::vector<std::string>& targets) const;
-
-  [[nodiscard]] std::string hash(const std::vector<std::string>& included) const;
-  [[nodiscard]] std::string entry(const std::string& hash) const;
+  void check_made(const std::optional<std::string>& printed) const;
 
   const Sources& sources_;
   std::string top_;
@@ -57,6 +48,7 @@ class PluginBuilder {
   /// Stands for the tools and the embedded files.
   std::string toolchain_key_;
   std::string design_key_;
+  Reads reads_;
 };
 
 }  // namespace pqvp

@@ -5,12 +5,31 @@
 
 #include "models/kernel/input_error.hpp"
 #include "rtl-bridge/plugin/builder.hpp"
+#include "rtl-bridge/plugin/embedded/abi.h"
+#include "rtl-bridge/plugin/input_log.hpp"
 #include "rtl-bridge/plugin/vhdl.hpp"
 
 namespace pqvp {
+namespace {
+
+const char* opening(const char* name, const char* mode) {
+  try {
+    return InputLog::of_process().opening(name, mode);
+  } catch (const std::exception&) {
+    return nullptr;  // a file that cannot be logged is not read
+  }
+}
+
+}  // namespace
 
 std::shared_ptr<Plugin> Plugin::load(const RtlDesign& design, bool trace) {
   return std::shared_ptr<Plugin>(new Plugin(design, trace));
+}
+
+void Plugin::survey(const RtlDesign& design) {
+  const RtlDesign verilog = without_vhdl(design);
+  const Sources sources(verilog);
+  PluginBuilder(verilog, sources, false).survey();
 }
 
 Plugin::Plugin(const RtlDesign& design, bool trace)
@@ -27,6 +46,7 @@ Plugin::Plugin(const RtlDesign& design, bool trace)
                                      "folder on a file system that lets programs run",
                                      top_, ::dlerror()));
   }
+  api_->watch(opening);
 }
 
 }  // namespace pqvp

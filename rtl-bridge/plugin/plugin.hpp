@@ -16,6 +16,8 @@ class Plugin {
   /// Takes the plug-in from the cache, and builds it first if it is not there. Only one built with
   /// `trace` can write waves. Throws an InputError if it cannot be built.
   static std::shared_ptr<Plugin> load(const RtlDesign& design, bool trace);
+  /// Puts the files that building it reads in the InputLog, and builds nothing. Throws as `load`.
+  static void survey(const RtlDesign& design);
 
   /// Identifies the sources, parameters, defines and tools, wherever the sources lie. Waves make no
   /// difference to it.

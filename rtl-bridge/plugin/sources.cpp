@@ -8,6 +8,7 @@
 #include <regex>
 
 #include "models/kernel/input_error.hpp"
+#include "rtl-bridge/plugin/embedded/watch.h"
 #include "rtl-bridge/plugin/files.hpp"
 
 namespace pqvp {
@@ -16,7 +17,7 @@ namespace {
 namespace fs = std::filesystem;
 
 constexpr std::string_view file_prefix = "pqvp-file-";
-constexpr std::string_view folder_prefix = "pqvp-folder-";
+constexpr std::string_view folder_prefix = PQVP_WATCH_LINK;
 
 std::string file_alias(std::size_t index, const fs::path& file) {
   std::string name = file.filename().string();
@@ -26,6 +27,22 @@ std::string file_alias(std::size_t index, const fs::path& file) {
 }
 
 std::string folder_alias(std::size_t index) { return fmt::format("{}{}", folder_prefix, index); }
+
+/// The folder's index and the rest, of a name that leads through a folder's alias.
+std::optional<std::pair<std::size_t, std::string>> split_alias(const std::string& name) {
+  static const std::regex pattern(std::string(folder_prefix) + R"((\d{1,9})/+(.*))");
+  std::smatch match;
+  if (!std::regex_match(name, match, pattern)) return std::nullopt;
+  return std::pair{std::stoul(match[1]), match.str(2)};
+}
+
+void add_places(std::vector<std::string>& places, const std::string& wanted, std::size_t folders) {
+  for (std::size_t i = 0; i < folders; ++i) {
+    for (const char* extension : {"", ".v", ".sv"}) {
+      places.push_back(fs::path(folder_alias(i)) / (wanted + extension));
+    }
+  }
+}
 
 }  // namespace
 
@@ -52,21 +69,6 @@ std::string Sources::digest_listed() const {
   return digest(texts);
 }
 
-std::string Sources::digest_included(const std::vector<std::string>& names) const {
-  std::vector<std::string> texts;
-  for (const auto& name : names) {
-    texts.push_back(name);
-    // Searching again notices a new file that hides the one that was included before.
-    for (std::size_t i = 0; i < search_path_.size(); ++i) {
-      if (const auto contents = read_file(search_path_[i] / name)) {
-        texts.insert(texts.end(), {folder_alias(i), *contents});
-        break;
-      }
-    }
-  }
-  return digest(texts);
-}
-
 std::vector<std::string> Sources::stage(const fs::path& folder) const {
   std::vector<std::string> arguments;
   for (std::size_t i = 0; i < search_path_.size(); ++i) {
@@ -87,9 +89,28 @@ std::vector<std::string> Sources::stage_files(const fs::path& folder) const {
   return arguments;
 }
 
-std::optional<std::string> Sources::included_name(const std::string& alias) {
-  if (alias.starts_with(file_prefix)) return std::nullopt;
-  return alias.starts_with(folder_prefix) ? alias.substr(alias.find('/') + 1) : alias;
+std::optional<fs::path> Sources::behind_link(const std::string& name) const {
+  const auto parts = split_alias(name);
+  if (!parts || parts->first >= search_path_.size()) return std::nullopt;
+  return search_path_[parts->first] / parts->second;
+}
+
+std::vector<std::string> Sources::places_for(const std::string& wanted) const {
+  std::vector<std::string> places;
+  add_places(places, wanted, search_path_.size());
+  return places;
+}
+
+std::vector<std::string> Sources::places_before(const std::string& found) {
+  std::vector<std::string> places;
+  if (const auto parts = split_alias(found)) {
+    const auto& [index, name] = *parts;
+    add_places(places, name, index + 1);
+    if (name.ends_with(".v") || name.ends_with(".sv")) {
+      add_places(places, name.substr(0, name.rfind('.')), index + 1);
+    }
+  }
+  return places;
 }
 
 std::string Sources::place_of(const std::string& top, const std::string& name) const {

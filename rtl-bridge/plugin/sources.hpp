@@ -19,16 +19,18 @@ class Sources {
 
   /// Stands for the listed files' names and contents.
   [[nodiscard]] std::string digest_listed() const;
-  /// Stands for the files that these included names lead to now.
-  [[nodiscard]] std::string digest_included(const std::vector<std::string>& names) const;
 
   /// Creates the aliases in a build folder, and returns Verilator's arguments for them.
   [[nodiscard]] std::vector<std::string> stage(const std::filesystem::path& folder) const;
   /// The same for the listed files alone.
   [[nodiscard]] std::vector<std::string> stage_files(const std::filesystem::path& folder) const;
 
-  /// The name by which Verilator found a file that it read, unless it is a listed one.
-  [[nodiscard]] static std::optional<std::string> included_name(const std::string& alias);
+  /// The user's path for a name that leads through the alias of a folder.
+  [[nodiscard]] std::optional<std::filesystem::path> behind_link(const std::string& name) const;
+  /// The names that Verilator tries for a module or an include.
+  [[nodiscard]] std::vector<std::string> places_for(const std::string& wanted) const;
+  /// Those that it may have tried before it found the file of this name.
+  [[nodiscard]] static std::vector<std::string> places_before(const std::string& found);
 
   /// Replaces the aliases in a message with the user's paths.
   [[nodiscard]] std::string with_real_paths(std::string message) const;

@@ -54,25 +54,12 @@ void read_classes(const fs::path& makefile, VerilatorOutput& output) {
   }
 }
 
-/// A source is a line `S numbers "path"`. Verilator counts some of its own files among them.
-void read_inputs(const fs::path& record, VerilatorOutput& output) {
-  const std::regex source(R"re(^S .*"([^"]+)"$)re");
-  const std::regex own(R"((^|/)(verilator_bin|verilated_std)[^/]*$)");
-  for (const auto& line : lines_of(record)) {
-    std::smatch match;
-    if (std::regex_match(line, match, source) && !std::regex_search(match.str(1), own)) {
-      output.inputs.push_back(match[1]);
-    }
-  }
-}
-
 }  // namespace
 
 VerilatorOutput VerilatorOutput::read(const fs::path& folder) {
   VerilatorOutput output;
   read_ports(folder / "Vtop.h", output);
   read_classes(folder / "Vtop_classes.mk", output);
-  read_inputs(folder / "Vtop__verFiles.dat", output);
   return output;
 }
 
@@ -86,6 +73,11 @@ std::string verilator_errors(const std::string& printed) {
     if (wanted) errors += line + '\n';
   }
   return errors.empty() ? printed : errors;
+}
+
+std::vector<std::string> not_found(const std::string& printed) {
+  const std::regex complaint(R"(Cannot find (?:include file|file containing \w+): '?(.*?)'?\n)");
+  return {std::sregex_token_iterator(printed.begin(), printed.end(), complaint, 1), {}};
 }
 
 bool needs_unrolling(const std::string& printed) {

@@ -23,12 +23,13 @@ struct VerilatorOutput {
   /// C++ files without their extension: those that run in every cycle, those that run once, and
   /// the parts of Verilator's runtime that they need.
   std::vector<std::string> fast, slow, runtime;
-  /// The design's files that Verilator read, as it named them.
-  std::vector<std::string> inputs;
 };
 
 /// The errors in what Verilator printed, without the warnings among them.
 std::string verilator_errors(const std::string& printed);
+
+/// The modules and includes for which Verilator says that it found no file.
+std::vector<std::string> not_found(const std::string& printed);
 
 /// Whether Verilator gave up on a loop that it must unroll: a long generate, or `<=` to an array.
 bool needs_unrolling(const std::string& printed);

@@ -11,6 +11,7 @@
 #include "rtl-bridge/plugin/cache.hpp"
 #include "rtl-bridge/plugin/files.hpp"
 #include "rtl-bridge/plugin/ghdl_netlist.hpp"
+#include "rtl-bridge/plugin/reads.hpp"
 #include "rtl-bridge/plugin/sources.hpp"
 #include "rtl-bridge/plugin/tools.hpp"
 
@@ -86,19 +87,21 @@ fs::path synthesise(const Sources& sources, const std::string& entity,
   const Ghdl ghdl = Ghdl::find();
   const std::string key =
       digest({ghdl_adaptation, ghdl.identity, digest(arguments), entity, sources.digest_listed()});
-  const std::string entry = fmt::format("vhdl/{}/{}.v", key, entity);
   const Cache cache = Cache::of_user();
-  if (cache.fetch(entry)) return cache.root() / entry;
-
-  try {
-    const Workspace workspace(cache, key);
-    std::ranges::copy(sources.stage_files(workspace.folder()), std::back_inserter(arguments));
-    arguments.insert(arguments.end(), {"-e", entity});
+  Reads reads(cache, sources, key);
+  const auto entry = [&](const std::string& hash) {
+    return fmt::format("vhdl/{}/{}.v", hash, entity);
+  };
+  const auto make = [&](const Workspace& workspace) {
+    const auto files = sources.stage_files(workspace.folder());
     const auto netlist = [&](const std::string& language) {
       auto command = arguments;
       command.insert(command.begin() + 1, "--out=" + language);
+      command.insert(command.end(), files.begin(), files.end());
+      command.insert(command.end(), {"-e", entity});
       const fs::path output = workspace.folder() / ("output." + language);
-      if (const auto printed = run_tool(ghdl.program, command, workspace.folder(), output)) {
+      const Reads::Tool tool{.program = ghdl.program, .reader = "ghdl", .opens_data = true};
+      if (const auto printed = reads.run(tool, command, workspace.folder(), output)) {
         throw InputError("", fmt::format("GHDL cannot synthesise {}:\n{}Correct the VHDL, or the "
                                          "files and parameters that it is given.",
                                          entity, sources.with_real_paths(*printed)));
@@ -107,11 +110,9 @@ fs::path synthesise(const Sources& sources, const std::string& entity,
     };
     const std::string verilog = netlist("verilog");
     // The cache puts its checksum at the end, where it must be a comment.
-    workspace.publish(entry, verilog_for_verilator(verilog, netlist("vhdl"), entity) + "// ");
-  } catch (const fs::filesystem_error& error) {
-    throw cache.unwritable(error);
-  }
-  return cache.root() / entry;
+    return verilog_for_verilator(verilog, netlist("vhdl"), entity) + "// ";
+  };
+  return cache.root() / entry(reads.obtain(key, entry, make));
 }
 
 }  // namespace

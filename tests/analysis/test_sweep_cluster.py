@@ -19,7 +19,7 @@ from pqvp.config import resolve
 from pqvp.platforms import load_platform
 from pqvp.sweeps import cluster
 from pqvp.sweeps.identity import Fingerprints
-from pqvp.sweeps.parcel import pack, run_parcel
+from pqvp.sweeps.parcel import Shipment, run_parcel
 from pqvp.sweeps.running import Task
 
 LOOPBACK = ("--host", "127.0.0.1", "--no-dashboard", "--dashboard-address", "127.0.0.1:0")
@@ -134,9 +134,9 @@ def run_with_the_files_gone(platform_file, folder):
     config = resolve(load_platform(str(platform_file), catalogue), catalogue)
     near = simulator.simulate(config).data
     inputs = [path.absolute() for path in config.inputs]
-    parcel = pack(Task("point", config, inputs, 600), Fingerprints().simulator)
+    parcel = Shipment(Task("point", config, inputs, 600), Fingerprints().simulator).pack()
     shutil.rmtree(folder)
-    return near | {"host": None}, run_parcel(parcel) | {"host": None}
+    return near | {"host": None}, run_parcel(parcel).result | {"host": None}
 
 
 def test_operands_travel_with_their_point(platform, tmp_path, monkeypatch):

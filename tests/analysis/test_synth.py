@@ -204,13 +204,6 @@ def test_a_core_is_the_same_on_every_bus():
     assert narrow.shell.digest() != wide.shell.digest()
 
 
-def test_a_change_to_an_included_file_makes_a_new_design(block):
-    file = block(KNOWN)
-    before = synthesis.design_key(configured(file))
-    file.with_name("taps.svh").write_text("localparam int Taps = 33;\n")
-    assert synthesis.design_key(configured(file)) != before
-
-
 def lut(output, *inputs):
     pins = {f"I{index}": [net] for index, net in enumerate(inputs)}
     return {

@@ -1,5 +1,6 @@
 """Assemble a program for the Saber coprocessor."""
 
+import os
 import subprocess
 import tempfile
 from argparse import ArgumentParser, Namespace
@@ -40,11 +41,19 @@ def execute(arguments: Namespace) -> int:
     assembler = locations.simulator().with_name("pqvp-assemble")
     with tempfile.TemporaryDirectory(prefix="pqvp-") as scratch:
         draft = Path(scratch, arguments.out.name)
-        command = [assembler, arguments.source, draft, *arguments.definitions]
-        done = subprocess.run(command, capture_output=True, errors="replace", check=False)
+        command: list[str | Path] = [
+            assembler,
+            "--includes",
+            arguments.source,
+            draft,
+            *arguments.definitions,
+        ]
+        done = subprocess.run(command, capture_output=True, check=False)
         if done.returncode != 0:
-            raise InputError(done.stderr.strip())
+            raise InputError(done.stderr.decode(errors="replace").strip())
         content = draft.read_bytes()
+    included = map(Path, os.fsdecode(done.stdout).split("\0")[:-1])
+    outputs.check_files([(arguments.out, place)], included)
     if arguments.out.suffix == ".h" and arguments.out.is_file():
         with arguments.out.open("rb") as old:
             if old.readline() not in (b"", content[: content.index(b"\n") + 1]):

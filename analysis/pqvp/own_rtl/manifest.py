@@ -59,7 +59,7 @@ def _design(root: Fields) -> Resolved:
         },
         "defines": sources.defines,
     }
-    return Resolved(data, sources.all_inputs())
+    return Resolved(data, (*sources.lists, *sources.files))
 
 
 def _sources(root: Fields) -> Sources:

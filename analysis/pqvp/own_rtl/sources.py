@@ -7,12 +7,10 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from pqvp.errors import InputError, Place, did_you_mean, shown
-from pqvp.input_files import read_bytes
+from pqvp.units import format_size
 
 MAX_SOURCE_BYTES = 64 << 20
 IDENTIFIER = re.compile(r"[A-Za-z_][A-Za-z0-9_$]*")
-
-_INCLUDE = re.compile(rb'`include\s*"([^"\n\0]+)"')
 
 
 @dataclass
@@ -32,6 +30,9 @@ class Sources:
                 f"{shown(name)} is a list of files; give it as file_list, or in a list after -F",
                 place,
             )
+        if path.stat().st_size > MAX_SOURCE_BYTES:
+            problem = f"passes the limit of {format_size(MAX_SOURCE_BYTES)} for a source file"
+            raise InputError(f"{problem}; split it", Place(str(path)))
         self.files[path] = None
 
     def add_include_dir(self, name: str, place: Place, folders: Sequence[Path]) -> None:
@@ -45,20 +46,6 @@ class Sources:
         if not text.isprintable():
             raise InputError(f"the define {name} needs one line of printable text", place)
         self.defines[name] = text
-
-    def all_inputs(self) -> tuple[Path, ...]:
-        """With every file that an `include might mean, whether or not it is compiled."""
-        folders = [*self.include_dirs, *dict.fromkeys(file.parent for file in self.files)]
-        found = set(self.files)
-        unread = list(self.files)
-        while unread:
-            file = unread.pop()
-            for name in _included_names(file):
-                for path in (folder / name for folder in (file.parent, *folders)):
-                    if os.path.isfile(path) and path.resolve() not in found:  # noqa: PTH113
-                        found.add(path.resolve())
-                        unread.append(path)
-        return (*self.lists, *found)
 
 
 def find(name: str, place: Place, folders: Sequence[Path], *, kind: str = "file") -> Path:
@@ -88,10 +75,3 @@ def _advice(path: Path, kind: str) -> str:
     except OSError:
         neighbours = []
     return did_you_mean(path.name, neighbours) or "; paths start at the file that gives them"
-
-
-def _included_names(file: Path) -> list[str]:
-    if not os.access(file, os.R_OK):
-        return []  # If the design needs the file, Verilator says so.
-    source = read_bytes(file, "a source file", MAX_SOURCE_BYTES, "split it")
-    return [os.fsdecode(name) for name in dict.fromkeys(_INCLUDE.findall(source))]

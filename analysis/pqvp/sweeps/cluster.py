@@ -1,5 +1,6 @@
 """Runs points on a Dask cluster, whose workers see none of the client's files."""
 
+import json
 import os
 import queue
 import sys
@@ -9,8 +10,8 @@ from functools import partial
 from typing import Any
 
 from pqvp.errors import InputError, Place, PqvpError
-from pqvp.sweeps.parcel import pack, run_parcel
-from pqvp.sweeps.running import Ended, Runner, Task, failure
+from pqvp.sweeps.parcel import Shipment, run_parcel
+from pqvp.sweeps.running import Ended, Outcome, Runner, Task, failure
 
 _CONNECT_SECONDS = 15
 _PATIENCE_SECONDS = 3
@@ -46,16 +47,26 @@ def _run(
     dask: Any, client: Any, simulator: str, place: Place, tasks: Iterable[Task], ended: Ended
 ) -> None:
     """The scheduler gives the points of a worker that dies to another."""
-    running: dict[str, tuple[Task, Any]] = {}
+    running: dict[str, tuple[Shipment, Any]] = {}
     finished: queue.SimpleQueue[Any] = queue.SimpleQueue()
+    last_sought: dict[str, list[str]] = {}
+
+    def send(shipment: Shipment) -> None:
+        key = f"point-{os.urandom(16).hex()}"
+        future = client.submit(run_parcel, shipment.pack(), key=key)
+        # Dask forgets a point whose future nobody holds.
+        running[key] = shipment, future
+        future.add_done_callback(finished.put)
 
     def finish_one() -> None:
         future = _wait_for_one(finished, client, place)
-        task, _ = running.pop(future.key)
+        shipment, _ = running.pop(future.key)
         try:
-            result = future.result()
+            outcome = future.result()
         except dask.KilledWorker:
-            result = failure("internal_error", "each worker that took this point died")
+            outcome = Outcome(
+                failure("internal_error", "each worker that took this point died"), []
+            )
         except PqvpError as error:
             raise InputError(str(error), place) from None
         except Exception as error:
@@ -65,23 +76,27 @@ def _run(
                 place,
             ) from None
         future.release()
-        ended(task, result)
+        if whole := shipment.receive(outcome):
+            last_sought[_design(shipment.task)] = [name for name, stamp in whole.sought if stamp]
+            ended(shipment.task, whole)
+        else:
+            send(shipment)
 
     most = _FEWEST_IN_FLIGHT
     for count, task in enumerate(tasks):
         # Workers come and go.
         if count % _FEWEST_IN_FLIGHT == 0:
-            threads = client.scheduler_info().get("total_threads", 0)
-            most = max(_FEWEST_IN_FLIGHT, _IN_FLIGHT_FOR_A_THREAD * threads)
-        key = f"point-{os.urandom(16).hex()}"
-        future = client.submit(run_parcel, pack(task, simulator), key=key)
-        # Dask forgets a point whose future nobody holds.
-        running[key] = task, future
-        future.add_done_callback(finished.put)
+            most = max(_FEWEST_IN_FLIGHT, _IN_FLIGHT_FOR_A_THREAD * sum(client.nthreads().values()))
+        send(Shipment(task, simulator, last_sought.get(_design(task), ())))
         while len(running) >= most:
             finish_one()
     while running:
         finish_one()
+
+
+def _design(task: Task) -> str:
+    """Points with the same manifests mostly seek the same files."""
+    return json.dumps(list(task.config.data.get("documents", ())))
 
 
 def _wait_for_one(finished: queue.SimpleQueue[Any], client: Any, place: Place) -> Any:

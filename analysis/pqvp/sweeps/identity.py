@@ -8,19 +8,18 @@ from pathlib import Path
 from pqvp import locations
 from pqvp.config import Config
 from pqvp.errors import InputError, Place, PqvpError
+from pqvp.reads import Stamp, digest_of, stamp_of
 
 MAX_INPUT_BYTES = 256 << 20
 
 _NAME_DIGITS = 24
-
-_Stamp = tuple[int, int, int] | None
 
 
 class Fingerprints:
     """Digests of the simulator's and the points' files, each read once."""
 
     def __init__(self) -> None:
-        self._seen: dict[Path, tuple[_Stamp, str]] = {}
+        self._seen: dict[Path, tuple[Stamp, str]] = {}
         parts = {name: self.of_file(path) for name, path in _installed_files().items()}
         self.simulator = _digest(parts)
         """Of the program, the firmware that it ships and the RTL, wherever they are installed."""
@@ -30,20 +29,36 @@ class Fingerprints:
         # The order of the devices is lost when keys are sorted.
         return _digest([self.simulator, config.data, list(config.models), contents])
 
+    def with_sought(self, point: str, names: list[str]) -> str:
+        """The name of a point whose RTL sought these files too."""
+        if not names:
+            return point
+        return _digest([point, {name: self.of_file(Path(name)) for name in names}])
+
+    def check_seen_as(self, path: Path, stamp: Stamp) -> None:
+        """The file that has its digest here must be the one that a run read."""
+        self.of_file(path)
+        if self._seen[path][0] != stamp:
+            raise _changed(path)
+
     def of_file(self, path: Path) -> str:
         if path not in self._seen:
-            self._seen[path] = (_stamp(path), _read_digest(path))
+            self._seen[path] = (stamp_of(path), digest_of(path))
         return self._seen[path][1]
 
     def changed_file(self) -> Path | None:
         return next(
-            (path for path, (stamp, _) in self._seen.items() if _stamp(path) != stamp), None
+            (path for path, (stamp, _) in self._seen.items() if stamp_of(path) != stamp), None
         )
 
     def check_unchanged(self) -> None:
         """A result would otherwise be stored under the name of what did not make it."""
         if path := self.changed_file():
-            raise PqvpError(f"{path} changed during the sweep; run the sweep again")
+            raise _changed(path)
+
+
+def _changed(path: Path) -> PqvpError:
+    return PqvpError(f"{path} changed during the sweep; run the sweep again")
 
 
 def check_input(path: Path) -> None:
@@ -60,16 +75,18 @@ def check_input(path: Path) -> None:
         raise InputError(f"{problem}; give a smaller one", Place(str(path)))
 
 
-def _installed_files() -> dict[str, Path]:
-    """Where pqvp-sim looks for them."""
-    program = locations.simulator()
-    shared = program.resolve().parent.parent / "share/pqvp"
-    folders = {
+def installed_folders() -> dict[str, Path]:
+    """Where pqvp-sim looks for the files that ship with it."""
+    shared = locations.simulator().resolve().parent.parent / "share/pqvp"
+    return {
         "firmware": shared / "firmware",
         "rtl": Path(os.environ.get("PQVP_RTL_DIR") or shared / "rtl"),
     }
-    files = {"pqvp-sim": program}
-    for name, folder in folders.items():
+
+
+def _installed_files() -> dict[str, Path]:
+    files = {"pqvp-sim": locations.simulator()}
+    for name, folder in installed_folders().items():
         found = (path for path in folder.rglob("*") if path.is_file())
         files |= {f"{name}/{path.relative_to(folder)}": path for path in found}
     return files
@@ -77,22 +94,3 @@ def _installed_files() -> dict[str, Path]:
 
 def _digest(data: object) -> str:
     return hashlib.sha256(json.dumps(data, sort_keys=True).encode()).hexdigest()[:_NAME_DIGITS]
-
-
-def _stamp(path: Path) -> _Stamp:
-    try:
-        status = path.stat()
-    except OSError:
-        return None
-    return status.st_ino, status.st_size, status.st_mtime_ns
-
-
-def _read_digest(path: Path) -> str:
-    """The simulator is the one to say what is wrong with a file that cannot be read."""
-    try:
-        if not path.is_file():
-            return ""
-        with path.open("rb") as file:
-            return hashlib.file_digest(file, "sha256").hexdigest()
-    except OSError:
-        return ""

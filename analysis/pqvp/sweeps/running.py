@@ -8,16 +8,17 @@ import threading
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import IO
 
-from pqvp import simulator
+from pqvp import inputs, locations, simulator
 from pqvp.batch import MOST_RTL_BUILDS, Processes
 from pqvp.catalogue import Json
 from pqvp.config import Config
 from pqvp.errors import InputError, PqvpError
 from pqvp.result import follows_script, runs_own_program
+from pqvp.sweeps.identity import installed_folders
 
 FORMAT = 1
 IMPOSSIBLE = "impossible"
@@ -30,11 +31,17 @@ class Task:
     name: str
     config: Config
     inputs: list[Path]
-    """The files that the simulator reads."""
+    """The files that its settings name."""
     timeout_s: float
 
 
-Ended = Callable[[Task, Json], None]
+@dataclass(frozen=True)
+class Outcome:
+    result: Json
+    sought: inputs.Sought
+
+
+Ended = Callable[[Task, Outcome], None]
 Runner = Callable[[Iterable[Task], Ended], None]
 """Takes tasks only as it has room for them, and reports each in the caller's thread."""
 
@@ -71,8 +78,21 @@ def failure(status: str, message: str) -> Json:
     return {"format": FORMAT, "status": status, "message": message, "verified": False}
 
 
-def run_point(task: Task, processes: Processes) -> Json:
-    """Gives the result, whatever becomes of the run."""
+def run_point(task: Task, processes: Processes) -> Outcome:
+    """Gives a result, whatever becomes of the run."""
+    with inputs.logged(task.config) as (config, sought):
+        result = _simulate(replace(task, config=config), processes)
+    return Outcome(result, _users(sought) if sought else [])
+
+
+def _users(sought: inputs.Sought) -> inputs.Sought:
+    """Verilator also searches beside pqvp's RTL and GHDL's, which lie elsewhere on each machine."""
+    shipped = installed_folders()["rtl"]
+    ours = (shipped.absolute(), shipped.resolve(), locations.plugin_cache().absolute() / "vhdl")
+    return [each for each in sought if not any(map(Path(each[0]).is_relative_to, ours))]
+
+
+def _simulate(task: Task, processes: Processes) -> Json:
     own, late = Processes(), threading.Event()
 
     def started(process: subprocess.Popen[bytes]) -> None:
@@ -105,7 +125,7 @@ def run_point(task: Task, processes: Processes) -> Json:
 def run_locally(tasks: Iterable[Task], ended: Ended, *, jobs: int) -> None:
     """No simulator outlives the call, even if it is interrupted."""
     pool, processes = ThreadPoolExecutor(jobs), Processes()
-    running: dict[Future[Json], Task] = {}
+    running: dict[Future[Outcome], Task] = {}
 
     def finish_until(most: int) -> None:
         while len(running) > most:

@@ -9,7 +9,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from pqvp import locations, outputs
-from pqvp.errors import InputError
+from pqvp.errors import InputError, PqvpError
 from pqvp.synthesis.netlist import Netlist
 
 
@@ -23,6 +23,20 @@ def load(key: str) -> Netlist | None:
 
 def store(key: str, netlist: Netlist) -> None:
     outputs.write_whole(_entry(key), gzip.compress(json.dumps(vars(netlist)).encode(), 1))
+
+
+def load_banner(key: str) -> str | None:
+    """What a Yosys that can read our RTL has called itself."""
+    try:
+        return str(json.loads(_entry(key).with_suffix("").read_bytes())["banner"])
+    except (OSError, ValueError, TypeError, KeyError):
+        return None
+
+
+def store_banner(key: str, banner: str) -> None:
+    with contextlib.suppress(OSError, PqvpError):
+        _entry(key).parent.mkdir(parents=True, exist_ok=True)
+        outputs.write_json(_entry(key).with_suffix(""), {"banner": banner})
 
 
 @contextlib.contextmanager

@@ -16,7 +16,6 @@ _CORE = "PQVP_CORE"
 _CORE_PARAMETERS = "PQVP_CORE_PARAMETERS"
 _COUNTERS = "PQVP_COUNTERS"
 _PROBE = "PQVP_PROBE"
-_QUOTED = re.compile(r'"([^"\n\0]{1,255})"')
 _OVERRIDE = re.compile(r'\.(\w+)\(((?:"(?:\\.|[^"\\])*"|[^"])*?)\)(?=,\.\w+\(|$)')
 
 
@@ -37,25 +36,9 @@ class Unit:
         return list(dict.fromkeys([*self.include_dirs, *(file.parent for file in self.files)]))
 
     def digest(self) -> str:
-        """Of contents and not paths, so that checkouts and machines agree on it."""
+        """Of the listed files' contents and not their paths, so that checkouts agree on it."""
         texts = [_read(file) for file in self.files]
-        settings = [self.top, self.parameters, self.defines, self.black_box]
-        named = self._named_files([*texts, *self.parameters.values(), *self.defines.values()])
-        return digest([settings, texts, named])
-
-    def _named_files(self, texts: list[str]) -> list[tuple[str, str]]:
-        """Any string may be a header's or a memory image's name, even by way of a macro."""
-        folders = self.search_path
-        found: dict[Path, tuple[str, str]] = {}
-        pending = [(text, folders) for text in texts]
-        while pending:
-            text, places = pending.pop()
-            for name in _QUOTED.findall(text):
-                for file in (place / name for place in places):
-                    if _is_file(file) and file.resolve() not in found:
-                        found[file.resolve()] = name, _read(file)
-                        pending.append((found[file.resolve()][1], [file.parent, *folders]))
-        return list(found.values())
+        return digest([self.top, self.parameters, self.defines, self.black_box, texts])
 
 
 @dataclass(frozen=True)
@@ -77,10 +60,14 @@ def designs(config: Config) -> dict[str, Design]:
 
 
 def design_key(config: Config) -> str:
-    """Equal for two configurations if their devices of the same name have the same RTL."""
+    """Equal for two configurations if Yosys is given the same for their devices of one name."""
     return digest(
         {
-            name: [design.core.digest(), design.shell and design.shell.digest()]
+            name: [
+                design.core.digest(),
+                list(map(str, design.core.search_path)),
+                design.shell and design.shell.digest(),
+            ]
             for name, design in designs(config).items()
         }
     )
@@ -129,13 +116,6 @@ def around(shell: Unit, name: str, ports: Iterable[tuple[str, str, int]]) -> Uni
 
 def _paths(names: Iterable[str]) -> tuple[Path, ...]:
     return tuple(Path(name).absolute() for name in names)
-
-
-def _is_file(path: Path) -> bool:
-    try:
-        return path.is_file()
-    except OSError:
-        return False
 
 
 def _read(file: Path) -> str:

@@ -13,10 +13,11 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
-from pqvp import locations, processes
+from pqvp import locations, processes, reads
 from pqvp.catalogue import Json
 from pqvp.errors import InputError, PqvpError
-from pqvp.synthesis.designs import Unit
+from pqvp.synthesis import cache, watch
+from pqvp.synthesis.designs import Unit, digest
 
 HOW_TO_GET = (
     "install conda-forge's with `micromamba create -p DIR -c conda-forge yosys` "
@@ -31,8 +32,14 @@ _COMPLAINT = re.compile(
 )
 _SUMMARY = re.compile(r"ERROR: (Design elaboration failed|Found \d+ problems)")
 
+# As in Verilator, a macro holds in every later file, a library's too.
+_READ = (
+    "read_slang -j 1 --single-unit --libraries-inherit-macros --ignore-timing --ignore-assertions "
+    "--unroll-limit 1000000 --show-parsed-files -f design.f"
+)
 _ELABORATE = (
-    "read_slang -j 1 --ignore-timing --ignore-assertions --unroll-limit 1000000 -f design.f",
+    _READ,
+    watch.END,
     "delete t:$print t:$check",
     "proc",
     "opt_clean",
@@ -74,7 +81,7 @@ def find() -> Yosys:
             )
     elif not (program := shutil.which(locations.checkout_yosys() or "") or shutil.which("yosys")):
         raise InputError(f"synthesis needs Yosys, which is not installed; {HOW_TO_GET}")
-    return _probe(Path(program).absolute())
+    return _known(Path(program).absolute())
 
 
 def available() -> bool:
@@ -87,15 +94,23 @@ def available() -> bool:
 
 
 @functools.cache
+def _known(program: Path) -> Yosys:
+    """Its path, size and date stand for a version, so that a cached area starts no program."""
+    key = digest([str(program.resolve()), reads.stamp_of(program)])
+    if banner := cache.load_banner(key):
+        return Yosys(program, banner)
+    yosys = _probe(program)
+    cache.store_banner(key, yosys.banner)
+    return yosys
+
+
 def _probe(program: Path) -> Yosys:
     try:
-        printed = subprocess.run(
+        printed = processes.run(
             [program, "-p", "help read_slang"],
-            stdin=subprocess.DEVNULL,
             capture_output=True,
             errors="replace",
             timeout=_PATIENCE_SECONDS,
-            check=False,
         ).stdout
     except (OSError, subprocess.TimeoutExpired):
         printed = ""
@@ -113,14 +128,22 @@ def _probe(program: Path) -> Yosys:
 
 def elaborate(yosys: Yosys, unit: Unit) -> None:
     """Raises SynthesisError for what is not clocked hardware, without the cost of mapping."""
-    with _scratch_after(yosys, unit, _ELABORATE):
-        pass
+    with _scratch_after(yosys, unit, _ELABORATE) as folder:
+        watch.twins(unit, folder)
 
 
-def synthesize(yosys: Yosys, unit: Unit) -> Json:
-    """Gives the mapped design, as `write_json` describes a module."""
+def synthesize(yosys: Yosys, unit: Unit) -> tuple[Json, dict[str, bool]]:
+    """Gives the mapped design, as `write_json` describes a module, and what `sought_for` does."""
     with _scratch_after(yosys, unit, script(unit)) as folder:
-        return dict(json.loads((folder / "design.json").read_bytes())["modules"][unit.top])
+        design = json.loads((folder / "design.json").read_bytes())["modules"][unit.top]
+        return design, watch.sought(unit, folder)
+
+
+def sought_for(yosys: Yosys, unit: Unit) -> dict[str, bool]:
+    """The files beyond the listed ones that Yosys seeks, and whether it finds each."""
+    with _scratch(unit) as folder:
+        _call(yosys, ["-p", _READ], folder)
+        return watch.sought(unit, folder)
 
 
 def script(unit: Unit) -> list[str]:
@@ -128,7 +151,7 @@ def script(unit: Unit) -> list[str]:
 
 
 @contextmanager
-def _scratch_after(yosys: Yosys, unit: Unit, commands: Sequence[str]) -> Iterator[Path]:
+def _scratch(unit: Unit) -> Iterator[Path]:
     if vhdl := [file for file in unit.files if file.suffix.lower() in (".vhd", ".vhdl")]:
         raise InputError(
             f"Yosys cannot read VHDL, such as {vhdl[0]}; convert it with "
@@ -138,8 +161,14 @@ def _scratch_after(yosys: Yosys, unit: Unit, commands: Sequence[str]) -> Iterato
         folder = Path(scratch)
         (folder / "design.f").write_bytes(os.fsencode(_command_file(unit)))
         (folder / "box.sv").write_text(unit.black_box)
+        yield folder
+
+
+@contextmanager
+def _scratch_after(yosys: Yosys, unit: Unit, commands: Sequence[str]) -> Iterator[Path]:
+    with _scratch(unit) as folder:
         (folder / "script.ys").write_text("\n".join(commands))
-        status = _call([str(yosys.program), "-Q", "-T", "script.ys"], folder)
+        status = _call(yosys, ["script.ys"], folder)
         if status < 0:
             raise PqvpError(
                 f"Yosys was killed ({signal.strsignal(-status)}) while it worked on {unit.top}"
@@ -152,7 +181,7 @@ def _scratch_after(yosys: Yosys, unit: Unit, commands: Sequence[str]) -> Iterato
 def _command_file(unit: Unit) -> str:
     words = [
         *("--top", unit.top),
-        *(word for folder in unit.search_path for word in ("-I", str(folder))),
+        *(word for folder in unit.search_path for word in ("-I", str(folder), "-y", str(folder))),
         *(word for pair in unit.parameters.items() for word in ("-G", "=".join(pair))),
         *(word for pair in unit.defines.items() for word in ("-D", "=".join(pair))),
         *map(str, unit.files),
@@ -161,13 +190,14 @@ def _command_file(unit: Unit) -> str:
     return "".join(re.sub(r"([^\w/.=-])", r"\\\1", word) + "\n" for word in words)
 
 
-def _call(command: list[str], folder: Path) -> int:
+def _call(yosys: Yosys, arguments: list[str], folder: Path) -> int:
     with (folder / "log").open("wb") as log:
         return processes.run(
-            command,
+            [*watch.begin(folder), yosys.program, "-Q", "-T", *arguments],
             cwd=folder,
-            # ABC's files go here too, and it cannot take a space in their path.
-            env={**os.environ, "TMPDIR": "."},
+            # ABC's files go here too, and it cannot take a space in their path. So does Yosys's
+            # history of commands, which would pass for an input.
+            env={**os.environ, "TMPDIR": ".", "XDG_STATE_HOME": str(folder.resolve())},
             stdout=log,
             stderr=log,
         ).returncode

@@ -165,6 +165,7 @@ class Assembler {
     } else if (keyword == ".include") {
       const fs::path file = fs::path(line.file).parent_path() / statement.quoted();
       statement.expect_end();
+      program_.included.push_back(file);
       run(read_lines(file), scope);
     } else if (keyword == ".macro") {
       define_macro(statement, take_body(following));

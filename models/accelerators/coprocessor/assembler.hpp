@@ -12,6 +12,7 @@ namespace pqvp::coprocessor {
 struct Program {
   std::vector<std::uint64_t> words;
   std::map<std::string, std::int64_t> exports;  ///< by name in upper case
+  std::vector<std::filesystem::path> included;
 };
 
 /// Each of `definitions` is `NAME=VALUE`, read as a line before the file's first.

@@ -32,6 +32,9 @@ struct PqvpPluginApi {
   void (*check)(struct PqvpModel* model, int on);
   /* Null in a plug-in that was built without tracing. */
   void (*dump)(struct PqvpModel* model, uint64_t time);
+  /* Call it first. Whenever the RTL opens a file, `opening` gives the path to use in place of the
+     name, or null to stop the RTL. */
+  void (*watch)(const char* (*opening)(const char* name, const char* mode));
 };
 
 #ifdef __cplusplus

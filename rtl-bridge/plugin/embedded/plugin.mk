@@ -4,9 +4,13 @@
 VM_DEFAULT_RULES = 0
 include Vtop.mk
 
+# The watcher does not count these headers among the user's files.
+export PQVP_WATCH_OWN = $(VERILATOR_ROOT):$(CPLUS_INCLUDE_PATH)
+
+STAGE = -c
 COMPILE = g++ $(CXXFLAGS) $(CPPFLAGS) -pipe -w -fPIC -fvisibility=hidden \
   -fvisibility-inlines-hidden -fno-plt -include print.h -DVL_TIME_CONTEXT \
-  -DVL_USER_FATAL -DVL_USER_FINISH -DVL_USER_STOP -DVL_USER_WARN -c -o $@ $<
+  -DVL_USER_FATAL -DVL_USER_FINISH -DVL_USER_STOP -DVL_USER_WARN $(STAGE) -o $@ $<
 
 fast_%.o: fast_%.cpp
 	$(COMPILE) -O1
@@ -19,4 +23,5 @@ runtime_%.o: %.cpp
 	$(COMPILE) -Os -ffunction-sections -fdata-sections
 
 plugin.so:
-	g++ -shared -s -Wl,--gc-sections -Wl,--no-undefined -o $@ $(wildcard *.o) $(LDLIBS)
+	g++ -shared -s -Wl,--gc-sections -Wl,--no-undefined -Wl,--wrap=fopen,--wrap=fopen64 \
+	  -o $@ $(wildcard *.o) $(LDLIBS)

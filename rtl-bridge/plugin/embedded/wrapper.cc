@@ -40,6 +40,8 @@ struct Context : VerilatedContext {
   throw std::runtime_error((located ? file + (":" + std::to_string(line)) + ": " : "") + reason);
 }
 
+const char* (*opening)(const char* name, const char* mode) = nullptr;
+
 }  // namespace
 
 struct PqvpModel {
@@ -92,6 +94,19 @@ int pqvp_print(const char* format, ...) {
   Context::current().last_printed = text;
   std::free(text);
   return length;
+}
+
+extern "C" FILE* __real_fopen(const char* name, const char* mode);
+
+/// The linker sends the fopen of $readmemh, $readmemb and $fopen here.
+extern "C" FILE* __wrap_fopen(const char* name, const char* mode) {
+  const char* path = opening(name, mode);
+  if (path == nullptr) stop(nullptr, 0, std::string("cannot use ") + name + " as an input");
+  return __real_fopen(path, mode);
+}
+
+extern "C" FILE* __wrap_fopen64(const char* name, const char* mode) {
+  return __wrap_fopen(name, mode);
 }
 
 void vl_fatal(const char* file, int line, const char*, const char* message) {
@@ -168,7 +183,9 @@ void dump(PqvpModel* model, uint64_t time) {
   model->dump(time);
 }
 
+void watch(decltype(opening) function) { opening = function; }
+
 }  // namespace
 
 extern "C" __attribute__((visibility("default"))) const PqvpPluginApi pqvp_plugin_api = {
-    create, destroy, port, eval, check, VM_TRACE ? dump : nullptr};
+    create, destroy, port, eval, check, VM_TRACE ? dump : nullptr, watch};

@@ -1,0 +1,3 @@
+top.sv
++incdir+include
+-y lib

@@ -1,0 +1,2 @@
+`define DIGIT 1
+`define WIDTH 4

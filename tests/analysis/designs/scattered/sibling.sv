@@ -1,0 +1,3 @@
+module sibling (output logic [3:0] digit);
+  assign digit = 1;
+endmodule
