@@ -15,7 +15,8 @@ add_library(
   workloads/product_file.cpp workloads/product_run.cpp workloads/registers.cpp
   workloads/soc/client.cpp workloads/soc/requests.cpp workloads/soc/soc.cpp
   workloads/workload_types.cpp
-  sim/configuration.cpp sim/inputs.cpp sim/json_output.cpp sim/simulation.cpp)
+  sim/configuration.cpp sim/inputs.cpp sim/json_output.cpp sim/simulation.cpp
+  sim/unused_settings.cpp)
 target_link_libraries(
   pqvp_platform
   PUBLIC pqvp_bridge pqvp_checker pqvp_driver pqvp_memory pqvp_peripherals pqvp_cores pqvp_cpu

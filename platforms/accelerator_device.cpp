@@ -1,6 +1,7 @@
 #include "platforms/accelerator_device.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include "platforms/documents.hpp"
 #include "rtl-bridge/rtl_accelerator.hpp"
@@ -22,6 +23,19 @@ void report_departure(Statistics& out, const Accelerator* module) {
                          {"departure.got", got}});
 }
 
+void warn_of_failures(std::vector<std::string>& warnings, const std::string& name,
+                      const JobTotals& totals) {
+  if (totals.failures.empty()) return;
+  std::vector<std::string> errors;
+  errors.reserve(totals.failures.size());
+  for (const auto& [error, count] : totals.failures) errors.push_back(name_of(error));
+  const auto failed = totals.failed_jobs();
+  warnings.push_back(
+      fmt::format("{} of {} jobs on {} ended with an error ({}), and gave no valid output; "
+                  "check their commands and buffers",
+                  failed, failed + totals.jobs, name, fmt::join(errors, ", ")));
+}
+
 }  // namespace
 
 void AcceleratorDevice::declare(Parameters& parameters) {
@@ -30,8 +44,8 @@ void AcceleratorDevice::declare(Parameters& parameters) {
                      "If false, it is left out of the platform and the result.");
   placement_.declare(parameters);
   parameters.text("core_manifest", "core_rtl", core_rtl_,
-                  "YAML file of your own core, which runs in place of ours at rtl and is checked "
-                  "against the model in every cycle.");
+                  "YAML file of your own core, which runs in place of ours and is checked "
+                  "against the model in every cycle. It makes rtl the default fidelity.");
 }
 
 void AcceleratorDevice::load(const Documents& documents) {
@@ -71,6 +85,7 @@ void AcceleratorDevice::report(Statistics& out, Cycles /*bus_cycles*/) const {
 }
 
 void AcceleratorDevice::warn(std::vector<std::string>& warnings, Cycles /*bus_cycles*/) const {
+  warn_of_failures(warnings, placed_->name, placed_->module->totals());
   const std::uint32_t longest = placement_.shell.fifo / 2 / bus_.bytes();
   if (longest >= bus_.burst) return;
   warnings.push_back(fmt::format(
@@ -79,9 +94,20 @@ void AcceleratorDevice::warn(std::vector<std::string>& warnings, Cycles /*bus_cy
       placed_->name, longest, bus_.burst, std::bit_ceil(2 * bus_.burst * bus_.bytes())));
 }
 
+std::vector<Unused> AcceleratorDevice::unused() const {
+  const JobTotals totals = placed_->module->totals();
+  if (totals.jobs + totals.failed_jobs() != 0 || activity().traffic.read.bursts != 0) return {};
+  return {
+      {{},
+       fmt::format("since the workload gave {0} no job; choose one that uses {0}", placed_->name)}};
+}
+
 MasterActivity AcceleratorDevice::activity() const {
   if (placed_ == nullptr) return {};
-  return {placed_->module->traffic(), placement_.fidelity == Fidelity::lt, placement_.priority};
+  return {.traffic = placed_->module->traffic(),
+          .loosely_timed = placement_.fidelity == Fidelity::lt,
+          .priority = placement_.priority,
+          .times_known = !placed_->module->has_counted_ahead()};
 }
 
 std::optional<RtlDesign> AcceleratorDevice::rtl(const BusConfig& bus) const {

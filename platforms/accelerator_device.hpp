@@ -14,6 +14,7 @@ class AcceleratorDevice : public Device {
   void build(const std::string& name, Platform& platform) final;
   void report(Statistics& out, Cycles bus_cycles) const final;
   void warn(std::vector<std::string>& warnings, Cycles bus_cycles) const final;
+  [[nodiscard]] std::vector<Unused> unused() const final;
   [[nodiscard]] MasterActivity activity() const final;
   [[nodiscard]] std::optional<RtlDesign> rtl(const BusConfig& bus) const final;
 

@@ -39,9 +39,22 @@ void CpuDevice::report(Statistics& out, Cycles /*bus_cycles*/) const {
   activity().traffic.report(out);
 }
 
+std::vector<Unused> CpuDevice::unused() const {
+  if (slot_.built == nullptr) {
+    return {{{}, "since the workload runs no firmware; choose kem or soc, or add --elf FILE"}};
+  }
+  if (slot_.config.port == CpuConfig::Port::shared) {
+    return {{{"memory_wait"}, "on a shared port; set the memory's latency instead"}};
+  }
+  return {{{"priority"}, "until " + slot_.name + ".port is shared"}};
+}
+
 MasterActivity CpuDevice::activity() const {
   if (slot_.built == nullptr || slot_.config.port != CpuConfig::Port::shared) return {};
-  return {.traffic = slot_.built->traffic(), .priority = slot_.priority};
+  MasterTraffic traffic = slot_.built->traffic();
+  traffic.read.times = slot_.times.reads;
+  traffic.written.times = slot_.times.writes;
+  return {.traffic = traffic, .priority = slot_.priority};
 }
 
 }  // namespace pqvp

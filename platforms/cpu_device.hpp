@@ -11,6 +11,7 @@ class CpuDevice final : public Device {
   void check(const BusConfig& bus) override;
   void build(const std::string& name, Platform& platform) override;
   void report(Statistics& out, Cycles bus_cycles) const override;
+  [[nodiscard]] std::vector<Unused> unused() const override;
   [[nodiscard]] MasterActivity activity() const override;
 
  private:

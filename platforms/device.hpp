@@ -19,7 +19,14 @@ struct MasterActivity {
   MasterTraffic traffic;
   bool loosely_timed = false;
   int priority = 0;
-  bool random = false;  ///< whether the seed decides when it asks for the bus
+  bool random = false;      ///< whether the seed decides when it asks for the bus
+  bool times_known = true;  ///< if not, those in `traffic` are wrong even on an idle bus
+};
+
+/// Parameters that could not act in a run.
+struct Unused {
+  std::vector<std::string> parameters;  ///< none stands for all that shape the device's work
+  std::string why;                      ///< with the fix, to follow "has no effect"
 };
 
 /// One entry under `devices`: its parameters, then its part of the platform, then its results.
@@ -45,6 +52,8 @@ class Device {
   /// Before `build` it gives the same statistics, as zeros.
   virtual void report(Statistics& /*out*/, Cycles /*bus_cycles*/) const {}
   virtual void warn(std::vector<std::string>& /*warnings*/, Cycles /*bus_cycles*/) const {}
+  /// After a run that ended well, whatever values they have.
+  [[nodiscard]] virtual std::vector<Unused> unused() const { return {}; }
   [[nodiscard]] virtual MasterActivity activity() const { return {}; }
   /// Valid after `check`.
   [[nodiscard]] virtual std::optional<RtlDesign> rtl(const BusConfig& /*bus*/) const { return {}; }

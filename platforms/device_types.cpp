@@ -56,16 +56,26 @@ class MemoryDevice final : public OnBusClock {
   void report(Statistics& out, Cycles /*bus_cycles*/) const override { counts().report(out); }
 
   void warn(std::vector<std::string>& warnings, Cycles /*bus_cycles*/) const override {
-    if (config_.rows.banks == 0 && config_.rows != BankConfig{}) {
-      warnings.push_back(fmt::format(
-          "{0}'s row_size, row_hit and row_miss have no effect until {0}.banks is set", name_));
-    }
     if (module_ != nullptr && module_->banks_were_split()) {
       warnings.push_back(fmt::format(
           "masters at LT do not see the rows of {} that the others open, nor the reverse: times "
           "and row counts are approximate; run them all at AT for exact ones",
           name_));
     }
+  }
+
+  [[nodiscard]] std::vector<Unused> unused() const override {
+    std::vector<Unused> unused;
+    if (config_.rows.banks == 0) {
+      unused.push_back({{"row_size", "row_hit", "row_miss"}, "until " + name_ + ".banks is set"});
+    }
+    if (!module_->was_timed()) {
+      unused.push_back({{"latency", "banks", "row_size", "row_hit", "row_miss"},
+                        fmt::format("since no master waited for {}; put a job's buffers there, or "
+                                    "give the CPU a shared port",
+                                    name_)});
+    }
+    return unused;
   }
 
  private:
@@ -116,9 +126,20 @@ class TrafficDevice final : public OnBusClock {
                     name_, achieved(bus_cycles), config_.load, name_));
   }
 
+  [[nodiscard]] std::vector<Unused> unused() const override {
+    if (config_.load == 0) return {{{}, "until " + name_ + ".load is above 0"}};
+    if (config_.fidelity != Fidelity::lt) return {};
+    return {{{"outstanding", "priority"}, "until " + name_ + ".fidelity is at"}};
+  }
+
   [[nodiscard]] MasterActivity activity() const override {
     if (module_ == nullptr) return {};
-    return {module_->traffic(), config_.fidelity == Fidelity::lt, priority_, config_.load > 0};
+    const bool loose = config_.fidelity == Fidelity::lt;
+    return {.traffic = module_->traffic(),
+            .loosely_timed = loose,
+            .priority = priority_,
+            .random = config_.load > 0,
+            .times_known = !loose || config_.load == 0};
   }
 
  private:

@@ -106,6 +106,15 @@ Clock Platform::slowest_clock() const {
   return Clock(hertz);
 }
 
+bool Platform::has_crossing() const {
+  return std::ranges::any_of(blocks_, &PlacedBlock::crosses) ||
+         (cpu_ != nullptr && cpu_->built != nullptr && cpu_->clock != bus_.config().clock);
+}
+
+bool Platform::banks_were_split() const {
+  return std::ranges::any_of(memory_modules_, &Memory::banks_were_split);
+}
+
 template <typename Module, typename... Arguments>
 Module& Platform::make(const std::string& name, Arguments&&... arguments) {
   auto module =
@@ -137,6 +146,7 @@ void Platform::add_registers(const Window& window, TargetSocket& target) {
 
 void Platform::add_master(const std::string& name, InitiatorSocket& socket,
                           Bus::MasterOptions options) {
+  if (cpu_ != nullptr && name == cpu_->name) options.times = &cpu_->times;
   connect(name, socket, bus_.add_master(name, options));
 }
 
@@ -209,7 +219,7 @@ Traffic& Platform::add_traffic(const std::string& name, const Traffic::Config& c
   const auto seed = Random(simulation_.seed, name).between(0, INT64_MAX - 1);
   auto& traffic = make<Traffic>(name, config, bus_.clock(), bus_.config().bytes(), scratch, seed);
   connect_master(name, traffic.read_socket, traffic.write_socket,
-                 {priority, config.outstanding, trace_master(name)});
+                 {priority, config.outstanding, trace_master(name), &traffic.times});
   return traffic;
 }
 
@@ -251,6 +261,7 @@ void Platform::connect_block(PlacedBlock& placed, BusBlock& block, InitiatorSock
     block.irq.bind(*placed.irq);
   }
   connect_registers(name, registers, block.registers);
+  options.times = &block.times;
   block.write_address = &connect_master(name, block.read_socket, block.write_socket, options);
   if (trace_ && placed.irq_number) trace_->add_line(name, "irq", *placed.irq);
   blocks_.push_back(&placed);
@@ -269,6 +280,7 @@ PlacedAccelerator& Platform::add_accelerator(const std::string& name, Core& core
   const Crossing crossing = crossing_for(name, placement.clock);
   auto placed = std::make_unique<PlacedAccelerator>(
       PlacedAccelerator{{name, window, placement.irq, crossing.device()}, placement, core});
+  placed->crosses = crossing.buffers();
   require_free_irq(*placed);
   JobTrace* const jobs = trace_ ? &trace_->add_jobs(name, crossing.device()) : nullptr;
   const MasterTrace bursts = trace_master(name);
@@ -305,6 +317,7 @@ const PlacedRtl& Platform::add_rtl(const std::string& name, const RtlManifest& m
   const Crossing crossing = crossing_for(name, placement.clock);
   PlacedRtl& placed = rtl_blocks_.emplace_back(PlacedRtl{{name, window, {}, crossing.device()}});
   if (!manifest.ports.interrupt.empty()) placed.irq_number = placement.irq;
+  placed.crosses = crossing.buffers();
   require_free_irq(placed);
   auto& module = make<RtlBlock>(name, manifest, placement.size, bus_.config(), crossing,
                                 rtl_options(name, placement.rtl_seed));

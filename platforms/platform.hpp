@@ -64,6 +64,7 @@ struct CpuSlot {
   std::string clock;
   int priority = 0;
   const Cpu* built = nullptr;
+  MasterTimes times;  ///< of a shared port
 };
 
 void declare_priority(Parameters& p, int& priority);
@@ -76,6 +77,7 @@ struct PlacedBlock {
   Clock clock;
   std::unique_ptr<sc_core::sc_signal<bool>> irq;
   const BusBlock* block = nullptr;
+  bool crosses = false;  ///< whether its clock is another than the bus's
   const LossyLine* lossy = nullptr;
   BusBlock* unwatched = nullptr;  ///< as a Host takes it
   std::string rtl_hash;           ///< empty unless it runs as RTL
@@ -121,6 +123,7 @@ class Platform {
   [[nodiscard]] CpuSlot& cpu_slot() const;
   /// For a target that has only `b_transport`.
   void add_registers(const Window& window, TargetSocket& target);
+  /// The master that has the CPU's name is timed as the CPU.
   void add_master(const std::string& name, InitiatorSocket& socket, Bus::MasterOptions options);
   [[nodiscard]] Crossing crossing_for(const std::string& name, const std::string& clock_name) const;
 
@@ -143,6 +146,10 @@ class Platform {
   [[nodiscard]] const std::vector<Window>& memories() const { return memories_; }
   /// What background masters overwrite, under their names.
   [[nodiscard]] const std::vector<Window>& scratch() const { return scratch_; }
+  /// Whether anything runs on a clock other than the bus's.
+  [[nodiscard]] bool has_crossing() const;
+  /// Whether any memory's banks were, as `Memory::banks_were_split` has it.
+  [[nodiscard]] bool banks_were_split() const;
   /// Of the clocks that something runs on.
   [[nodiscard]] Clock slowest_clock() const;
 

@@ -56,6 +56,14 @@ RtlAccelerator::RtlAccelerator(const sc_core::sc_module_name& name,
   if (!own_core) hash_ = Plugin::load(shell_design(description, shell, bus), false)->hash();
 }
 
+Cycles RtlAccelerator::access(RegisterAccess& access, Cycles cycle) {
+  const int control = access.write && access.offset == PQVP_REG(CTRL) ? 1 : 0;
+  control_writes_ += control;
+  const Cycles answered = runner_.access(access, cycle);
+  control_writes_ -= control;
+  return answered;
+}
+
 std::optional<std::uint32_t> RtlAccelerator::peek(std::uint32_t offset) {
   debug_offset_.set(offset);
   runner_.settle();
@@ -65,13 +73,24 @@ std::optional<std::uint32_t> RtlAccelerator::peek(std::uint32_t offset) {
 
 void RtlAccelerator::before_rising_edge(Cycles cycle) {
   if (follower_) follower_->sample(cycle);
+  // A start or a reset may clear a failed job's error before the shell has become idle.
+  if (control_writes_ != 0) look_for_failure();
   if (!shadow_) return;
   departure_ = shadow_->sample();
   if (departure_) fail(Failure::wrong_result, basename() + (": " + departure_->sentence()));
 }
 
+void RtlAccelerator::look_for_failure() {
+  const std::uint32_t status = peek(PQVP_REG(STATUS)).value();
+  const auto error = static_cast<JobError>(PQVP_GET(STATUS, ERROR, status));
+  const bool failed = PQVP_GET(STATUS, BUSY, status) == 0 && error != JobError::none;
+  if (failed && !shows_failure_) ++totals_.failures[error];
+  shows_failure_ = failed;
+}
+
 void RtlAccelerator::on_idle() {
   if (follower_) follower_->on_idle();
+  look_for_failure();
   const auto read = [&](std::uint32_t offset) { return peek(offset).value(); };
   if (read(PQVP_REG(JOBS)) == static_cast<std::uint32_t>(totals_.jobs)) return;
   std::vector<std::uint32_t> counts(core().counters.size());

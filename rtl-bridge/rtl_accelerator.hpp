@@ -35,13 +35,13 @@ class RtlAccelerator final : public Accelerator, private RtlRunner::Client {
                  const BusConfig& bus, const Crossing& crossing, const RtlOptions& options,
                  JobTrace* jobs);
 
-  Cycles access(RegisterAccess& access, Cycles cycle) override {
-    return runner_.access(access, cycle);
-  }
+  Cycles access(RegisterAccess& access, Cycles cycle) override;
   std::optional<std::uint32_t> peek(std::uint32_t offset) override;
   void on_interrupt(bool level, Cycles cycle) override { drive_irq(level, cycle); }
   void before_rising_edge(Cycles cycle) override;
   void on_idle() override;
+  /// Counts the failed job that STATUS shows, once.
+  void look_for_failure();
 
   RtlRunner runner_;
   Pin debug_offset_ = runner_.rtl().pin("debug_offset_i");
@@ -49,6 +49,8 @@ class RtlAccelerator final : public Accelerator, private RtlRunner::Client {
   Pin debug_data_ = runner_.rtl().pin("debug_data_o");
   std::string hash_ = runner_.hash();
   JobTotals totals_;
+  int control_writes_ = 0;  ///< under way
+  bool shows_failure_ = false;
   std::optional<JobFollower> follower_;
   std::optional<CoreShadow> shadow_;
   std::optional<Departure> departure_;

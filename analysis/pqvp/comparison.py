@@ -7,7 +7,7 @@ from typing import IO
 
 from pqvp import captions, simulator
 from pqvp.catalogue import FIDELITIES, Json
-from pqvp.config import Config, with_fidelity
+from pqvp.config import Config, says_no_effect, with_fidelity
 from pqvp.difference import Difference, first_difference
 from pqvp.errors import ExitStatus, InputError, PqvpError
 from pqvp.result import Departure, Mismatch, Result, follows_script, runs_own_program
@@ -89,6 +89,8 @@ class Comparison:
     runs: tuple[Run, ...]
     blocks: tuple[str, ...] = ()
     """Devices of a user's RTL, which run as RTL in every run."""
+    left_out: tuple[str, ...] = ()
+    """Warnings of what the user gave and no run used."""
 
     @property
     def finished(self) -> list[Run]:
@@ -150,8 +152,15 @@ class Comparison:
 
     @property
     def warnings(self) -> list[str]:
+        """A setting has had its effect if it had one at any fidelity."""
         given = (text for run in self.runs if run.result for text in run.result.warnings)
-        return list(dict.fromkeys(given))
+        return [
+            text
+            for text in dict.fromkeys([*given, *self.left_out])
+            if text in self.left_out
+            or not says_no_effect(text)
+            or all(text in run.figures["warnings"] for run in self.finished)
+        ]
 
     def time_error(self, run: Run) -> float | None:
         return self._error(run, lambda figures: figures["time_ns"])
@@ -191,18 +200,22 @@ def compare(
     output: IO[bytes] | None = None,
     starting: Callable[[str], None] = lambda fidelity: None,
 ) -> Comparison:
-    """Runs one fidelity after another, so that none disturbs another's speed."""
+    """Runs one fidelity after another, so that none disturbs another's speed.
+
+    The most detailed of them is the one that is traced.
+    """
     if not config.accelerators and not config.blocks:
         raise InputError(
             "has no accelerator to compare; add one, or use pqvp run", config.place_of("")
         )
+    finest = max(fidelities, key=FIDELITIES.index, default=REFERENCE)
     runs: list[Run] = []
     for fidelity in fidelities:
         starting(fidelity)
         try:
             result = simulator.simulate(
                 with_fidelity(config, fidelity, force_accelerators=True),
-                trace=trace if fidelity == "rtl" else None,
+                trace=trace if fidelity == finest else None,
                 output=output,
             )
             runs.append(Run.ended(fidelity, result))
@@ -211,7 +224,14 @@ def compare(
             if isinstance(error, InputError) and not runs:
                 raise
             runs.append(Run.broken(fidelity, error))
-    return Comparison(config.name, tuple(config.accelerators), tuple(runs), tuple(config.blocks))
+    left_out = with_fidelity(config, finest, force_accelerators=True).unused_rtl + [
+        f"{key} has no effect in a comparison, which sets it; choose with --fidelity"
+        for key in (f"{name}.fidelity" for name in config.accelerators)
+        if config.place_of(key).on_command_line and key in config.places
+    ]
+    return Comparison(
+        config.name, tuple(config.accelerators), tuple(runs), tuple(config.blocks), tuple(left_out)
+    )
 
 
 def comparison_json(comparison: Comparison) -> Json:

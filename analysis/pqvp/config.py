@@ -1,9 +1,12 @@
 """Checks a platform's settings against the catalogue, and gives what the simulator reads."""
 
+import functools
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from pathlib import Path
 
+from pqvp import locations
 from pqvp.catalogue import DOCUMENT_TYPES, Catalogue, Json, Model, Parameter
 from pqvp.document import Node, Table, is_null, spelled
 from pqvp.errors import InputError, Place, did_you_mean, shown, way_out
@@ -55,6 +58,11 @@ class Config:
         return self.places[key]
 
 
+def says_no_effect(warning: str) -> bool:
+    """Whether it is about a setting that could not act, which in a related run it may."""
+    return re.search(r" ha(s|ve) no effect ", warning) is not None
+
+
 def resolve(platform: Platform, catalogue: Catalogue) -> Config:
     return _Resolver(platform, catalogue).config()
 
@@ -76,7 +84,18 @@ def with_fidelity(config: Config, fidelity: str, *, force_accelerators: bool = F
                 f"{config.place_of(f'{name}.fidelity').label}: {name} keeps its own fidelity, "
                 f"{own}; to change it, use --set {name}.fidelity={fidelity}"
             )
+    if not (force_accelerators and config.accelerators):
+        warnings += _unmoved_by(fidelity, config)
     return replace(config, data=config.data | {"devices": devices}, warnings=tuple(warnings))
+
+
+def _unmoved_by(fidelity: str, config: Config) -> Iterator[str]:
+    if fidelity != "rtl":
+        for name in config.blocks:
+            yield f"the fidelity {fidelity} has no effect on {name}, which has only its RTL"
+    loaded = any(device.get("load") for device in config.data["devices"].values())
+    if not (config.accelerators or config.blocks or loaded):
+        yield f"the fidelity {fidelity} has no effect on a platform with no accelerator"
 
 
 class _Resolver:
@@ -121,7 +140,16 @@ class _Resolver:
             inputs=tuple(self._inputs),
             platform_files=platform.files,
             outputs=self._outputs,
-            warnings=(*self._unused_clocks(), *self._unused_settings()),
+            warnings=(
+                *self._unused_clocks(),
+                *self._settings_of_disabled(devices, models),
+                *self._dropped_settings(),
+                *(
+                    f"{name}.fidelity has no effect as rtl, since {name} has no RTL; it runs at AT"
+                    for name, device in data["devices"].items()
+                    if device.get("fidelity") == "rtl" and not models[name].accelerator
+                ),
+            ),
         )
 
     def _frequencies(self) -> Json:
@@ -209,12 +237,27 @@ class _Resolver:
             )
         self._used_clocks.add(name)
 
-    def _unused_settings(self) -> Iterator[str]:
+    def _settings_of_disabled(self, devices: Json, models: dict[str, Model]) -> Iterator[str]:
+        """Whoever disables a device knows that its other settings rest."""
         for name in self._disabled:
             entries = self._platform.devices[name].entries
+            switch = entries["enabled"].place
             asked = [node.place for node in entries.values() if node.place.on_command_line]
-            if asked and not entries["enabled"].place.on_command_line:
+            if asked and not switch.on_command_line:
                 yield f"{asked[0].label}: {name} is disabled; add --set {name}.enabled=true"
+            elif _in_a_preset(switch):
+                for key, parameter in models[name].parameters.items():
+                    changed = devices[name].get(key, parameter.default) != parameter.default
+                    if changed and key in entries and not _in_a_preset(entries[key].place):
+                        yield f"{name}.{key} has no effect until {name}.enabled is true"
+
+    def _dropped_settings(self) -> Iterator[str]:
+        """A study's settings are for all of its variants, so there a dropped one is no mistake."""
+        for key, node in self._platform.overridden.items():
+            stands = key in self._places or key.endswith(".type") or key == "workload.name"
+            if node.place.on_command_line and not stands and not is_null(node):
+                owner = key.partition(".")[0]
+                yield f"{key} has no effect since a later setting replaces {owner}; drop one"
 
     def _unused_clocks(self) -> Iterator[str]:
         """A misspelt clock would otherwise leave the real one at its old frequency unnoticed."""
@@ -226,6 +269,15 @@ class _Resolver:
             if node.place.on_command_line:
                 raise InputError(problem, node.place)
             yield f"{node.place.label}: {problem}"
+
+
+def _in_a_preset(place: Place) -> bool:
+    return Path(place.label.rpartition(":")[0]) in _preset_files()
+
+
+@functools.cache
+def _preset_files() -> frozenset[Path]:
+    return frozenset(locations.presets().values())
 
 
 def _selected(

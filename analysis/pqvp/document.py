@@ -5,6 +5,7 @@ YAML's own guesses.
 """
 
 import re
+from collections import deque
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -66,7 +67,7 @@ def spelled(node: Node) -> str:
 def read_document(path: Path) -> Node | None:
     """The file's one document, or None if it holds only comments and blank lines."""
     fix = "check that it is the right one, or split it"
-    text = _plainly_spaced(read_text(path, "a YAML file", MAX_BYTES, fix), path)
+    text = read_text(path, "a YAML file", MAX_BYTES, fix)
     try:
         return _TreeBuilder(path, text).document()
     except MarkedYAMLError as error:
@@ -85,8 +86,14 @@ def _place(path: Path, lines_before: int) -> Place:
     return Place(f"{path}:{lines_before + 1}", path.parent)
 
 
-def _plainly_spaced(text: str, path: Path) -> str:
-    """Between words the parser takes neither a tab nor the non-breaking space of pasted text."""
+def _plainly_spaced(text: str) -> str:
+    """The parser takes neither a tab nor the non-breaking space of pasted text."""
+    return text.replace("\t", " ").replace("\N{NO-BREAK SPACE}", " ")
+
+
+def _odd_indents(text: str, path: Path) -> Iterator[tuple[int, InputError]]:
+    """Each line whose indentation `_plainly_spaced` changes: where it starts, and its refusal."""
+    start = 0
     for number, line in enumerate(text.split("\n")):
         content = line.lstrip()
         indent = line[: len(line) - len(content)]
@@ -94,8 +101,40 @@ def _plainly_spaced(text: str, path: Path) -> str:
             raise InputError("is a Markdown fence; remove the ``` lines", _place(path, number))
         if content and not content.startswith("#") and indent.strip(" "):
             culprit = "a tab" if "\t" in indent else "a non-breaking or other special space"
-            raise InputError(f"is indented with {culprit}; use plain spaces", _place(path, number))
-    return text.replace("\t", " ").replace("\N{NO-BREAK SPACE}", " ")
+            error = InputError(
+                f"is indented with {culprit}; use plain spaces", _place(path, number)
+            )
+            if _plainly_spaced(indent).strip(" "):
+                raise error
+            yield start, error
+        start += len(line) + 1
+
+
+def _parse(text: str, path: Path) -> Iterator[Any]:
+    """The parser's events. A tab may indent only inside brackets, as in JSON.
+
+    Anywhere else indentation has a meaning, and a tab has no agreed width.
+    """
+    odd = deque(_odd_indents(text, path))
+    brackets = 0
+    in_blocks = False
+    try:
+        for event in YAML(typ="safe", pure=True).parse(_plainly_spaced(text)):
+            opens = isinstance(event, events.CollectionStartEvent)
+            in_blocks |= opens and not event.flow_style
+            while odd and odd[0][0] < event.end_mark.index and (in_blocks or brackets):
+                _, refusal = odd.popleft()
+                if not brackets:
+                    raise refusal
+            if opens and event.flow_style:
+                brackets += 1
+            elif brackets and isinstance(event, events.CollectionEndEvent):
+                brackets -= 1
+            yield event
+    except MarkedYAMLError as error:
+        if odd and not brackets and error.problem_mark and odd[0][0] <= error.problem_mark.index:
+            raise odd[0][1] from None
+        raise
 
 
 def _syntax_error(error: MarkedYAMLError, path: Path) -> InputError:
@@ -114,8 +153,8 @@ class _TreeBuilder:
 
     def __init__(self, path: Path, text: str) -> None:
         self._path = path
-        self._text = text
-        self._events: Iterator[Any] = YAML(typ="safe", pure=True).parse(text)
+        self._text = _plainly_spaced(text)
+        self._events = _parse(text, path)
         self._values = 0
         self._end = 0
         """Where in the text the last list or mapping ended."""

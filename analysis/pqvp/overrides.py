@@ -1,7 +1,7 @@
 """Settings from the command line, laid over a platform."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from pqvp.catalogue import Catalogue
 from pqvp.document import Node, Scalar, Table, is_null
@@ -34,11 +34,14 @@ def apply_overrides(
 ) -> Platform:
     """Of two overrides of one key, the later wins."""
     for override in overrides:
-        node: Node = Scalar(override.text, override.place)
+        value = Scalar(override.text, override.place)
+        node: Node = value
         path = _path(override, platform, catalogue)
         for key in reversed(path[1:]):
             node = Table({key: node}, override.place)
         platform = overlay(platform, Table({path[0]: node}, override.place), catalogue)
+        key = ".".join(path).removeprefix("devices.")
+        platform = replace(platform, overridden=platform.overridden | {key: value})
     return platform
 
 

@@ -2,7 +2,7 @@
 
 import os
 import re
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from pqvp import locations
@@ -25,6 +25,8 @@ class Platform:
     sections: dict[str, Table]
     """`clocks`, `workload`, and the catalogue's sections."""
     devices: dict[str, Table]
+    overridden: dict[str, Node] = field(default_factory=dict)
+    """The last value that an override gave each key, whether or not it still stands."""
 
 
 def load_platform(name: str, catalogue: Catalogue) -> Platform:

@@ -77,8 +77,11 @@ TargetSocket& Bus::add_master(const std::string& name, MasterOptions options) {
       std::make_unique<MasterPort>(port_name, *this, masters_.size(), options.trace));
   TargetLink& link = masters_.back()->link;
   const auto outstanding = options.outstanding != 0 ? options.outstanding : config_.outstanding;
-  reads_.add_master(link, options.priority, outstanding, options.trace.reads);
-  writes_.add_master(link, options.priority, outstanding, options.trace.writes);
+  MasterTimes* const times = options.times;
+  reads_.add_master(link, options.priority, outstanding, options.trace.reads,
+                    times != nullptr ? &times->reads : nullptr);
+  writes_.add_master(link, options.priority, outstanding, options.trace.writes,
+                     times != nullptr ? &times->writes : nullptr);
   return link.socket;
 }
 
@@ -107,7 +110,9 @@ InitiatorLink* Bus::route(Payload& payload) {
   const unsigned length = payload.get_data_length();
   const auto index =
       map_.find(payload.get_address(), streamed != 0 ? std::min(streamed, length) : length);
-  if (index == AddressMap::none || config_.fails(payload.get_address(), length)) {
+  const bool fails = config_.fails(payload.get_address(), length);
+  injected_error_ |= fails;
+  if (index == AddressMap::none || fails) {
     payload.set_response_status(tlm::TLM_ADDRESS_ERROR_RESPONSE);
     return nullptr;
   }

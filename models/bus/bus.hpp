@@ -42,6 +42,7 @@ class Bus final : public sc_core::sc_module, private Channel::Router {
     int priority = 0;               ///< the highest wins; equals take turns
     std::uint32_t outstanding = 0;  ///< in each direction; 0 for the bus's own `outstanding`
     MasterTrace trace{};
+    MasterTimes* times = nullptr;  ///< gets those of its four-phase bursts
   };
 
   Bus(const sc_core::sc_module_name& name, const BusConfig& config, const Clock& clock);
@@ -67,6 +68,8 @@ class Bus final : public sc_core::sc_module, private Channel::Router {
 
   [[nodiscard]] const BusConfig& config() const { return config_; }
   [[nodiscard]] const Clock& clock() const { return clock_; }
+  /// Whether an access has touched the bytes of `error_at`.
+  [[nodiscard]] bool has_injected_error() const { return injected_error_; }
 
  private:
   class MasterPort;
@@ -89,6 +92,7 @@ class Bus final : public sc_core::sc_module, private Channel::Router {
   Channel reads_;
   Channel writes_;
   AddressMap map_;
+  bool injected_error_ = false;
   std::vector<std::unique_ptr<MasterPort>> masters_;
   std::vector<std::unique_ptr<TargetPort>> targets_;
 };

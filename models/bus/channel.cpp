@@ -4,6 +4,7 @@
 #include <tuple>
 #include <utility>
 
+#include "models/bus/target_ready.hpp"
 #include "models/kernel/failure.hpp"
 
 namespace pqvp {
@@ -37,10 +38,11 @@ Channel::Channel(const sc_core::sc_module_name& name, bool writes, const BusConf
 }
 
 void Channel::add_master(TargetLink& link, int priority, std::uint32_t outstanding,
-                         BurstTrace* trace) {
+                         BurstTrace* trace, BurstTimes* times) {
   masters_.push_back({.link = &link,
                       .priority = priority,
                       .trace = trace,
+                      .times = times,
                       .slots = std::deque<Cycles>(outstanding)});
 }
 
@@ -96,15 +98,23 @@ void Channel::grant() {
 void Channel::pass() {
   Master& master = *std::exchange(holder_, nullptr);
   Payload& payload = *std::exchange(master.payload, nullptr);
-  const Cycles beats = master.requests.front().beats;
+  const auto [valid, beats] = master.requests.front();
+  // Alone on the bus from here on, it would have been granted in this cycle.
+  const Cycles unhindered = std::max(master.eligible(), master.requests_free);
   master.requests.pop_front();
   master.slots.pop_front();
   // A read holds the channel ahead of its data, which paces the memory; a write holds it with its
   // data, and reaches the target after the last beat.
   requests_free_ = std::max(granted_in_ + beats, master.payload_valid + one_cycle);
   const Cycles passed = writes_ ? requests_free_ : granted_in_ + one_cycle;
+  master.requests_free = requests_free_;
 
-  master.granted.push_back({&payload, writes_ ? one_cycle : beats});
+  const Cycles data_gaps = writes_ ? passed - granted_in_ - beats : Cycles{};
+  const BurstTimes times{.grant_wait = granted_in_ - unhindered,
+                         .own_wait = unhindered - valid + data_gaps,
+                         .beats = beats,
+                         .transit = BurstTimes::transit_of_one};
+  master.granted.push_back({&payload, writes_ ? one_cycle : beats, valid, passed, times});
   master.link->accept(payload, clock_.edge(passed));
   router_.forward(payload, passed);
   schedule_grant();
@@ -143,15 +153,32 @@ void Channel::respond() {
   if (master.trace != nullptr) {
     master.trace->respond(granted.ready + one_cycle, cycle, granted.payload->is_response_ok());
   }
+  if (master.times != nullptr) count(master, granted, cycle);
   master.link->respond(*granted.payload, sc_time_stamp());
+}
+
+void Channel::count(const Master& master, const Granted& granted, Cycles cycle) {
+  const auto* const told = granted.payload->get_extension<TargetReady>();
+  const Cycles ready = told != nullptr ? told->cycle : granted.ready;
+  const Cycles unhindered = std::max(ready + one_cycle, master.responses_free);
+  *master.times += granted.times;
+  *master.times += {.whole = cycle + granted.response_beats - granted.valid,
+                    .grant_wait = cycle - unhindered,
+                    .own_wait = unhindered - ready - one_cycle,
+                    .memory_wait = ready - granted.passed};
 }
 
 void Channel::finished(std::size_t master, const sc_time& at) {
   responding_ = false;
-  responses_free_ = std::max(responses_free_, clock_.cycle_from(at));
-  if (BurstTrace* trace = masters_[master].trace) trace->finish(responses_free_);
-  masters_[master].slots.push_back(responses_free_);
-  if (masters_[master].slots.size() == 1) schedule_grant();
+  Master& to = masters_[master];
+  if (const Cycles held = clock_.cycle_from(at) - responses_free_; held > Cycles{}) {
+    responses_free_ += held;
+    if (to.times != nullptr) *to.times += {.whole = held, .own_wait = held};
+  }
+  to.responses_free = responses_free_;
+  if (to.trace != nullptr) to.trace->finish(responses_free_);
+  to.slots.push_back(responses_free_);
+  if (to.slots.size() == 1) schedule_grant();
   schedule_response();
 }
 

@@ -3,6 +3,7 @@
 #include <deque>
 #include <vector>
 
+#include "models/bus/burst_times.hpp"
 #include "models/bus/burst_trace.hpp"
 #include "models/bus/bus_config.hpp"
 #include "models/bus/target_link.hpp"
@@ -30,8 +31,10 @@ class Channel final : public sc_core::sc_module {
   Channel(const sc_core::sc_module_name& name, bool writes, const BusConfig& config,
           const Clock& clock, Router& router);
 
-  /// Masters are numbered in the order of these calls. `trace` may be null.
-  void add_master(TargetLink& link, int priority, std::uint32_t outstanding, BurstTrace* trace);
+  /// Masters are numbered in the order of these calls. `trace` and `times` may be null. A burst is
+  /// added to `times` as its response begins.
+  void add_master(TargetLink& link, int priority, std::uint32_t outstanding, BurstTrace* trace,
+                  BurstTimes* times);
 
   /// Asks for the channel for a write whose payload follows; see write_address.hpp.
   void announce(std::size_t master, const sc_core::sc_time& at, std::uint32_t beats);
@@ -53,17 +56,24 @@ class Channel final : public sc_core::sc_module {
   struct Granted {
     Payload* payload;
     Cycles response_beats;
+    Cycles valid;
+    Cycles passed;     ///< when it reached its target
+    BurstTimes times;  ///< so far
     Cycles ready = Cycles::never();
   };
   struct Master {
     TargetLink* link;
     int priority;
     BurstTrace* trace;
+    BurstTimes* times;
     std::deque<Cycles> slots;      ///< from when each unused place for a request in flight is free
     std::deque<Request> requests;  ///< more than one only if they are announced
     Payload* payload = nullptr;    ///< of the oldest request that has not passed, once it is here
     Cycles payload_valid;
     std::deque<Granted> granted;
+    // From when its own last request, and its own last response, no longer hold the channel.
+    Cycles requests_free;
+    Cycles responses_free;
 
     [[nodiscard]] Cycles eligible() const;
     [[nodiscard]] Cycles ready() const;
@@ -74,6 +84,8 @@ class Channel final : public sc_core::sc_module {
   void pass();
   void schedule_grant();
   void respond();
+  /// Completes the times of a burst whose response begins in `cycle`.
+  static void count(const Master& master, const Granted& granted, Cycles cycle);
   void schedule_response();
 
   bool writes_;

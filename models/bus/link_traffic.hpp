@@ -2,6 +2,7 @@
 
 #include <cstdint>
 
+#include "models/bus/burst_times.hpp"
 #include "models/kernel/cycles.hpp"
 #include "models/kernel/statistics.hpp"
 
@@ -33,9 +34,14 @@ inline double share(std::int64_t beats, Cycles cycles) {
   return cycles.count() == 0 ? 0 : static_cast<double>(beats) / static_cast<double>(cycles.count());
 }
 
+/// All that a master has moved on one channel, and how long that took.
+struct ChannelTraffic : LinkTraffic {
+  BurstTimes times;
+};
+
 struct MasterTraffic {
-  LinkTraffic read;
-  LinkTraffic written;
+  ChannelTraffic read;
+  ChannelTraffic written;
 
   void report(Statistics& out) const {
     out.push_back({"bytes_read", read.bytes, "bytes",
@@ -43,6 +49,7 @@ struct MasterTraffic {
     out.push_back({"bytes_written", written.bytes, "bytes", "Written as bus master."});
     out.push_back({"bursts_read", read.bursts, "bursts", "Read requests."});
     out.push_back({"bursts_written", written.bursts, "bursts", "Write requests."});
+    (BurstTimes{read.times} += written.times).report(out);
   }
 };
 

@@ -18,7 +18,6 @@ struct BankConfig {
   void declare(Parameters& p);
   /// Throws an InputError for values that do not go together.
   void check() const;
-  bool operator==(const BankConfig&) const = default;
 };
 
 struct BankCounts {

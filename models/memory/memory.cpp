@@ -4,6 +4,7 @@
 #include <cstring>
 #include <utility>
 
+#include "models/bus/target_ready.hpp"
 #include "models/kernel/input_error.hpp"
 
 namespace pqvp {
@@ -57,6 +58,7 @@ Cycles Memory::serve(Banks& banks, const Payload& payload, Cycles arrival) const
 void Memory::on_request(TargetLink& link, Payload& payload, const sc_time& at) {
   payload.set_response_status(access(payload));
   link.accept(payload, at);
+  timed_ = true;
   const Cycles arrival = clock_.cycle_from(at);
   if (!has_banks()) return link.respond(payload, clock_.edge(arrival + least_latency()));
   // Requests come ahead of their time and in any order. Only at the end of a cycle are all of its
@@ -71,7 +73,9 @@ void Memory::serve_what_has_arrived() {
     const Cycles arrival = next->first.first;
     if (arrival >= now) return arrived_.notify(clock_.until(arrival + one_cycle));
     const auto [link, payload] = next->second;
-    link->respond(*payload, clock_.edge(serve(banks_, *payload, arrival)));
+    const Cycles ready = serve(banks_, *payload, arrival);
+    payload->set_auto_extension(std::make_unique<TargetReady>(ready).release());
+    link->respond(*payload, clock_.edge(ready));
   }
 }
 
@@ -86,7 +90,9 @@ Banks& Memory::banks_of(const LooseMaster& master) {
 
 void Memory::on_blocking(Payload& payload, sc_time& delay) {
   payload.set_response_status(access(payload));
-  const auto* const master = has_banks() ? payload.get_extension<LooseMaster>() : nullptr;
+  const auto* const loose = payload.get_extension<LooseMaster>();
+  timed_ |= loose != nullptr;
+  const auto* const master = has_banks() ? loose : nullptr;
   payload.set_dmi_allowed(config_.dmi && master == nullptr);
   const Cycles arrival = clock_.cycle_from(sc_core::sc_time_stamp() + delay);
   delay = clock_.until(master != nullptr ? serve(banks_of(*master), payload, arrival)

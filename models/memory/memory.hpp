@@ -47,6 +47,8 @@ class Memory final : public sc_core::sc_module, private TargetLink::Client {
   [[nodiscard]] BankCounts bank_counts() const;
   /// Whether both four-phase and loosely timed masters used the banks, each blind to the other.
   [[nodiscard]] bool banks_were_split() const;
+  /// Whether a master has waited for it: with four phases, or as a LooseMaster.
+  [[nodiscard]] bool was_timed() const { return timed_; }
 
  private:
   SC_HAS_PROCESS(Memory);
@@ -87,6 +89,7 @@ class Memory final : public sc_core::sc_module, private TargetLink::Client {
   std::multimap<std::pair<Cycles, bool>, Waiting> waiting_;  ///< by arrival, and then reads first
   sc_core::sc_event arrived_;
   bool take_turns_ = false;
+  bool timed_ = false;
   std::map<const LooseMaster*, Banks> own_banks_;  ///< under null for masters that take turns
   std::map<const LooseMaster*, std::uint64_t> retractions_;
 };

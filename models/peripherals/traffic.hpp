@@ -35,13 +35,16 @@ class Traffic final : public sc_core::sc_module {
 
   InitiatorSocket read_socket{"read_socket"};
   InitiatorSocket write_socket{"write_socket"};
+  MasterTimes times;  ///< for the bus to add to
 
   /// It reads and overwrites `scratch_bytes` bytes from `scratch`, a multiple of that size.
   Traffic(const sc_core::sc_module_name& name, const Config& config, const Clock& bus_clock,
           std::uint32_t bus_bytes, std::uint64_t scratch, std::uint64_t seed);
 
   /// The bursts that have ended.
-  [[nodiscard]] MasterTraffic traffic() const { return {reads_.moved(), writes_.moved()}; }
+  [[nodiscard]] MasterTraffic traffic() const {
+    return {{reads_.moved(), times.reads}, {writes_.moved(), times.writes}};
+  }
 
  private:
   /// The bursts of one direction.

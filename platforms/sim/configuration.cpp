@@ -109,7 +109,8 @@ Configuration::Configuration(std::istream& json) try {
       auto device = type.make();
       configure(*device, type.name, item.value(), "type");
       if (!device->enabled()) return;
-      settings.push_back({item.key(), &type, device.get(), keys_of(item.value())});
+      given[item.key()] = keys_of(item.value());
+      settings.push_back({item.key(), &type, device.get(), given[item.key()]});
       devices.push_back({item.key(), &type, std::move(device)});
     });
   }

@@ -1,7 +1,9 @@
 #pragma once
 
 #include <istream>
+#include <map>
 #include <memory>
+#include <set>
 #include <string>
 #include <vector>
 
@@ -27,6 +29,7 @@ struct Configuration {
   SimulationConfig simulation;
   Documents documents;
   std::vector<NamedDevice> devices;
+  std::map<std::string, std::set<std::string>> given;  ///< each device's keys in the JSON
   const WorkloadType* workload_type = nullptr;
   std::unique_ptr<Workload> workload;
 };

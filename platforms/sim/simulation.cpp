@@ -7,6 +7,7 @@
 #include "models/kernel/input_error.hpp"
 #include "platforms/machine/call_trace.hpp"
 #include "platforms/machine/firmware_run.hpp"
+#include "platforms/sim/unused_settings.hpp"
 #include "platforms/sim/wall_clock.hpp"
 
 namespace pqvp {
@@ -110,6 +111,31 @@ void add(Statistics& out, const std::string& prefix, Statistics part) {
   }
 }
 
+/// As they contend: the first stands for all accelerators, if those take turns.
+std::vector<MasterActivity> masters_of(const Configuration& configuration) {
+  std::vector<MasterActivity> masters(1);
+  for (const auto& [name, type, device] : configuration.devices) {
+    const MasterActivity master = device->activity();
+    if (type->kind != DeviceKind::accelerator ||
+        !configuration.workload->accelerators_take_turns()) {
+      masters.push_back(master);
+    } else if (is_active(master)) {
+      masters[0].traffic.read += master.traffic.read;
+      masters[0].traffic.written += master.traffic.written;
+      masters[0].loosely_timed |= master.loosely_timed;
+    }
+  }
+  return masters;
+}
+
+void remove_burst_times(Statistics& statistics) {
+  Statistics times;
+  BurstTimes{}.report(times);
+  std::erase_if(statistics, [&](const Statistic& each) {
+    return std::ranges::find(times, each.name, &Statistic::name) != times.end();
+  });
+}
+
 void collect(const Configuration& configuration, const Platform& platform, Result& result) {
   const sc_time end = platform.time_reached();
   const Cycles bus_cycles = platform.bus().clock().cycle_from(end);
@@ -121,23 +147,15 @@ void collect(const Configuration& configuration, const Platform& platform, Resul
 
   configuration.workload->warn(result.warnings);
 
-  // The first stands for all accelerators, if they take turns.
-  std::vector<MasterActivity> masters(1);
+  const std::vector<MasterActivity> masters = masters_of(configuration);
+  const bool waits_known = models_contention(masters) && !platform.banks_were_split();
   for (const auto& [name, type, device] : configuration.devices) {
     Statistics statistics{{"type", type->name}};
     device->report(statistics, bus_cycles);
+    const MasterActivity master = device->activity();
+    if (is_active(master) && !(waits_known && master.times_known)) remove_burst_times(statistics);
     add(result.figures, "devices." + name, statistics);
     device->warn(result.warnings, bus_cycles);
-    const MasterActivity master = device->activity();
-    if (type->kind != DeviceKind::accelerator ||
-        !configuration.workload->accelerators_take_turns()) {
-      masters.push_back(master);
-    } else if (is_active(master)) {
-      masters[0].traffic.read += master.traffic.read;
-      masters[0].traffic.written += master.traffic.written;
-      masters[0].loosely_timed |= master.loosely_timed;
-      masters[0].priority = std::max(masters[0].priority, master.priority);
-    }
   }
   Statistics bus;
   report_bus(bus, masters, bus_cycles);
@@ -147,11 +165,7 @@ void collect(const Configuration& configuration, const Platform& platform, Resul
         "several masters share the bus, and one at LT neither waits for the others nor delays "
         "them: times are too low and the bus's utilisation is not valid; run them at AT");
   }
-  if (configuration.bus.arbitration == Arbitration::round_robin &&
-      std::ranges::any_of(masters, [](auto& m) { return m.priority != 0; })) {
-    result.warnings.emplace_back(
-        "a master's priority has no effect until bus.arbitration is priority");
-  }
+  if (!result.failure) warn_of_unused_settings(result.warnings, configuration, platform);
   const auto jobs = configuration.workload->jobs();
   if (!result.failure && jobs != 0 && jobs < jobs_to_average &&
       std::ranges::any_of(masters, [](auto& m) { return m.random && !m.loosely_timed; })) {

@@ -17,7 +17,7 @@ from pqvp.comparison import Run
 from pqvp.result import Result
 
 DRAWN = configurations(command.SEED, command.COUNT)
-AT_IDLE, AT_LOADED, AT_THROUGHPUT, LT_IDLE, TRAFFIC, OUTPUTS = range(6)
+AT_IDLE, AT_LOADED, AT_THROUGHPUT, LT_IDLE, TRAFFIC, WAITS, OUTPUTS = range(7)
 
 
 def test_the_draw_depends_on_the_seed_alone():
@@ -128,6 +128,8 @@ BUSY = "devices.acc.busy_cycles"
         (Scenario.IDLE, "lt", scaled(BUSY, 1.031), {LT_IDLE}),
         (Scenario.LOADED, "lt", scaled("devices.acc.bytes_read", 2), {TRAFFIC}),
         (Scenario.IDLE, "at", scaled("devices.acc.operands.small.bursts", 2), {TRAFFIC}),
+        (Scenario.LOADED, "at", scaled("devices.acc.grant_wait_cycles", 2), {WAITS}),
+        (Scenario.BANKS, "lt", scaled("devices.acc.memory_wait_cycles", 2), {WAITS}),
         (Scenario.BANKS, "lt", scaled("devices.acc.jobs", 2), {OUTPUTS}),
         (Scenario.BANKS, "at", lambda result: result.update(verified=False), {OUTPUTS}),
         (Scenario.BANKS, "at", lambda result: result["workload"].update(digest=""), {OUTPUTS}),

@@ -9,6 +9,7 @@ from tests.benchmarks.accuracy.draw import draw_banks, draw_platform, draw_produ
 
 IDLE_DRAWS, LOADED_DRAWS = (12, 3) if os.environ.get("PQVP_FULL_TESTS") == "1" else (3, 1)
 TRAFFIC = ("bytes_read", "bytes_written", "bursts_read", "bursts_written", "operands")
+WAITS = {"grant_wait_cycles", "own_wait_cycles", "memory_wait_cycles", "beat_cycles"}
 
 each_build = pytest.mark.parametrize(
     "build", TESTED_MULTIPLIERS, ids=lambda build: f"{build.type}-{build.width}"
@@ -26,7 +27,9 @@ def test_lt_and_at_equal_rtl_on_an_idle_bus(run_everywhere, build):
     busy = set()
     for _ in range(IDLE_DRAWS):
         settings = draw_settings(draw, build) | {"workload.jobs": 12}
-        busy.add(run_everywhere(build.type, settings)["busy_cycles"])
+        acc = run_everywhere(build.type, settings)
+        assert acc["grant_wait_cycles"] == 0 < acc["beat_cycles"]
+        busy.add(acc["busy_cycles"])
     assert len(busy) > 1, "the drawn platforms make no difference"
 
 
@@ -39,6 +42,9 @@ def test_at_equals_rtl_on_a_loaded_bus(simulate, build):
         lt, at, rtl = (simulate(build.type, settings, fidelity=f) for f in ("lt", "at", "rtl"))
 
         assert at["devices"]["acc"] == rtl["devices"]["acc"] | {"fidelity": "at"}, settings
+        assert at["devices"]["traffic"] == rtl["devices"]["traffic"], settings
+        assert rtl["devices"]["acc"].keys() - lt["devices"]["acc"].keys() >= WAITS
+        assert rtl["devices"]["acc"]["grant_wait_cycles"] > 0
         assert (at["time_ns"], at["workload"]) == (rtl["time_ns"], rtl["workload"]), settings
         assert rtl["devices"]["traffic"]["achieved_load"] == pytest.approx(load, abs=0.05)
         for key in TRAFFIC:
@@ -55,6 +61,7 @@ def test_with_banks_at_equals_rtl_and_so_does_lt_on_an_idle_bus(simulate, build)
         settings |= {"workload.jobs": 12, "traffic.load": load}
         rtl = simulate(build.type, settings, fidelity="rtl")
         assert rtl["devices"]["ram"]["row_misses"] > 0
+        assert rtl["devices"]["acc"].keys() >= WAITS
         for fidelity in ("at",) if load else ("at", "lt"):
             model = simulate(build.type, settings, fidelity=fidelity)
             assert timing_of(model) == timing_of(rtl), settings

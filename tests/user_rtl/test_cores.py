@@ -24,4 +24,5 @@ def test_a_word_taken_in_the_wrong_cycle_is_reported_where_it_was_due(example):
 
 
 def test_a_run_that_leaves_the_core_out_says_so(example):
-    assert "core_rtl was not used" in example.pqvp("run", "core/platform.yaml").stderr
+    done = example.pqvp("run", "core/platform.yaml", "--fidelity", "at")
+    assert "acc runs as its model, so its core_rtl is not used" in done.stderr

@@ -177,6 +177,8 @@ class _Rows:
         self._heading(name)
         if len(self._comparison.accelerators) > 1:
             self._row("  jobs", _count(name, "jobs"))
+        if any(run.figures["devices"][name]["failed_jobs"] for run in self._comparison.finished):
+            self._row("  failed jobs", _count(name, "failed_jobs"))
         if name not in self._comparison.working_accelerators:
             return
         self._timing("  busy cycles", _count(name, "busy_cycles"))

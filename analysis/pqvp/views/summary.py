@@ -12,10 +12,18 @@ from pqvp.views import terminal
 from pqvp.views.kem import print_split
 from pqvp.views.soc import print_requests
 
-_SAID_IN_CAPTION = ("clock_hz",)
 _PARTS_OF_A_TOTAL = ("load_cycles", "compute_cycles", "output_cycles", "drain_cycles")
+_BURST_TIMES = {
+    "grant_wait_cycles": "grant wait",
+    "own_wait_cycles": "own wait",
+    "memory_wait_cycles": "memory wait",
+    "beat_cycles": "beats",
+    "transit_cycles": "transit",
+}
+_SAID_ELSEWHERE = ("clock_hz", "burst_cycles", *_BURST_TIMES)
 _ACCELERATOR_ROWS = (
     "jobs",
+    "failed_jobs",
     "busy_cycles",
     "core_cycles",
     "load_cycles",
@@ -48,6 +56,7 @@ def print_summary(config: Config, result: Result) -> None:
 
     if data["config"]["workload"]["name"] == "soc":
         print_requests(data)
+        _print_bursts(result)
         return
     mark = "" if data["bus"]["contention_modelled"] else captions.CONTENTION_MARK
     headings = ["total", "a job"] if _jobs(data) else ["total"]
@@ -58,6 +67,7 @@ def print_summary(config: Config, result: Result) -> None:
         jobs = _jobs(data) if captions.runs_kem(data) else _jobs(data) and device.get("jobs", 0)
         _add_device(table, name, device, config.models[name], jobs)
     terminal.print_figures(table)
+    _print_bursts(result)
     if reads := data["workload"].get("reads"):
         terminal.say()
         terminal.say("registers read", style="bold")
@@ -67,6 +77,20 @@ def print_summary(config: Config, result: Result) -> None:
         terminal.say(captions.CONTENTION_NOTE, style="yellow")
 
 
+def _print_bursts(result: Result) -> None:
+    """A mean, since bursts overlap and a sum could be taken for a part of the run's time."""
+    masters = {name: each for name, each in result.devices.items() if each.get("burst_cycles")}
+    if not masters:
+        return
+    table = terminal.figure_table("bus cycles a burst", *_BURST_TIMES.values(), "in all")
+    for name, master in masters.items():
+        bursts = master["bursts_read"] + master["bursts_written"]
+        means = (master[key] / bursts for key in (*_BURST_TIMES, "burst_cycles"))
+        table.add_row(name, *(f"{mean:,.1f}" for mean in means))
+    terminal.say()
+    terminal.print_figures(table)
+
+
 def _jobs(data: Json) -> int:
     """Those among which it makes sense to divide the whole run."""
     return 0 if runs_own_program(data) else int(data["workload"].get("jobs", 0))
@@ -74,7 +98,8 @@ def _jobs(data: Json) -> int:
 
 def _checked(data: Json) -> str:
     if runs_own_program(data):
-        return "exit code 0"
+        failed = sum(device.get("failed_jobs", 0) for device in data["devices"].values())
+        return "exit code 0" + (f", but {captions.counted(failed, 'job')} failed" if failed else "")
     if not data["verified"]:
         return "nothing checked"
     if follows_script(data):
@@ -102,7 +127,7 @@ def _add_device(table: Table, name: str, device: Json, model: Model, jobs: int) 
     keys += [
         key
         for key, value in device.items()
-        if isinstance(value, int | float) and key not in (*keys, *_SAID_IN_CAPTION)
+        if isinstance(value, int | float) and key not in (*keys, *_SAID_ELSEWHERE)
     ]
     if not model.accelerator and not any(device[key] for key in keys):
         return
@@ -110,6 +135,11 @@ def _add_device(table: Table, name: str, device: Json, model: Model, jobs: int) 
     table.add_row()
     table.add_row(Text(name + fidelity, "bold"))
     for key in keys:
+        if key == "failed_jobs":
+            for error, count in device.get("errors", {}).items():
+                label = f"  failed jobs, {error.replace('_', ' ')} error"
+                table.add_row(label, format_number(count), style="red")
+            continue
         indent = "    " if key in _PARTS_OF_A_TOTAL else "  "
         each = (
             [format_number(device[key] / jobs)]

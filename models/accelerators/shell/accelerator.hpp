@@ -25,6 +25,9 @@ class Accelerator : public BusBlock {
 
   /// Of the jobs that have ended by now.
   [[nodiscard]] virtual JobTotals totals() = 0;
+  /// Whether `traffic` holds bursts that never took place. LT counts all of a job's at its start,
+  /// and the job may have been reset, or not be over.
+  [[nodiscard]] virtual bool has_counted_ahead() { return false; }
   [[nodiscard]] const CoreDescription& core() const { return core_; }
 
  protected:

@@ -51,7 +51,7 @@ BusBlock::BusBlock(const sc_core::sc_module_name& name, std::uint64_t window_byt
 }
 
 MasterTraffic BusBlock::traffic() const {
-  MasterTraffic sum{.written = traffic_[output_stream]};
+  MasterTraffic sum{{{}, times.reads}, {traffic_[output_stream], times.writes}};
   for (std::size_t s = 0; s < input_streams; ++s) sum.read += traffic_[s];
   return sum;
 }

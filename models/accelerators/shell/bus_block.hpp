@@ -34,6 +34,8 @@ class BusBlock : public sc_core::sc_module {
   sc_core::sc_out<bool> irq{"irq"};
   /// Optional. Without it a write asks for the bus only with its last beat.
   WriteAddress* write_address = nullptr;
+  /// The bus adds those of four-phase bursts, if it is given them. LT adds its own.
+  MasterTimes times;
 
   /// What `registers` does with an access that reaches it in a cycle of the bus. Gives the cycle of
   /// the response.
@@ -59,7 +61,7 @@ class BusBlock : public sc_core::sc_module {
   virtual std::optional<std::uint32_t> peek(std::uint32_t offset) = 0;
 
   [[nodiscard]] DmaSockets dma_sockets() {
-    return {read_socket, write_socket, write_address, crossing_, bus_bytes_, traffic_};
+    return {read_socket, write_socket, write_address, crossing_, bus_bytes_, traffic_, times};
   }
   [[nodiscard]] const Clock& clock() const { return crossing_.device(); }
   /// The interrupt takes this level at the end of `cycle`, and then crosses to the bus's clock.

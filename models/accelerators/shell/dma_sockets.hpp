@@ -19,6 +19,8 @@ struct DmaSockets {
   std::uint32_t bus_bytes;
   /// Counted as each burst is issued.
   std::array<LinkTraffic, stream_count>& traffic;
+  /// LT adds to it. Four-phase bursts are timed by the bus.
+  MasterTimes& times;
 };
 
 }  // namespace pqvp

@@ -2,7 +2,9 @@
 
 #include <array>
 #include <cstdint>
+#include <map>
 #include <span>
+#include <string>
 
 #include "models/accelerators/shell/core.hpp"
 #include "models/kernel/statistics.hpp"
@@ -47,35 +49,24 @@ struct JobOutcome {
   JobCycles cycles;
 };
 
-/// Sums over the jobs that ended without error.
+/// As in the STATUS register's description: "bus_write". A code that has no name is "code_N".
+std::string name_of(JobError error);
+
+/// Sums over the jobs that ended without error, and a count of the others.
 struct JobTotals {
   std::int64_t jobs = 0;
   JobCycles cycles;
   std::array<std::int64_t, max_core_counters> counts{};  ///< of the core's own counters
+  std::map<JobError, std::int64_t> failures;
 
+  [[nodiscard]] std::int64_t failed_jobs() const;
   void add(const JobCycles& job, std::span<const std::uint32_t> job_counts) {
     ++jobs;
     cycles += job;
     for (std::size_t i = 0; i < job_counts.size(); ++i) counts.at(i) += job_counts[i];
   }
 
-  void report(Statistics& out, std::span<const CoreCounter> counters) const {
-    const auto add_cycles = [&](const char* name, Cycles value, const char* help) {
-      out.push_back({name, value.count(), "cycles", help});
-    };
-    out.push_back({"jobs", jobs, "jobs", "Jobs that ended without error; the cycles are theirs."});
-    add_cycles("busy_cycles", cycles.busy, "Start to done, in the device's clock.");
-    add_cycles("core_cycles", cycles.core(), "Busy cycles in which the core advanced.");
-    add_cycles("stall_cycles", cycles.busy - cycles.core(), "Busy cycles in which it did not.");
-    add_cycles("load_cycles", cycles.of(Phase::load), "Core cycles of the load phase.");
-    add_cycles("compute_cycles", cycles.of(Phase::compute), "Core cycles of the compute phase.");
-    add_cycles("output_cycles", cycles.of(Phase::output), "Core cycles of the output phase.");
-    add_cycles("drain_cycles", cycles.drain,
-               "Stall cycles after the core's last cycle, while the last writes ended.");
-    for (std::size_t i = 0; i < counters.size(); ++i) {
-      out.push_back({counters[i].name, counts.at(i), counters[i].unit, counters[i].help});
-    }
-  }
+  void report(Statistics& out, std::span<const CoreCounter> counters) const;
 };
 
 }  // namespace pqvp

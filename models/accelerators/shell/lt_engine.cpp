@@ -47,6 +47,18 @@ Cycles LtEngine::IdleChannel::respond(const Crossing& crossing, Cycles ready, Cy
   return first;
 }
 
+void LtEngine::IdleChannel::count(BurstTimes& times, Cycles valid, Cycles beats,
+                                  Cycles latency) const {
+  const Cycles whole = responses_free - valid;
+  const Cycles memory_wait = latency - one_cycle - BurstTimes::transit_of_one;
+  // With no other master, a burst that takes longer than the idle path has waited for this one.
+  times += {.whole = whole,
+            .own_wait = whole - memory_wait - beats - BurstTimes::transit_of_one,
+            .memory_wait = memory_wait,
+            .beats = beats,
+            .transit = BurstTimes::transit_of_one};
+}
+
 LtEngine::LtEngine(JobSchedule& schedule, const DmaSockets& sockets, std::uint32_t bus_outstanding,
                    Listener listener, MasterTrace trace)
     : schedule_(schedule),
@@ -64,6 +76,7 @@ void LtEngine::start(const JobRequest& request, Cycles first) {
   if (earlier != nullptr && repeat(*earlier)) {
     outcome = {.last = first + earlier->cycles.busy - one_cycle, .cycles = earlier->cycles};
     job_traffic_ = earlier->traffic;
+    job_times_ = earlier->times;
   } else {
     outcome = run(first);
     if (direct && outcome.error == JobError::none) {
@@ -71,9 +84,12 @@ void LtEngine::start(const JobRequest& request, Cycles first) {
       entry.steps = schedule_.steps();
       entry.cycles = outcome.cycles;
       entry.traffic = job_traffic_;
+      entry.times = job_times_;
     }
   }
   for (std::size_t s = 0; s < stream_count; ++s) sockets_.traffic[s] += job_traffic_[s];
+  sockets_.times.reads += job_times_.reads;
+  sockets_.times.writes += job_times_.writes;
   listener_(outcome);
 }
 
@@ -124,6 +140,7 @@ bool LtEngine::repeat(const TimingMemo::Entry& earlier) {
 
 JobOutcome LtEngine::run(Cycles first) {
   job_traffic_ = {};
+  job_times_ = {};
   // A job that was reset has booked the channels for cycles that never came.
   reads_.forget();
   writes_.forget();
@@ -182,9 +199,10 @@ void LtEngine::read(const Issued& issued) {
       tlm::TLM_READ_COMMAND, burst.address, {schedule_.data(stream, burst.offset), bytes}, granted);
   schedule_.read_arrived(stream, reads_.respond(crossing, granted + latency - one_cycle, beats),
                          ok);
-  if (trace_.reads == nullptr) return;
   const Cycles seen = std::max(issued.valid, read_accepted_);
   read_accepted_ = granted + one_cycle;
+  reads_.count(job_times_.reads, seen, beats, latency);
+  if (trace_.reads == nullptr) return;
   const Cycles end = reads_.responses_free;
   show(*trace_.reads, burst, bytes, {seen, granted, end - beats, end}, ok);
 }
@@ -202,6 +220,7 @@ void LtEngine::write(const Issued& issued) {
       writes_.port.access(tlm::TLM_WRITE_COMMAND, burst.address,
                           {schedule_.data(output_stream, burst.offset), burst.bytes}, last - rest);
   schedule_.write_answered(writes_.respond(crossing, last + latency - one_cycle, one_cycle), ok);
+  writes_.count(job_times_.writes, valid, Cycles{burst.beats}, latency);
   if (trace_.writes == nullptr) return;
   const Cycles end = writes_.responses_free;
   show(*trace_.writes, burst, burst.bytes, {valid, last - rest, end - one_cycle, end}, ok);

@@ -46,6 +46,8 @@ class LtEngine final : public Engine {
     [[nodiscard]] Cycles departure() const;
     /// The device's cycle for a response of `beats` beats that could be on the bus in `ready`.
     Cycles respond(const Crossing& crossing, Cycles ready, Cycles beats);
+    /// Adds the burst that has just had its response. `latency` is as a LoosePort gives it.
+    void count(BurstTimes& times, Cycles valid, Cycles beats, Cycles latency) const;
 
     LoosePort port;
     Cycles requests_free;
@@ -80,11 +82,12 @@ class LtEngine final : public Engine {
   Listener listener_;
   LooseMaster master_;
   MasterTrace trace_;
-  /// For the trace: the bus's cycle from which it would see another request.
+  /// The bus's cycle from which it would see another request.
   Cycles read_accepted_;
   IdleChannel reads_;
   IdleChannel writes_;
   std::array<LinkTraffic, stream_count> job_traffic_;
+  MasterTimes job_times_;
   DirectJob direct_;
   TimingMemo memo_;
 };

@@ -43,6 +43,7 @@ ModelAccelerator::ModelAccelerator(const sc_core::sc_module_name& name, Core& co
       core_(core),
       trace_(jobs),
       schedule_(core, bus.bytes(), shell.fifo),
+      loosely_timed_(fidelity == Fidelity::lt),
       caps_(PQVP_PUT(CAPS, BUS_BYTES, bus.bytes()) |
             PQVP_PUT(CAPS, FIFO_LOG2, std::countr_zero(shell.fifo))),
       dma_(dma_strap()) {
@@ -52,7 +53,7 @@ ModelAccelerator::ModelAccelerator(const sc_core::sc_module_name& name, Core& co
     trace_end(outcome, running_->aborted);
     plan_done_irq();
   };
-  if (fidelity == Fidelity::lt) {
+  if (loosely_timed_) {
     engine_ =
         std::make_unique<LtEngine>(schedule_, dma_sockets(), bus.outstanding, listener, lt_bursts);
   } else {
@@ -63,6 +64,11 @@ ModelAccelerator::ModelAccelerator(const sc_core::sc_module_name& name, Core& co
 JobTotals ModelAccelerator::totals() {
   settle(clock().cycle_at(sc_time_stamp()));
   return totals_;
+}
+
+bool ModelAccelerator::has_counted_ahead() {
+  settle(clock().cycle_at(sc_time_stamp()));
+  return loosely_timed_ && (cut_short_ || running_);
 }
 
 std::optional<std::uint32_t> ModelAccelerator::peek(std::uint32_t offset) {
@@ -92,6 +98,7 @@ void ModelAccelerator::settle(Cycles cycle) {
     last_ = *running_->outcome;
     done_ = true;
     if (!failed && !running_->zeroize) count_job();
+    if (failed) ++totals_.failures[last_.error];
   }
   running_.reset();
 }
@@ -225,6 +232,7 @@ void ModelAccelerator::reset(Cycles cycle) {
   if (running_->outcome) {
     JobOutcome& outcome = *running_->outcome;
     outcome.last = std::min(outcome.last, cycle + one_cycle);
+    cut_short_ = true;
     engine_->cut_short(outcome.last + one_cycle);
     if (trace_ != nullptr) trace_->drain(cycle + one_cycle);
     trace_end(outcome, true);

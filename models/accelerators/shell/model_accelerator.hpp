@@ -20,6 +20,7 @@ class ModelAccelerator final : public Accelerator {
                    JobTrace* jobs = nullptr, MasterTrace lt_bursts = {});
 
   [[nodiscard]] JobTotals totals() override;
+  [[nodiscard]] bool has_counted_ahead() override;
 
  private:
   /// The response register of pqvp_axil_slave.
@@ -49,6 +50,8 @@ class ModelAccelerator final : public Accelerator {
   JobTrace* trace_;
   JobSchedule schedule_;
   std::unique_ptr<Engine> engine_;
+  bool loosely_timed_;
+  bool cut_short_ = false;  ///< whether any job was, after its outcome was known
 
   std::uint32_t caps_;
   std::uint32_t dma_;

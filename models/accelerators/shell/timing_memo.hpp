@@ -35,6 +35,7 @@ class TimingMemo {
     std::vector<Step> steps;
     JobCycles cycles;
     std::array<LinkTraffic, stream_count> traffic;
+    MasterTimes times;
   };
 
   [[nodiscard]] const Entry* find(const Key& key) const {

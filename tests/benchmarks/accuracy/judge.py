@@ -50,7 +50,8 @@ def judge(found: Measurements) -> list[Verdict]:
     passed = len({row.configuration.number for row in found.rows})
     return [
         *(_judge_errors(target, found.rows) for target in TARGETS),
-        _judge_traffic(found.rows),
+        _judge_equal("bytes and bursts, LT and AT", found.rows, attrgetter("traffic_equal")),
+        _judge_equal("bursts' waits, LT and AT", found.rows, attrgetter("waits_equal")),
         Verdict(
             "outputs right at all three fidelities",
             "every configuration",
@@ -97,11 +98,11 @@ def _judge_errors(target: Target, rows: Sequence[Row]) -> Verdict:
     )
 
 
-def _judge_traffic(rows: Sequence[Row]) -> Verdict:
-    compared = [row for row in rows if row.traffic_equal is not None]
-    unequal = [row for row in compared if not row.traffic_equal]
+def _judge_equal(subject: str, rows: Sequence[Row], equal: Callable[[Row], bool | None]) -> Verdict:
+    compared = [row for row in rows if equal(row) is not None]
+    unequal = [row for row in compared if not equal(row)]
     measured = f"equal in {len(compared) - len(unequal):,} of {len(compared):,}"
     if others := len(rows) - len(compared):
         measured += f"; {others} more not comparable"
     met = bool(compared) and not unequal
-    return Verdict("bytes and bursts, LT and AT", "equal", measured, met, next(iter(unequal), None))
+    return Verdict(subject, "equal", measured, met, next(iter(unequal), None))

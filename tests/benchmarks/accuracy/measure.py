@@ -16,6 +16,7 @@ from .draw import Configuration
 MODELS = ("lt", "at")
 
 _TOTALS = ("bytes_read", "bytes_written", "bursts_read", "bursts_written")
+_WAITS = ("grant_wait_cycles", "own_wait_cycles", "memory_wait_cycles", "beat_cycles")
 
 
 @dataclass(frozen=True)
@@ -33,6 +34,8 @@ class Row:
     throughput_error: float
     traffic_equal: bool | None
     """None if the two runs did different work, and it cannot be compared job for job."""
+    waits_equal: bool | None
+    """None if the model gave none, as LT must on a shared bus."""
     identical: bool
     """In every figure of the device and the memory, and in the time of the whole run."""
     warned: bool
@@ -138,6 +141,7 @@ def _row(configuration: Configuration, name: str, run: Run, rtl: Json) -> Row:
         busy_error=busy_error,
         throughput_error=_throughput(model, name) / _throughput(rtl, name) - 1,
         traffic_equal=_traffic_equal(ours, theirs),
+        waits_equal=_waits_equal(ours, theirs) if model["bus"]["contention_modelled"] else None,
         identical=_timing(model, name) == _timing(rtl, name),
         warned=any("at LT" in warning for warning in model["warnings"]),
     )
@@ -169,6 +173,10 @@ def _traffic_equal(ours: Json, theirs: Json) -> bool | None:
         return [times * count for count in (*(device[key] for key in _TOTALS), *operands)]
 
     return traffic(ours, theirs["jobs"]) == traffic(theirs, ours["jobs"])
+
+
+def _waits_equal(ours: Json, theirs: Json) -> bool:
+    return all(ours.get(key) == theirs[key] for key in _WAITS)
 
 
 def _timing(result: Json, name: str) -> tuple[object, ...]:
