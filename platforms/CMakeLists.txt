@@ -10,7 +10,8 @@ add_library(
   machine/loader.cpp machine/misuse.cpp machine/processor.cpp
   workloads/firmware.cpp workloads/shipped_firmware.cpp
   workloads/kem/baseline.cpp workloads/kem/cost.cpp workloads/kem/jobs.cpp workloads/kem/kem.cpp
-  workloads/kem/native.cpp workloads/kem/placement.cpp workloads/kem/session.cpp
+  workloads/kem/native.cpp workloads/kem/placement.cpp workloads/kem/plain_code.cpp
+  workloads/kem/plain_scloud.cpp workloads/kem/session.cpp
   workloads/operand_file.cpp workloads/operands.cpp workloads/polymul.cpp
   workloads/product_file.cpp workloads/product_run.cpp workloads/registers.cpp
   workloads/soc/client.cpp workloads/soc/requests.cpp workloads/soc/soc.cpp

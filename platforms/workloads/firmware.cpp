@@ -33,6 +33,13 @@ std::int64_t Firmware::jobs() const {
   return jobs;
 }
 
+void Firmware::warn(std::vector<std::string>& warnings) const {
+  FirmwareWorkload::warn(warnings);
+  for (const auto& placed : platform_->accelerators()) {
+    given_rings_.warn(warnings, *placed, {}, "the program");
+  }
+}
+
 void Firmware::report(Statistics& out, double simulated_seconds) const {
   const Console unused;
   const Console& console = run() != nullptr ? run()->console() : unused;

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "platforms/workloads/firmware_workload.hpp"
+#include "platforms/workloads/given_rings.hpp"
 
 namespace pqvp {
 
@@ -9,6 +10,9 @@ class Firmware final : public FirmwareWorkload {
   static constexpr const char* help = "Your own program, on the CPU; --elf FILE selects it.";
 
   void declare(Parameters& p) override;
+  void fit(std::span<const DeviceSettings> devices, const std::string& /*configuration*/) override {
+    given_rings_.note(devices);
+  }
   void check() override;
   void build(Platform& platform, Stopwatch& stopwatch) override;
   [[nodiscard]] std::int64_t jobs() const override;
@@ -16,10 +20,12 @@ class Firmware final : public FirmwareWorkload {
   [[nodiscard]] bool checked_something() const override { return false; }
   void commit() override {}
   void report(Statistics& out, double simulated_seconds) const override;
+  void warn(std::vector<std::string>& warnings) const override;
 
  private:
   std::string elf_;
   std::string input_;
+  GivenRings given_rings_;
   std::optional<ElfImage> image_;
   const Platform* platform_ = nullptr;
 };

@@ -38,7 +38,20 @@ void Polymul::check() {
       throw InputError("rings", "is for seeded operands; with input, give each job a \"ring\"");
     }
     if (operands_ != "random") throw InputError("operands", "has no effect with input; drop one");
-    jobs_ = static_cast<std::int64_t>(input_file_.emplace(input_).jobs());
+    const auto listed = static_cast<std::int64_t>(input_file_.emplace(input_).jobs());
+    if (jobs_ != usual_jobs && jobs_ != listed) in_vain_.push_back(jobs_in_vain(listed));
+    jobs_ = listed;
+  }
+  if (accumulate_ > jobs_) {
+    in_vain_.push_back(fmt::format(
+        "workload.accumulate is {0}, but the only sum ends after {1} jobs; run {0} or more",
+        accumulate_, jobs_));
+  }
+  if (const std::int64_t sums = (jobs_ + accumulate_ - 1) / accumulate_;
+      sums < std::ssize(rings_)) {
+    in_vain_.push_back(fmt::format(
+        "the jobs end before {} in workload.rings has its turn; set workload.jobs to {} or more",
+        rings_[sums], std::ssize(rings_) * accumulate_));
   }
   if (std::error_code ignored; std::filesystem::equivalent(input_, output_, ignored)) {
     throw InputError("output", "is the input file, which would be lost; name another");
@@ -95,6 +108,7 @@ ProductRun::Plan Polymul::plan(const PlacedAccelerator& multiplier, std::int64_t
       return operands;
     };
   }
+  given_rings_.warn(in_vain_, multiplier, rings, input_file_ ? "workload.input" : "workload.rings");
   plan.largest_ring = *std::ranges::max_element(rings, {}, &pqvp_ring::n);
   if (output_file_) {
     plan.on_result = [&file = *output_file_](auto result) { file.add(result); };
@@ -137,6 +151,7 @@ void Polymul::commit() {
 }
 
 void Polymul::warn(std::vector<std::string>& warnings) const {
+  warnings.insert(warnings.end(), in_vain_.begin(), in_vain_.end());
   const auto [first, last] = std::ranges::minmax_element(runs_, {}, &ProductRun::ended_s);
   const double share = (*first)->ended_s() / (*last)->ended_s();
   if (!(*last)->finished() || share > 0.9) return;

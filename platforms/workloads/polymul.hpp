@@ -2,6 +2,7 @@
 
 #include <optional>
 
+#include "platforms/workloads/given_rings.hpp"
 #include "platforms/workloads/operand_file.hpp"
 #include "platforms/workloads/product_file.hpp"
 #include "platforms/workloads/product_run.hpp"
@@ -16,6 +17,9 @@ class Polymul final : public Workload {
       "product.";
 
   void declare(Parameters& p) override;
+  void fit(std::span<const DeviceSettings> devices, const std::string& /*configuration*/) override {
+    given_rings_.note(devices);
+  }
   void check() override;
   void build(Platform& platform, Stopwatch& stopwatch) override;
   [[nodiscard]] std::int64_t progress() const override;
@@ -28,7 +32,9 @@ class Polymul final : public Workload {
   [[nodiscard]] std::vector<const PlacedAccelerator*> multipliers(const Platform& platform) const;
   [[nodiscard]] ProductRun::Plan plan(const PlacedAccelerator& multiplier, std::int64_t seed);
 
-  std::int64_t jobs_ = 8;
+  static constexpr std::int64_t usual_jobs = 8;
+
+  std::int64_t jobs_ = usual_jobs;
   std::int64_t accumulate_ = 1;
   std::string operands_ = "random";
   std::vector<std::string> rings_;
@@ -38,6 +44,8 @@ class Polymul final : public Workload {
   std::string device_;
   std::string memory_;
 
+  GivenRings given_rings_;
+  std::vector<std::string> in_vain_;  ///< a warning for each setting that cannot act
   std::optional<OperandFile> input_file_;
   std::optional<ProductFile> output_file_;
   std::vector<std::unique_ptr<ProductRun>> runs_;

@@ -68,6 +68,12 @@ class Workload {
   virtual void warn(std::vector<std::string>& /*warnings*/) const {}
 };
 
+/// The warning for a number of jobs that an input file with `listed` overrules.
+inline std::string jobs_in_vain(std::int64_t listed) {
+  return "workload.jobs has no effect, since workload.input lists " + std::to_string(listed) +
+         "; drop it, or change the file";
+}
+
 struct WorkloadType {
   std::string name;
   std::string help;

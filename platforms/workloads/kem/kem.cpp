@@ -55,8 +55,36 @@ void Kem::declare(Parameters& p) {
 void Kem::fit(std::span<const DeviceSettings> devices, const std::string& configuration) {
   configuration_ = configuration;
   places_ = kem::place(wishes_, devices);
+  given_rings_.note(devices);
+  find_settings_in_vain(devices);
   wishes_.scheme = places_.kem->name;
   if (!places_.device.empty()) wishes_.device = places_.device;
+}
+
+/// To switch off what is off anyway is not in vain: the run is what was asked for.
+void Kem::find_settings_in_vain(std::span<const DeviceSettings> devices) {
+  const auto check = [&](bool in_vain, const std::string& key, const std::string& why) {
+    if (in_vain) in_vain_.push_back(fmt::format("{} has no effect, since {}; drop it", key, why));
+  };
+  const std::string software = "all of " + std::string(places_.kem->name) + " runs in software";
+  // With no scheme, the device still chooses one.
+  check(!wishes_.device.empty() && places_.device.empty() && wishes_.scheme != kem::any_scheme,
+        "workload.device", "no products are offloaded");
+  check(wait_ != "interrupt" && !places_.offloads(), "workload.wait", software);
+  check(baseline_jobs_ != 0 && !(measures_baseline_ && places_.offloads()),
+        "workload.baseline_jobs", measures_baseline_ ? software : "workload.baseline is false");
+  if (!wishes_.offload) return;
+  if (!places_.offloads()) {
+    in_vain_.push_back(software +
+                       ", since no accelerator is left that fits it; enable one, or set "
+                       "workload.offload to false");
+  }
+  for (const DeviceSettings& each : devices) {
+    check(each.type->name == "keccak" && each.given.contains("enabled") &&
+              wishes_.offload_hashing && places_.offloads() && places_.keccak.empty(),
+          each.name + ".enabled",
+          fmt::format("{} on {} leaves no SHA-3 to the CPU", places_.kem->name, places_.device));
+  }
 }
 
 std::vector<kem::Operation> Kem::operations() const {
@@ -94,7 +122,9 @@ void Kem::check() {
     jobs_ = std::max<std::int64_t>(jobs_, 1);
   } else {
     given_jobs_ = kem::read_jobs(input_, *places_.kem, native());
-    jobs_ = std::ssize(given_jobs_);
+    const std::int64_t listed = std::ssize(given_jobs_);
+    if (jobs_ != 0 && jobs_ != listed) in_vain_.push_back(jobs_in_vain(listed));
+    jobs_ = listed;
   }
   if (baseline_jobs_ == 0) {
     const bool slow = places_.kem->family == PQVP_FAMILY_SCLOUD;
@@ -104,6 +134,10 @@ void Kem::check() {
 
 void Kem::build(Platform& platform, Stopwatch& stopwatch) {
   require_stack(image_.value(), firmware_file, platform);
+  for (const auto& placed : platform.accelerators()) {
+    if (placed->name != places_.device) continue;
+    given_rings_.warn(in_vain_, *placed, {pqvp_ring_by_name(places_.kem->name)}, "workload.scheme");
+  }
   kem::Session::Plan plan{.places = places_,
                           .interrupts = wait_ == "interrupt",
                           .jobs = jobs_,
@@ -135,6 +169,7 @@ void Kem::commit() {
 
 void Kem::warn(std::vector<std::string>& warnings) const {
   FirmwareWorkload::warn(warnings);
+  warnings.insert(warnings.end(), in_vain_.begin(), in_vain_.end());
   if (const std::int64_t failures = session_->decryption_failures()) {
     warnings.push_back(fmt::format(
         "in {} of {} jobs decapsulation gave another secret than encapsulation, as the native code "

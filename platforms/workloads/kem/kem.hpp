@@ -1,6 +1,7 @@
 #pragma once
 
 #include "platforms/workloads/firmware_workload.hpp"
+#include "platforms/workloads/given_rings.hpp"
 #include "platforms/workloads/kem/baseline.hpp"
 #include "platforms/workloads/kem/session.hpp"
 
@@ -27,6 +28,7 @@ class Kem final : public FirmwareWorkload {
   [[nodiscard]] std::vector<kem::Operation> operations() const;
   [[nodiscard]] kem::NativeScheme native() const;
   void check_operation() const;
+  void find_settings_in_vain(std::span<const DeviceSettings> devices);
   void report_operations(Statistics& out) const;
 
   kem::Wishes wishes_;
@@ -39,6 +41,8 @@ class Kem final : public FirmwareWorkload {
   std::string input_;
 
   std::string configuration_;
+  GivenRings given_rings_;
+  std::vector<std::string> in_vain_;  ///< a warning for each setting that cannot act
   kem::Places places_;
   std::vector<kem::Job> given_jobs_;
   std::optional<ElfImage> image_;

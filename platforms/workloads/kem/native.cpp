@@ -1,8 +1,10 @@
 #include "platforms/workloads/kem/native.hpp"
 
 #include <algorithm>
+#include <optional>
 
-#include "models/crypto/scloud/scloud.h"
+#include "platforms/workloads/kem/plain_scloud.hpp"
+#include "platforms/workloads/plain_sponge.hpp"
 
 namespace pqvp::kem {
 namespace {
@@ -17,16 +19,15 @@ void multiply(void* /*context*/, const pqvp_ring* ring, std::uint16_t* sum,
   for (std::size_t t = 0; t < terms; ++t) pqvp_ring_multiply(ring, sum, small[t], large[t], t != 0);
 }
 
+using Sponge = std::optional<PlainSponge>;
+
 void squeeze(void* sponge, std::uint8_t* out, std::size_t bytes) {
-  pqvp_sponge_squeeze(static_cast<pqvp_sponge*>(sponge), out, bytes);
+  std::ranges::copy(static_cast<Sponge*>(sponge)->value().take(bytes), out);
 }
 
-void hash(void* context, pqvp_hash_function function, std::uint8_t* out, std::size_t out_bytes,
+void hash(void* sponge, pqvp_hash_function function, std::uint8_t* out, std::size_t out_bytes,
           const std::uint8_t* in, std::size_t in_bytes) {
-  auto* const sponge = static_cast<pqvp_sponge*>(context);
-  pqvp_sponge_begin(sponge, function);
-  pqvp_sponge_absorb(sponge, in, in_bytes);
-  pqvp_sponge_finish(sponge);
+  static_cast<Sponge*>(sponge)->emplace(function, std::span(in, in_bytes));
   squeeze(sponge, out, out_bytes);
 }
 
@@ -55,49 +56,29 @@ void Randomness::draw(std::uint8_t* out, std::size_t bytes) {
 }
 
 void NativeScheme::compute(Request& request, Randomness& randomness) const {
-  pqvp_sponge sponge;
-  pqvp_backends with{.random = {&randomness, draw_from}};
-  if (!offloaded_) with.product.multiply = multiply;
-  // Scloud+ has no products, and its core's model shares the route that has no back end.
-  if (offloaded_ && kem_.family == PQVP_FAMILY_SCLOUD) with.hash = {&sponge, hash, squeeze};
-
   const Values& in = request.inputs;
-  const auto output = [&](Bytes Values::* field, std::size_t bytes) {
-    (request.outputs.*field).resize(bytes);
-    return (request.outputs.*field).data();
-  };
-  const auto drawn = [&](std::size_t count) {
-    Bytes bytes(count);
-    randomness.draw(bytes.data(), count);
-    return bytes;
-  };
-  const auto pk = [&] { return output(&Values::pk, kem_.pk_bytes); };
-  const auto ct = [&] { return output(&Values::ct, kem_.ct_bytes); };
-  const auto ss = [&] { return output(&Values::ss, kem_.ss_bytes); };
-  const auto* const level = static_cast<const pqvp_scloud_level*>(kem_.parameters);
+  if (kem_.family == PQVP_FAMILY_SCLOUD) {
+    request.outputs = plain_scloud(kem_, request.operation, in, [&](std::size_t count) {
+      Bytes bytes(count);
+      randomness.draw(bytes.data(), count);
+      return bytes;
+    });
+    return;
+  }
+  Sponge sponge;
+  pqvp_backends with{.random = {&randomness, draw_from}, .hash = {&sponge, hash, squeeze}};
+  if (!offloaded_) with.product.multiply = multiply;
 
-  switch (request.operation) {
-    case PQVP_KEM_KEYGEN:
-      request.status = kem_.keygen(&kem_, &with, pk(), output(&Values::sk, kem_.sk_bytes));
-      break;
-    case PQVP_KEM_ENCAPS:
-      request.status = kem_.encaps(&kem_, &with, ct(), ss(), in.pk.data());
-      break;
-    case PQVP_KEM_DECAPS:
-      request.status = kem_.decaps(&kem_, &with, ss(), in.ct.data(), in.sk.data());
-      break;
-    case PQVP_KEM_PKE_KEYGEN:
-      pqvp_scloud_pke_keygen(level, pk(), output(&Values::sk, level->pke_sk_bytes),
-                             drawn(PQVP_SCLOUD_SEED_BYTES).data(), nullptr);
-      break;
-    case PQVP_KEM_PKE_ENCRYPT: {
-      const Bytes message = drawn(kem_.ss_bytes);
-      const Bytes coins = drawn(PQVP_SCLOUD_SEED_BYTES);
-      pqvp_scloud_pke_encrypt(level, ct(), in.pk.data(), message.data(), coins.data(), nullptr);
-      break;
-    }
-    default:
-      pqvp_scloud_pke_decrypt(level, ss(), in.sk.data(), in.ct.data());
+  Values& out = request.outputs;
+  if (request.operation == PQVP_KEM_KEYGEN) {
+    out = {.pk = Bytes(kem_.pk_bytes), .sk = Bytes(kem_.sk_bytes)};
+    request.status = kem_.keygen(&kem_, &with, out.pk.data(), out.sk.data());
+  } else if (request.operation == PQVP_KEM_ENCAPS) {
+    out = {.ct = Bytes(kem_.ct_bytes), .ss = Bytes(kem_.ss_bytes)};
+    request.status = kem_.encaps(&kem_, &with, out.ct.data(), out.ss.data(), in.pk.data());
+  } else {
+    out = {.ss = Bytes(kem_.ss_bytes)};
+    request.status = kem_.decaps(&kem_, &with, out.ss.data(), in.ct.data(), in.sk.data());
   }
 }
 

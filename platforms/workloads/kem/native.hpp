@@ -31,7 +31,8 @@ class Randomness {
 /// Runs a scheme on the host, to make the firmware's inputs and to check its outputs.
 class NativeScheme {
  public:
-  /// It computes by the route that the firmware does not take.
+  /// It multiplies by the route that the firmware does not take, and hashes with a sponge of its
+  /// own. For Scloud+ it has a whole scheme of its own.
   NativeScheme(const pqvp_kem& kem, bool firmware_offloads)
       : kem_(kem), offloaded_(firmware_offloads) {}
 

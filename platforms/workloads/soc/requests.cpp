@@ -1,5 +1,7 @@
 #include "platforms/workloads/soc/requests.hpp"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <bit>
 #include <cstring>
@@ -12,6 +14,7 @@
 #include "platforms/firmware/drivers/pqvp_scloud.h"
 #include "platforms/workloads/kem/native.hpp"
 #include "platforms/workloads/operands.hpp"
+#include "platforms/workloads/plain_sponge.hpp"
 #include "pqvp_saber_programs.h"
 
 namespace pqvp::soc {
@@ -73,11 +76,9 @@ Demand hashes(std::uint32_t bytes, Window& arena) {
   const pqvp_buffer in{take(arena, bytes), bytes};
   const pqvp_buffer out{take(arena, 32), 32};
   const auto draw = [=](Random& random) {
-    Request request{{{"message", in.address, random_bytes(random, bytes)}},
-                    {{"digest", out.address, Bytes(out.bytes)}}};
-    pqvp_hash(PQVP_SHA3_256, request.outputs[0].bytes.data(), out.bytes,
-              request.inputs[0].bytes.data(), bytes);
-    return request;
+    const Bytes message = random_bytes(random, bytes);
+    return Request{{{"message", in.address, message}},
+                   {{"digest", out.address, PlainSponge(PQVP_SHA3_256, message).take(out.bytes)}}};
   };
   return {"SHA3-256 of " + std::to_string(bytes) + " bytes",
           {pqvp_hash_job(PQVP_SHA3_256, out, in)},
@@ -172,6 +173,25 @@ void DemandConfig::declare(Parameters& p) {
   p.choice("saber", saber, {"lightsaber", "saber", "firesaber"}, "The coprocessor's scheme.");
   p.choice("scloud", scloud, {"scloud128", "scloud192", "scloud256"}, "The Scloud+ core's scheme.");
   p.size("hash_bytes", hash_bytes, {1, 1 << 18}, "Of each message that a Keccak engine hashes.");
+}
+
+void DemandConfig::warn(std::vector<std::string>& warnings, const Platform& platform) const {
+  const auto has = [&](unsigned design) {
+    return std::ranges::any_of(platform.accelerators(), [&](const auto& placed) {
+      return placed->module->core().design == design;
+    });
+  };
+  const auto check = [&](bool in_vain, const char* name, const char* type) {
+    if (!in_vain) return;
+    warnings.push_back(fmt::format(
+        "workload.{} has no effect without a device of type {}; add one, or drop it", name, type));
+  };
+  const DemandConfig usual;
+  check(operation != usual.operation && !has(PQVP_COPROCESSOR) && !has(PQVP_SCLOUD), "operation",
+        "copma-coprocessor or scloud");
+  check(saber != usual.saber && !has(PQVP_COPROCESSOR), "saber", "copma-coprocessor");
+  check(scloud != usual.scloud && !has(PQVP_SCLOUD), "scloud", "scloud");
+  check(hash_bytes != usual.hash_bytes && !has(PQVP_KECCAK), "hash_bytes", "keccak");
 }
 
 Demand demand_on(const PlacedAccelerator& placed, const DemandConfig& config, Window& arena) {

@@ -37,6 +37,8 @@ struct DemandConfig {
   std::uint32_t hash_bytes = 4096;
 
   void declare(Parameters& p);
+  /// Of those that were set, but are for a device that the platform lacks.
+  void warn(std::vector<std::string>& warnings, const Platform& platform) const;
 };
 
 /// Takes its buffers from the start of `arena`, or throws an InputError if they do not fit.

@@ -136,6 +136,7 @@ void Soc::report(Statistics& out, double /*simulated_seconds*/) const {
 
 void Soc::warn(std::vector<std::string>& warnings) const {
   FirmwareWorkload::warn(warnings);
+  demands_.warn(warnings, *platform_);
   if (!measuring_ && quota_ < requests_for_p99) {
     warnings.push_back(
         fmt::format("below {0} requests a 99th percentile is just the longest "

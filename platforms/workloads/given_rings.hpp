@@ -1,0 +1,38 @@
+#pragma once
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "models/accelerators/multiplier.hpp"
+#include "platforms/workloads/workload.hpp"
+
+namespace pqvp {
+
+/// Finds a `ring` that the user gave in vain. On a multiplier for all rings it only names the jobs'
+/// default, which a workload may overrule.
+class GivenRings {
+ public:
+  void note(std::span<const DeviceSettings> devices) {
+    for (const DeviceSettings& settings : devices) {
+      if (settings.given.contains("ring")) names_.insert(settings.name);
+    }
+  }
+
+  /// `used` are the rings of the device's jobs, and `chooser` is what chose them.
+  void warn(std::vector<std::string>& warnings, const PlacedAccelerator& placed,
+            const std::vector<const pqvp_ring*>& used, std::string_view chooser) const {
+    if (!names_.contains(placed.name)) return;
+    const MultiplierTraits& traits = dynamic_cast<const Multiplier&>(placed.core).traits();
+    const bool shapes_hardware = traits.rings == rings_covered_by(*traits.ring);
+    if (shapes_hardware || std::ranges::count(used, traits.ring) != 0) return;
+    warnings.push_back(fmt::format(
+        "{0}.ring has no effect, since {0} is unified and {1} chooses its jobs' rings; drop it",
+        placed.name, chooser));
+  }
+
+ private:
+  std::set<std::string> names_;
+};
+
+}  // namespace pqvp
