@@ -53,7 +53,11 @@ class MemoryDevice final : public OnBusClock {
     module_ = &platform.add_memory(name, base_, config_);
   }
 
-  void report(Statistics& out, Cycles /*bus_cycles*/) const override { counts().report(out); }
+  void report(Statistics& out, Cycles /*bus_cycles*/) const override {
+    out.push_back({"waited_for", module_ != nullptr && module_->was_timed(), "",
+                   "Whether any master waited for its latency."});
+    counts().report(out);
+  }
 
   void warn(std::vector<std::string>& warnings, Cycles /*bus_cycles*/) const override {
     if (module_ != nullptr && module_->banks_were_split()) {

@@ -6,6 +6,7 @@ from pqvp import outputs
 from pqvp.catalogue import FIDELITIES
 from pqvp.commands.options import (
     add_run_options,
+    add_trace,
     check_against_results,
     configure,
     firmware_output,
@@ -20,6 +21,7 @@ SUMMARY = "run a platform at each fidelity, side by side"
 
 def add_arguments(parser: ArgumentParser) -> None:
     add_run_options(parser)
+    add_trace(parser)
     parser.add_argument(
         "--fidelity",
         type=_fidelity_list,

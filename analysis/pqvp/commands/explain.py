@@ -5,7 +5,7 @@ from argparse import ArgumentParser, Namespace
 from pqvp import outputs, simulator
 from pqvp.commands.options import add_fidelity, add_run_options, configure, prepare_outputs
 from pqvp.config import with_fidelity
-from pqvp.errors import ExitStatus, InputError, Place, exit_status_of
+from pqvp.errors import ExitStatus, exit_status_of
 from pqvp.views import terminal
 
 SUMMARY = "find what limits a platform, by running it with each resource relieved"
@@ -14,14 +14,13 @@ SUMMARY = "find what limits a platform, by running it with each resource relieve
 def add_arguments(parser: ArgumentParser) -> None:
     add_run_options(parser)
     add_fidelity(parser)
+    parser.set_defaults(trace=None, trace_window=None)
 
 
 def execute(arguments: Namespace) -> int:
     from pqvp.explain.experiment import Experiments
     from pqvp.views.explanation import print_explanation
 
-    if arguments.trace:
-        raise InputError("is for one run; use pqvp run", Place("--trace"))
     config = configure(arguments)
     if arguments.fidelity:
         config = with_fidelity(config, arguments.fidelity)

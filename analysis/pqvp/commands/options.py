@@ -57,6 +57,10 @@ def add_run_options(parser: ArgumentParser) -> None:
     add("--max-time", metavar="TIME", help="stop at this simulated time, as in 10ms")
     add("--max-wall-time", metavar="TIME", help="stop after so much real time, as in 60s")
     add("--json", type=path_argument, metavar="FILE", help="write the result here (- for stdout)")
+
+
+def add_trace(parser: ArgumentParser) -> None:
+    add = parser.add_argument
     add("--trace", type=path_argument, metavar="DIR", help="write a timeline and RTL waves here")
     add("--trace-window", metavar="FROM..TO", help="trace only this time, as in 10us..2ms")
 

@@ -8,6 +8,7 @@ from pqvp import captions, outputs, simulator
 from pqvp.commands.options import (
     add_fidelity,
     add_run_options,
+    add_trace,
     check_against_results,
     configure,
     firmware_output,
@@ -26,6 +27,7 @@ SUMMARY = "simulate a platform, and check its results"
 
 def add_arguments(parser: ArgumentParser) -> None:
     add_run_options(parser)
+    add_trace(parser)
     add_fidelity(parser)
     parser.add_argument("--gdb", metavar="PORT", help="wait for GDB on this port (0: any free one)")
     parser.add_argument("--profile", action="store_true", help="show the CPU's cycles by function")

@@ -15,6 +15,7 @@ RESOURCES = {
 }
 WAITS = {
     "grant_wait_cycles": "grant wait",
+    "own_wait_cycles": "own wait",
     "memory_wait_cycles": "memory wait",
     "beat_cycles": "beats",
 }

@@ -39,7 +39,8 @@ class _Platform:
         self._accelerators = {name: devices[name] for name in accelerators(result)}
         self._cores = self._accelerators | of_type("rtl")
         self._cpus = of_type("cpu") if "firmware" in result else {}
-        self._memories = of_type("memory")
+        memories = of_type("memory").items()
+        self._memories = {n: each for n, each in memories if result["devices"][n]["waited_for"]}
         self._traffic = {name: each for name, each in of_type("traffic").items() if each["load"]}
 
     def reliefs(self) -> Iterator[Relief]:

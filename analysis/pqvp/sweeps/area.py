@@ -23,6 +23,7 @@ class Areas:
     def __init__(self, warn: Callable[[Iterable[str]], None]) -> None:
         self._warn = warn
         self._by_design: dict[str, Row] = {}
+        self._failures: dict[str, PqvpError] = {}
         try:
             yosys.find()
             self._has_yosys = True
@@ -35,14 +36,23 @@ class Areas:
         if not self._has_yosys:
             return unknown
         try:
-            design = synthesis.design_key(config)
-            if design not in self._by_design:
-                self._by_design[design] = {}  # A design that fails is not tried again.
-                self._by_design[design] = _cells(synthesis.areas(config))
+            return unknown | self._synthesised(config)
         except PqvpError as error:
             self._warn([f"a design's area is unknown: {error}"])
             return unknown
-        return unknown | self._by_design[design]
+
+    def _synthesised(self, config: Config) -> Row:
+        """A design that fails is not tried again."""
+        design = synthesis.design_key(config)
+        if design in self._failures:
+            raise self._failures[design]
+        if design not in self._by_design:
+            try:
+                self._by_design[design] = _cells(synthesis.areas(config))
+            except PqvpError as error:
+                self._failures[design] = error
+                raise
+        return self._by_design[design]
 
 
 def _cells(areas: dict[str, synthesis.Area]) -> Row:

@@ -19,7 +19,7 @@ def print_explanation(platform: str, explanation: Explanation) -> None:
         terminal.say_verbatim(f"{evidence.percent(trial.gain):>7}  {relief.kind}: {relief.what}")
         terminal.say_verbatim(f"{'':9}  {as_options(relief.settings)}")
     for relief, reason in explanation.untried:
-        terminal.say_verbatim(f"unknown  {relief.kind}: {relief.what}")
+        terminal.say_verbatim(f"untried  {relief.kind}: {relief.what}")
         terminal.say_verbatim(f"{'':9}  {reason}")
     terminal.say()
     terminal.say(evidence.loads(result))

@@ -20,7 +20,7 @@ _BURST_TIMES = {
     "beat_cycles": "beats",
     "transit_cycles": "transit",
 }
-_SAID_ELSEWHERE = ("clock_hz", "burst_cycles", *_BURST_TIMES)
+_SAID_ELSEWHERE = ("clock_hz", "waited_for", "burst_cycles", *_BURST_TIMES)
 _ACCELERATOR_ROWS = (
     "jobs",
     "failed_jobs",
@@ -117,7 +117,8 @@ def _add_platform(table: Table, data: Json) -> None:
     table.add_row("simulated time", *times(data["time_ns"]))
     if jobs:
         table.add_row("jobs a second", format_number(data["workload"]["jobs_per_second"]))
-    table.add_row("bus utilisation", f"{data['bus']['utilisation']:.1%}")
+    for channel in ("read", "write"):
+        table.add_row(f"bus utilisation, {channel}", f"{data['bus'][channel + '_utilisation']:.1%}")
     table.add_row("host CPU time", *times(data["host"]["simulate_s"] * 1e9))
 
 

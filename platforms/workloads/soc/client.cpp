@@ -39,8 +39,7 @@ void Client::collect(GuestMemory& memory, bool measured) {
   }
   pending_.reset();
   if (!measured) return;
-  const auto [read, written] = placed_.module->traffic();
-  last_ = {sc_time_stamp(), placed_.module->totals().cycles.busy, read.beats + written.beats};
+  last_ = {sc_time_stamp(), placed_.module->totals().cycles, placed_.module->traffic()};
   if (!first_) {
     first_ = last_;
     return;
@@ -68,12 +67,21 @@ Statistics Client::statistics(const Clock& bus_clock) const {
   Statistics out{{"request", demand_.what}, {"requests", measured_}};
   if (measured_ == 0) return out;
   const sc_core::sc_time span = last_.time - first_->time;
+  const auto& [read, written] = last_.traffic;
+  const auto& [read_before, written_before] = first_->traffic;
+  const std::int64_t beats = read.beats - read_before.beats + written.beats - written_before.beats;
+  const auto mean = [&](std::int64_t total) {
+    return static_cast<double>(total) / static_cast<double>(measured_);
+  };
   out.insert(out.end(),
              {{"requests_per_second", requests_per_second()},
               {"latency_median_ns", latency_ns(50)},
               {"latency_p99_ns", latency_ns(99)},
-              {"busy_share", placed_.clock.edge(last_.busy - first_->busy) / span},
-              {"bus_share", share(last_.beats - first_->beats, bus_clock.cycle_from(span) * 2)}});
+              {"busy_share", placed_.clock.edge(last_.cycles.busy - first_->cycles.busy) / span},
+              {"bus_share", share(beats, bus_clock.cycle_from(span) * 2)},
+              {"core_cycles", mean((last_.cycles.core() - first_->cycles.core()).count())},
+              {"bytes_read", mean(read.bytes - read_before.bytes)},
+              {"bytes_written", mean(written.bytes - written_before.bytes)}});
   return out;
 }
 

@@ -35,8 +35,8 @@ class Client {
   /// The device's totals at the end of a request.
   struct Reading {
     sc_core::sc_time time;
-    Cycles busy;
-    std::int64_t beats = 0;
+    JobCycles cycles;
+    MasterTraffic traffic;
   };
 
   [[nodiscard]] double latency_ns(std::int64_t percent) const;

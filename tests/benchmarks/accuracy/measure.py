@@ -85,6 +85,7 @@ def configure(configuration: Configuration) -> Config:
     """From the words of its command, so that the command runs just the same."""
     parser = ArgumentParser()
     options.add_run_options(parser)
+    options.add_trace(parser)
     return options.configure(parser.parse_args(configuration.arguments))
 
 
