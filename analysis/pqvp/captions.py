@@ -109,7 +109,7 @@ def accelerator_caption(result: Json, name: str) -> str:
     if not core.get("lose_irq"):
         core.pop("lose_irq", None)
     if manifest := core.pop("core_rtl", ""):
-        core["as RTL"] = config["documents"][manifest]["top"]
+        core["core_rtl"] = config["documents"][manifest]["top"]
     return ", ".join(filter(None, [*parts, parameters(core)]))
 
 

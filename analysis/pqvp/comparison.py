@@ -7,7 +7,7 @@ from typing import IO
 
 from pqvp import captions, simulator
 from pqvp.catalogue import FIDELITIES, Json
-from pqvp.config import Config, says_no_effect, with_fidelity
+from pqvp.config import Config, says_no_effect, with_fidelity, without_outputs
 from pqvp.difference import Difference, first_difference
 from pqvp.errors import ExitStatus, InputError, PqvpError
 from pqvp.result import Departure, Mismatch, Result, follows_script, runs_own_program
@@ -202,7 +202,8 @@ def compare(
 ) -> Comparison:
     """Runs one fidelity after another, so that none disturbs another's speed.
 
-    The most detailed of them is the one that is traced.
+    The most detailed of them is the one that is traced, and that writes the workload's output,
+    since only it shows every file that the design reads.
     """
     if not config.accelerators and not config.blocks:
         raise InputError(
@@ -212,9 +213,10 @@ def compare(
     runs: list[Run] = []
     for fidelity in fidelities:
         starting(fidelity)
+        own = config if fidelity == finest else without_outputs(config)
         try:
             result = simulator.simulate(
-                with_fidelity(config, fidelity, force_accelerators=True),
+                with_fidelity(own, fidelity, force_accelerators=True),
                 trace=trace if fidelity == finest else None,
                 output=output,
             )

@@ -89,6 +89,11 @@ def with_fidelity(config: Config, fidelity: str, *, force_accelerators: bool = F
     return replace(config, data=config.data | {"devices": devices}, warnings=tuple(warnings))
 
 
+def without_outputs(config: Config) -> Config:
+    workload = {key: value for key, value in config.data["workload"].items() if key != "output"}
+    return replace(config, data=config.data | {"workload": workload}, outputs={})
+
+
 def _unmoved_by(fidelity: str, config: Config) -> Iterator[str]:
     if fidelity != "rtl":
         for name in config.blocks:

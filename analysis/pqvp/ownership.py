@@ -10,6 +10,7 @@ import hashlib
 import itertools
 import json
 import os
+import re
 import shutil
 import warnings
 from collections.abc import Callable, Iterable, Iterator
@@ -36,6 +37,11 @@ def owns(path: Path) -> bool:
 
 def is_recorded(path: Path) -> bool:
     return bool(_recorded(path))
+
+
+def was_kept(path: Path) -> bool:
+    """Whether it has the name of a file that had to make way."""
+    return re.search(r"\.edited-\d+$", path.stem) is not None
 
 
 def adopt(path: Path) -> None:

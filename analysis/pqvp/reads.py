@@ -7,7 +7,6 @@ new file that hides another changes the name too. A list that is stale or lost o
 """
 
 import contextlib
-import hashlib
 import json
 from pathlib import Path
 
@@ -27,17 +26,6 @@ def stamp_of(path: Path) -> Stamp:
     except OSError:
         return None
     return None if path.is_dir() else (status.st_ino, status.st_size, status.st_mtime_ns)
-
-
-def digest_of(path: Path) -> str:
-    """Empty for a file that cannot be read: the tool is the one to say what is wrong with it."""
-    try:
-        if not path.is_file():
-            return ""
-        with path.open("rb") as file:
-            return hashlib.file_digest(file, "sha256").hexdigest()
-    except OSError:
-        return ""
 
 
 def earlier(key: str) -> list[list[str]]:

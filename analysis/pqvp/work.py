@@ -7,6 +7,7 @@ from dataclasses import dataclass
 
 from pqvp.captions import counted, listed
 from pqvp.catalogue import Json
+from pqvp.result import follows_script
 
 
 @dataclass(frozen=True)
@@ -48,6 +49,13 @@ def work_of(result: Json) -> Work:
     ]
     fed = f", given {workload['stdin']}" if workload.get("stdin") else ""
     return Work(f"a program for {listed(sorted({*rings, *others}))}{fed}", jobs, is_uniform=False)
+
+
+def failed_jobs(result: Json) -> int:
+    """A script, or a program that may misuse devices, is taken to make them fail on purpose."""
+    if follows_script(result) or result["config"]["workload"].get("allow_misuse"):
+        return 0
+    return sum(each.get("failed_jobs", 0) for each in result["devices"].values())
 
 
 def jobs_of(result: Json) -> int:

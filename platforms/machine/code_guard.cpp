@@ -80,7 +80,6 @@ std::string CodeGuard::release(std::uint32_t pc) {
 }
 
 void CodeGuard::reset() {
-  outputs_.clear();
   writers_.clear();
   update_guards();
 }

@@ -24,7 +24,7 @@ class CodeGuard {
   /// For a guarded address that the CPU has reached: gives its writer, and guards none of that
   /// writer's addresses any more.
   std::string release(std::uint32_t pc);
-  /// The program has been loaded again.
+  /// The program has been loaded again. What jobs have loaded may still be replaced.
   void reset();
 
  private:

@@ -59,7 +59,7 @@ std::optional<Misuse> MisuseMonitor::check_register(const PlacedAccelerator& pla
     return misuse("write_while_busy", "is ignored, since the device is busy with a job");
   }
   if (offset != PQVP_REG(CTRL) || !launches(access.value)) return std::nullopt;
-  if (busy(placed)) return misuse("start_while_busy", "starts nothing, since the device is busy");
+  if (busy(placed)) return misuse("start_while_busy", "comes while the device is busy");
 
   landed(placed);
   if (PQVP_GET(CTRL, ZEROIZE, access.value) != 0) return std::nullopt;

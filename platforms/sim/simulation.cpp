@@ -136,6 +136,13 @@ void remove_burst_times(Statistics& statistics) {
   });
 }
 
+/// RTL loads its data files as it is built, and fails there on a malformed one.
+void build(Device& device, const std::string& name, Platform& platform) try {
+  device.build(name, platform);
+} catch (const sc_core::sc_report& report) {
+  throw InputError("", explain(report).message);
+}
+
 void collect(const Configuration& configuration, const Platform& platform, Result& result) {
   const sc_time end = platform.time_reached();
   const Cycles bus_cycles = platform.bus().clock().cycle_from(end);
@@ -207,7 +214,7 @@ Result simulate(Configuration& configuration, const std::filesystem::path& trace
   for (const bool early : {true, false}) {
     for (const auto& [name, type, device] : configuration.devices) {
       const bool is_early = type->kind == DeviceKind::memory || type->kind == DeviceKind::cpu;
-      if (is_early == early) device->build(name, platform);
+      if (is_early == early) build(*device, name, platform);
     }
   }
   if (workload.accelerators_take_turns()) platform.let_accelerators_take_turns();

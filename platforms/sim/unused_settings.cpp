@@ -11,8 +11,9 @@ namespace pqvp {
 namespace {
 
 /// What a device has whether it works or not: its place, as presets give it, and --fidelity's.
-constexpr std::array<std::string_view, 6> always_set{"base",  "size",     "irq",
-                                                     "clock", "fidelity", "manifest"};
+/// Its ring may choose a scheme that then runs in software.
+constexpr std::array<std::string_view, 7> always_set{"base",     "size",     "irq", "clock",
+                                                     "fidelity", "manifest", "ring"};
 
 template <typename Model>
 std::vector<std::string> changed_in(Model& model, Model& defaults) {

@@ -43,9 +43,8 @@ const char* InputLog::opening(const std::string& name, std::string_view mode) {
   opened_ = name;
   const fs::path normal = fs::path(name).lexically_normal();
   if (mode.starts_with('w')) written_.insert(normal);
-  if (name.empty() || mode == "a" || mode == "ab" || written_.contains(normal)) {
-    return opened_.c_str();
-  }
+  const bool is_no_input = mode == "a" || mode == "ab" || name.starts_with("/dev/");
+  if (name.empty() || is_no_input || written_.contains(normal)) return opened_.c_str();
   opened_ = locate(name);
   note(name, stamp_of(opened_));
   std::error_code missing;

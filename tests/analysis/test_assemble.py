@@ -47,6 +47,15 @@ def test_a_mistake_names_its_line_and_leaves_the_output_alone(pqvp, tmp_path):
     assert "mine.s:2:" in done.stderr
     assert "WORDS" in done.stderr
     assert (tmp_path / "mine.h").read_text() == "earlier"
-    for out in ("mine.s", "mine.h", "mine.c"):
+    for out in ("mine.s", "mine.c"):
         done = pqvp("assemble", "mine.s", "-D", "WORDS=2", "--out", out, cwd=tmp_path)
         assert (done.returncode, f"--out {out}" in done.stderr) == (2, True)
+
+
+def test_only_an_untouched_output_is_replaced(pqvp, tmp_path):
+    (tmp_path / "mine.s").write_text(_COPY)
+    (tmp_path / "mine.bin").write_text("precious")
+    for words in (2, 3):
+        done = pqvp("assemble", "mine.s", "-D", f"WORDS={words}", "--out", "mine.bin", cwd=tmp_path)
+        assert (done.returncode, "kept as" in done.stderr) == (0, words == 2)
+    assert [file.read_text() for file in tmp_path.glob("*.edited-*")] == ["precious"]

@@ -296,9 +296,18 @@ def test_a_workloads_output_does_not_replace_a_file_that_a_core_loads(pqvp, tmp_
     loader = 'logic [3:0] rom[1];\ninitial $readmemh("rom.hex", rom);\nendmodule'
     source.write_text(source.read_text().replace("endmodule", loader))
     (core / "rom.hex").write_text("1\n")
-    done = pqvp("run", "platform.yaml", "--set", "workload.output=rom.hex", cwd=core)
-    assert (done.returncode, (core / "rom.hex").read_text()) == (2, "1\n")
-    assert "is an input of this run" in done.stderr
+    for command in ("run", "compare"):
+        done = pqvp(command, "platform.yaml", "--set", "workload.output=rom.hex", cwd=core)
+        assert (done.returncode, (core / "rom.hex").read_text()) == (2, "1\n")
+        assert "is an input of this run" in done.stderr
+    (core / "rom.hex").write_text("no digits\n")
+    done = pqvp("run", "platform.yaml", cwd=core)
+    assert (done.returncode, "rom.hex" in done.stderr) == (2, True)
+
+
+def test_an_explanation_does_not_replace_a_data_file(design):
+    made = design("scattered")
+    made.refuses_to_replace("data/rom.hex", "explain", "platform.yaml", "--json", "data/rom.hex")
 
 
 @needs_yosys

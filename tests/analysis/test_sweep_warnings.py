@@ -31,7 +31,13 @@ def test_points_that_share_a_result_keep_their_own_warnings(tmp_path):
 
 
 def test_a_point_that_failed_keeps_its_warnings(tmp_path):
-    settings = {"simulation.max_time": "1 us", "acc.priority": 1}
+    settings = {"simulation.max_time": "1 us", "acc.fifo": 32}
     table = api.sweep({"platform": "xnet", "set": settings}, tmp_path)
     assert table["status"][0] == "time_limit"
-    assert "priority" in table["warnings"][0]
+    assert "cut its bursts" in table["warnings"][0]
+
+
+def test_a_setting_that_acts_in_other_points_is_not_said_to_have_no_effect():
+    study = {"platform": "xnet", "set": {"traffic.burst": 4}, "axes": {"traffic.load": [0, 0.3]}}
+    with pytest.warns(UserWarning, match="^in 1 of 2 points, traffic.burst has no effect"):
+        api.sweep(study)

@@ -12,7 +12,7 @@ import pqvp as api
 from pqvp import inputs, outputs, ownership, simulator
 from pqvp.cli import main
 from pqvp.errors import InputError, Place
-from pqvp.sweeps.folder import claim
+from pqvp.report.files import read_findings
 from pqvp.sweeps.plan import Plan
 from pqvp.sweeps.study import read_study
 from pqvp.sweeps.study_inputs import study_inputs
@@ -264,6 +264,22 @@ def test_a_released_sweep_that_was_killed_resumes_with_no_copy(here):
     assert (kept(), Path("out/points/previous.csv").exists()) == ([], False)
 
 
+def test_a_note_in_a_released_sweeps_summary_is_kept(here):
+    summary = shutil.copytree(RELEASED / "sweep", Path("out")) / "sweep.json"
+    summary.write_text(summary.read_text().replace('"description": "', '"description": "A note'))
+    with pytest.warns(UserWarning, match="kept as"):
+        api.sweep(RELEASED / "study.yaml", "out")
+    assert "A note" in Path("out/sweep.edited-1.json").read_text()
+
+
+def test_a_report_passes_over_a_kept_copy(command):
+    Path("runs").mkdir()
+    command("run lfsr --json runs/a.json", env={"PQVP_CACHE": "../lost"})
+    command("run lfsr --set ram.latency=40 --json runs/a.json")
+    assert kept() == ["runs/a.edited-1.json"]
+    assert len(read_findings(Path("runs")).points) == 1
+
+
 def test_a_released_sweeps_edited_table_is_kept(here):
     shutil.copytree(RELEASED / "sweep", "out")
     put("out/results.csv")
@@ -288,10 +304,6 @@ def test_a_studys_input_in_its_folder_is_refused(here, files):
     shutil.copytree(RELEASED / "sweep", "out")
     for name, text in files.items():
         Path(name).write_text(text)
-    plan = Plan(read_study(Path(next(iter(files)))), simulator.describe())
-    with (
-        pytest.raises(InputError, match="is an input"),
-        claim(Path("out"), Place("--out out"), study_inputs(plan)),
-    ):
-        pass
+    with pytest.raises(InputError, match="is an input"):
+        api.sweep(next(iter(files)), "out")
     assert {name: Path(name).read_text() for name in files} == files

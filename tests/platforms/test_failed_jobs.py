@@ -5,6 +5,8 @@ from pathlib import Path
 
 import pytest
 
+from pqvp import api
+
 BAD_DRIVER = Path(__file__).parent / "firmware/drivers/bad_driver.c"
 CTRL, COMMAND, STREAM = 0x08, 0x18, 0x20
 START, RESET = 1, 4
@@ -74,3 +76,12 @@ def test_a_failure_counts_however_soon_the_next_command_comes(follow, interrupti
     at, rtl = (follow(steps, fidelity)["devices"]["keccak"] for fidelity in ("at", "rtl"))
     assert rtl["failed_jobs"] == at["failed_jobs"]
     assert at["failed_jobs"] % 15, "all commands came too early, or all too late"
+
+
+@pytest.mark.filterwarnings("ignore::UserWarning")
+def test_a_driver_whose_jobs_fail_is_no_answer_to_a_study(null_output):
+    settings = {"workload.name": "firmware", "workload.elf": null_output, "keccak.enabled": True}
+    study = {"platform": "xnet", "set": settings, "objectives": {"time_ns": "min"}}
+    table = api.sweep(study | {"axes": {"workload.allow_misuse": [False, True]}})
+    assert list(table["feasible"]) == list(table["pareto"]) == [False, True]
+    assert table["unmet"][0].startswith("2 jobs failed")

@@ -172,6 +172,11 @@ BESIDE_CODE = {
         copy add3, reserved; fence.i; run reserved
         addi a0, a0, -8; bnez a0, 1f; pass; 1: failwith a0
         reserved: .space 512""",
+    "loader, after a reset": """
+        copy add2, 0x80100000; fence.i; run 0x80100000
+        li t0, 0x80200000; lw t1, 0(t0); sw t0, 0(t0); beq t0, t1, 1f
+        li t0, 0x100000; li t1, 0x7777; sw t1, 0(t0); 2: j 2b
+        1: pass""",
 }
 
 

@@ -54,9 +54,5 @@ def execute(arguments: Namespace) -> int:
         content = draft.read_bytes()
     included = map(Path, os.fsdecode(done.stdout).split("\0")[:-1])
     outputs.check_files([(arguments.out, place)], included)
-    if arguments.out.suffix == ".h" and arguments.out.is_file():
-        with arguments.out.open("rb") as old:
-            if old.readline() not in (b"", content[: content.index(b"\n") + 1]):
-                raise InputError("is not a header that pqvp assembled; choose another name", place)
-    outputs.write_whole(arguments.out, content)
+    outputs.write_file(arguments.out, content)
     return ExitStatus.OK

@@ -3,9 +3,10 @@
 from argparse import ArgumentParser, Namespace
 
 from pqvp import outputs, simulator
-from pqvp.commands.options import add_fidelity, add_run_options, configure, prepare_outputs
+from pqvp.commands.options import add_fidelity, add_run_options, check_against_results, configure, prepare_outputs
 from pqvp.config import with_fidelity
 from pqvp.errors import ExitStatus, exit_status_of
+from pqvp.result import Result
 from pqvp.views import terminal
 
 SUMMARY = "find what limits a platform, by running it with each resource relieved"
@@ -24,7 +25,7 @@ def execute(arguments: Namespace) -> int:
     config = configure(arguments)
     if arguments.fidelity:
         config = with_fidelity(config, arguments.fidelity)
-    prepare_outputs(arguments, config)
+    files = prepare_outputs(arguments, config)
     experiments = Experiments(simulator.describe())
     result = experiments.run(config)
     unwritten = (f"{path} is not written; pqvp run writes it" for path in config.outputs)
@@ -34,6 +35,7 @@ def execute(arguments: Namespace) -> int:
         prefix = "" if exit_status == ExitStatus.BAD_INPUT else f"pqvp: {result['status']}: "
         terminal.tell(prefix + result["message"])
         return exit_status
+    check_against_results(files, config, [Result(result, ExitStatus.OK)])
     explanation = experiments.explain(config, result)
     if arguments.json:
         outputs.write_json(arguments.json, explanation.as_json())

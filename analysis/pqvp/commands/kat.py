@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 
 from pqvp import captions, inputs, outputs, simulator
 from pqvp.commands.options import add_fidelity, add_platform, check_against_results, path_argument
-from pqvp.config import Config, resolve, with_fidelity
+from pqvp.config import Config, resolve, says_no_effect, with_fidelity
 from pqvp.errors import ExitStatus, InputError, Place, shown
 from pqvp.overrides import Override, apply_overrides, parse_override
 from pqvp.platforms import load_platform
@@ -57,7 +57,9 @@ def execute(arguments: Namespace) -> int:
 
     with redirect_stdout(sys.stderr) if outputs.is_stdout(arguments.write) else nullcontext():
         print_verdicts(config.name, result, verdicts, len(cases))
-    terminal.warn([*_unchecked(cases), *(text for each in verdicts for text in each.warnings)])
+    # The simulator's other warnings are about times, of which this command reports none.
+    in_vain = filter(says_no_effect, result.data["warnings"][len(config.warnings) :])
+    terminal.warn([*in_vain, *_unchecked(cases), *(text for each in verdicts for text in each.warnings)])
     if not result.ok:
         terminal.tell(f"pqvp: {result.status}: {result.message}")
     if arguments.write and passed:
@@ -91,7 +93,6 @@ def _configure(arguments: Namespace) -> Config:
     platform = load_platform(arguments.platform, catalogue)
     config = resolve(apply_overrides(platform, [*own, *settings], catalogue), catalogue)
     config = with_fidelity(config, arguments.fidelity) if arguments.fidelity else config
-    # The simulator's own warnings are about times, of which this command reports none.
     terminal.warn([*config.warnings, *config.unused_rtl])
     return config
 

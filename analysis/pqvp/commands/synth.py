@@ -47,7 +47,8 @@ def execute(arguments: Namespace) -> int:
 
     plots = prepare_out(arguments.out, lambda folder: image_files(folder, "area"))
     json = [(arguments.json, Place(f"--json {arguments.json}"))] if arguments.json else []
-    outputs.check_files([*plots, *json], inputs.of_synthesis(config))
+    if plots or json:
+        outputs.check_files([*plots, *json], inputs.of_synthesis(config))
     found = survey(config, lambda top: terminal.tell(f"Synthesizing {top}, which is then cached"))
     if arguments.json:
         outputs.write_json(arguments.json, found.as_json())

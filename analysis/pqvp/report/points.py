@@ -10,6 +10,7 @@ from pqvp.report.parts import time_parts
 from pqvp.report.rerun import Commands, written
 from pqvp.report.roof import Roof, roof_of
 from pqvp.report.sources import Records, Study
+from pqvp.sweeps.contest import disqualification
 from pqvp.sweeps.goals import Cell, Row, number
 from pqvp.sweeps.rows import BETWEEN_WARNINGS, WARNINGS
 from pqvp.work import accelerators, jobs_of, work_of
@@ -88,6 +89,8 @@ def read_points(study: Study, records: Records, catalogue: Catalogue) -> list[Po
             command = commands.of(config, settings, str(row.get("platform")))
         if row["status"] == "ok":
             run = _run(result)
+            if reason := disqualification(result):
+                row["unmet"] = reason
             row |= study.rules.enter(result, row, tuple(map(row.get, study.pareto_per)))
         listed = filter(None, str(row.pop(WARNINGS, "")).split(BETWEEN_WARNINGS))
         warnings = tuple(map(sys.intern, listed)) or tuple(result.get("warnings", ()))

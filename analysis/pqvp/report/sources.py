@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
 
+from pqvp import ownership
 from pqvp.catalogue import Catalogue, Json
 from pqvp.errors import InputError, Place
 from pqvp.report.rerun import settings_of
@@ -58,7 +59,9 @@ def load(folder: Path, catalogue: Catalogue) -> tuple[Study, Records]:
         raise InputError(
             "is damaged; run the sweep into a new folder", Place(str(folder / SUMMARY))
         )
-    results = dict(_results(path for path in names if path.suffix == ".json"))
+    results = dict(
+        _results(path for path in names if path.suffix == ".json" and not ownership.was_kept(path))
+    )
     if not results:
         raise InputError(
             "holds neither a sweep nor results; fill it with `pqvp sweep STUDY --out DIR`, "

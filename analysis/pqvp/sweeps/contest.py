@@ -3,10 +3,10 @@
 import re
 from collections.abc import Collection, Iterable, Mapping
 
-from pqvp.captions import listed
+from pqvp.captions import counted, listed
 from pqvp.catalogue import Json
 from pqvp.sweeps.goals import Cell, Row, number
-from pqvp.work import Work, in_words, job_time_ns, jobs_of, work_of
+from pqvp.work import Work, failed_jobs, in_words, job_time_ns, jobs_of, work_of
 
 WORK = "work"
 PER_JOB = "job."
@@ -92,6 +92,13 @@ class Rules:
     def _unequal(self) -> Collection[Work]:
         contests = (works for each in self._seen.values() for works in each.values())
         return next((works for works in contests if len(works) > 1), ())
+
+
+def disqualification(result: Json) -> str | None:
+    """Why a run that ended well can be no answer."""
+    if failed := failed_jobs(result):
+        return f"{counted(failed, 'job')} failed, so it did not do its work"
+    return None
 
 
 def _is_all_in_jobs(column: str, result: Json) -> bool:

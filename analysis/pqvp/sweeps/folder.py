@@ -35,8 +35,6 @@ _LOCK = ".pqvp-lock"
 class Folder:
     def __init__(self, path: Path) -> None:
         self.path = path
-        self.edited_table: Path | None = None
-        """Always None: the folder itself says where it keeps a user's file."""
 
     def summary(self) -> Json | None:
         """None unless a sweep made the folder."""
@@ -87,8 +85,11 @@ class Folder:
 
 
 @contextmanager
-def claim(path: Path, place: Place, inputs: Iterable[Path] = ()) -> Iterator[Folder]:
-    """Keeps other sweeps out. `inputs` are listed only if a user's file is in the way."""
+def claim(path: Path, place: Place, inputs: Iterable[Path], texts: Json) -> Iterator[Folder]:
+    """Keeps other sweeps out. `inputs` are listed only if a user's file is in the way.
+
+    `texts` are the title and the description that the summary will have.
+    """
     folder = Folder(path)
     outputs.prepare_folder(path, place)
     others = (each.name for each in path.iterdir() if not each.name.startswith(".pqvp-"))
@@ -104,7 +105,7 @@ def claim(path: Path, place: Place, inputs: Iterable[Path] = ()) -> Iterator[Fol
             raise InputError(
                 "another sweep is writing here; wait for it, or name another folder", place
             ) from None
-        _adopt_unrecorded(folder)
+        _adopt_unrecorded(folder, texts)
         files = [path / name for name in (SUMMARY, *_TABLES)]
         if theirs := [
             (each, place) for each in files if each.exists() and not ownership.owns(each)
@@ -126,7 +127,7 @@ def read_json(path: Path) -> object:
         raise InputError(problem, Place(str(path))) from None
 
 
-def _adopt_unrecorded(folder: Folder) -> None:
+def _adopt_unrecorded(folder: Folder, texts: Json) -> None:
     """A folder from before there were records has the table's digest in its summary."""
     summary = folder.summary()
     if summary is None or ownership.is_recorded(folder.path / SUMMARY):
@@ -138,7 +139,8 @@ def _adopt_unrecorded(folder: Folder) -> None:
     for name, digest in digests.items():
         if digest and digest == wanted:
             ownership.adopt(folder.path / name)
-    if (folder.path / SUMMARY).read_bytes() == json_bytes(summary):
+    has_no_notes = all(summary.get(key, text) == text for key, text in texts.items())
+    if has_no_notes and (folder.path / SUMMARY).read_bytes() == json_bytes(summary):
         ownership.adopt(folder.path / SUMMARY)
 
 

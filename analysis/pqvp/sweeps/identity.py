@@ -8,7 +8,8 @@ from pathlib import Path
 from pqvp import locations
 from pqvp.config import Config
 from pqvp.errors import InputError, Place, PqvpError
-from pqvp.reads import Stamp, digest_of, stamp_of
+from pqvp.ownership import digest_of
+from pqvp.reads import Stamp, stamp_of
 
 MAX_INPUT_BYTES = 256 << 20
 
@@ -43,7 +44,7 @@ class Fingerprints:
 
     def of_file(self, path: Path) -> str:
         if path not in self._seen:
-            self._seen[path] = (stamp_of(path), digest_of(path))
+            self._seen[path] = (stamp_of(path), digest_of(path) or "")
         return self._seen[path][1]
 
     def changed_file(self) -> Path | None:
@@ -58,7 +59,10 @@ class Fingerprints:
 
 
 def _changed(path: Path) -> PqvpError:
-    return PqvpError(f"{path} changed during the sweep; run the sweep again")
+    return PqvpError(
+        f"{path} changed during the sweep; run the sweep again, or, if your RTL writes to it, "
+        'open it there with "w" or "a"'
+    )
 
 
 def check_input(path: Path) -> None:

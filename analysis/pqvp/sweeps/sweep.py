@@ -12,12 +12,12 @@ from pqvp import simulator
 from pqvp.batch import usable_cores
 from pqvp.captions import counted
 from pqvp.catalogue import Json
-from pqvp.config import Config, with_fidelity
+from pqvp.config import Config, says_no_effect, with_fidelity
 from pqvp.errors import ExitStatus, InputError, Place, exit_status_of
 from pqvp.sweeps.area import Areas
 from pqvp.sweeps.columns import check_columns
 from pqvp.sweeps.contest import WORK
-from pqvp.sweeps.folder import TABLE, claim
+from pqvp.sweeps.folder import claim
 from pqvp.sweeps.goals import Row
 from pqvp.sweeps.identity import Fingerprints
 from pqvp.sweeps.plan import Plan, Point
@@ -25,6 +25,7 @@ from pqvp.sweeps.rows import WARNINGS
 from pqvp.sweeps.running import IMPOSSIBLE, Runner, failure, run_locally
 from pqvp.sweeps.runs import Runs
 from pqvp.sweeps.study import Study
+from pqvp.sweeps.study_inputs import study_inputs
 from pqvp.sweeps.table import Table
 
 Progress = Callable[[str, int], AbstractContextManager[Callable[[], None]]]
@@ -65,19 +66,26 @@ class _FirstWarnings:
     """The first few that a sweep's points give. The table has them all."""
 
     def __init__(self) -> None:
-        self._texts: dict[str, None] = {}
+        self._texts: Counter[str] = Counter()
         self._points_with_more = 0
 
     def add(self, warnings: Collection[str]) -> None:
-        for text in warnings:
-            if len(self._texts) < _MOST_WARNINGS:
-                self._texts[text] = None
+        for text in dict.fromkeys(warnings):
+            if text in self._texts or len(self._texts) < _MOST_WARNINGS:
+                self._texts[text] += 1
         self._points_with_more += any(text not in self._texts for text in warnings)
 
-    def texts(self) -> list[str]:
+    def texts(self, finished: int) -> list[str]:
+        """A setting that has no effect in some of the points that finished may act in the rest."""
+        texts = [
+            f"in {count:,} of {finished:,} points, {text}"
+            if says_no_effect(text) and count < finished
+            else text
+            for text, count in self._texts.items()
+        ]
         more = f"there are more in the column {WARNINGS}, on "
         count = self._points_with_more
-        return [*self._texts, *([more + counted(count, "point")] if count else [])]
+        return [*texts, *([more + counted(count, "point")] if count else [])]
 
 
 def quietly(_stage: str, _size: int) -> AbstractContextManager[Callable[[], None]]:
@@ -105,7 +113,8 @@ def run_sweep(
         from pqvp.sweeps.cluster import connect
 
         runner = connect(scheduler, fingerprints.simulator)
-    with runner as run, claim(out, Place(f"--out {out}")) as folder:
+    texts = {"title": study.title, "description": study.description}
+    with runner as run, claim(out, Place(f"--out {out}"), study_inputs(plan), texts) as folder:
         sweep = _Sweep(plan, Runs(folder, fingerprints, run, study.timeout_s), progress)
         # The system's folder for scratch files may be in memory.
         with tempfile.TemporaryFile("w+", encoding="utf-8", prefix=".pqvp-", dir=out) as spool:
@@ -115,9 +124,6 @@ def run_sweep(
         made_by = {"version": catalogue.version, "simulator": fingerprints.simulator}
         of_table = {"table_sha256": digest, "columns": table.columns()}
         folder.write_summary(_summary(plan, sweep.tally) | made_by | of_table)
-    if folder.edited_table:
-        notice = f"{TABLE} had been changed since the last sweep, and is kept as"
-        sweep.tally.warnings.append(f"{notice} {folder.edited_table}")
     return sweep.tally
 
 
@@ -142,7 +148,7 @@ class _Sweep:
             self._confirm(table, front)
         self.tally.front, self.tally.objectives = list(front.values()), table.objectives
         self.tally.warnings += table.rules.notices() if table.objectives else []
-        self.tally.warnings += self._warnings.texts()
+        self.tally.warnings += self._warnings.texts(self.tally.statuses["ok"])
 
     def _config(self, point: Point, *, at_rtl: bool = False) -> Config | InputError:
         try:

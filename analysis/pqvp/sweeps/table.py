@@ -9,7 +9,7 @@ from typing import IO
 
 from pqvp.catalogue import Json
 from pqvp.errors import InputError, did_you_mean, shown
-from pqvp.sweeps.contest import JOB_TIME, WORK, Rules
+from pqvp.sweeps.contest import JOB_TIME, WORK, Rules, disqualification
 from pqvp.sweeps.goals import Cell, Front, Row, cost_of, number
 from pqvp.sweeps.plan import Plan
 from pqvp.sweeps.rows import BETWEEN_WARNINGS, WARNINGS, Columns, encode, flatten
@@ -50,7 +50,7 @@ class Table:
         if is_ok:
             row |= area | figures
             row |= self.rules.enter(result, row, self._group(row))
-            row["unmet"] = self._unmet(row)
+            row["unmet"] = disqualification(result) or self._unmet(row)
             row["feasible"] = not row["unmet"]
         self._columns.add(row)
         self._spool.write(json.dumps(row) + "\n")

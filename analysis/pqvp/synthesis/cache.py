@@ -36,7 +36,7 @@ def load_banner(key: str) -> str | None:
 def store_banner(key: str, banner: str) -> None:
     with contextlib.suppress(OSError, PqvpError):
         _entry(key).parent.mkdir(parents=True, exist_ok=True)
-        outputs.write_json(_entry(key).with_suffix(""), {"banner": banner})
+        outputs.write_whole(_entry(key).with_suffix(""), json.dumps({"banner": banner}).encode())
 
 
 @contextlib.contextmanager

@@ -8,6 +8,7 @@ from pathlib import Path
 from pqvp import reads
 from pqvp.config import Config
 from pqvp.errors import PqvpError
+from pqvp.ownership import digest_of
 from pqvp.synthesis import cache, netlist, yosys
 from pqvp.synthesis.area import KNOWN_CELLS, Area
 from pqvp.synthesis.designs import Design, Unit, around, designs, digest
@@ -90,7 +91,7 @@ def _key(tool: yosys.Yosys, unit: Unit) -> str:
 
 def _entry(key: str, unit: Unit, sought: list[str]) -> str:
     """A design that reads only its listed files is the same wherever they lie."""
-    contents = {name: reads.digest_of(Path(name)) for name in sought}
+    contents = {name: digest_of(Path(name)) for name in sought}
     return digest([key, list(map(str, unit.search_path)), contents]) if sought else key
 
 
