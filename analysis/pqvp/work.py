@@ -42,13 +42,15 @@ def work_of(result: Json) -> Work:
             return Work(f"requests for {_mix(requests)}", jobs, len({*requests}) == 1)
     # Two drivers show by their jobs that they did the same. With none, only the file can tell.
     jobs = sum(each["jobs"] for each in working.values())
+    fed = f", given {workload['stdin']}" if workload.get("stdin") else ""
     if not jobs:
-        return Work(workload.get("elf") or workload["script"], 0, is_uniform=False)
+        return Work((workload.get("elf") or workload["script"]) + fed, 0, is_uniform=False)
     others = [
         each["type"] for name, each in working.items() if "ring" not in config["devices"][name]
     ]
-    fed = f", given {workload['stdin']}" if workload.get("stdin") else ""
-    return Work(f"a program for {listed(sorted({*rings, *others}))}{fed}", jobs, is_uniform=False)
+    moved = f" on {done['operand_bytes']:,} bytes" if "operand_bytes" in done else ""
+    kind = f"a program for {listed(sorted({*rings, *others}))}{moved}{fed}"
+    return Work(kind, jobs, is_uniform=False)
 
 
 def failed_jobs(result: Json) -> int:
@@ -85,7 +87,9 @@ def _products(workload: Json, rings: list[str], jobs: int) -> Work:
     # A run that ends within a sum, or within a round of the rings, has another mix of jobs.
     period = workload["accumulate"] * max(1, len(workload["rings"]))
     rings = workload["rings"] or rings
-    return Work(f"{_mix(rings)} products{sums}", jobs, workload["jobs"] % period == 0)
+    # The first round alone cannot be told from the set-up that it pays for.
+    is_uniform = workload["jobs"] % period == 0 and workload["jobs"] > period
+    return Work(f"{_mix(rings)} products{sums}", jobs, is_uniform)
 
 
 def _scheme(workload: Json, jobs: int) -> Work:

@@ -34,6 +34,7 @@ class FirmwareRun final : public sc_core::sc_module, private CpuEnvironment {
   [[nodiscard]] Cpu& cpu() { return processor_.cpu; }
   [[nodiscard]] const ElfImage& image() const { return image_; }
   [[nodiscard]] const Console& console() const { return console_; }
+  [[nodiscard]] std::int64_t operand_bytes() const { return monitor_.operand_bytes(); }
 
   /// Grows while the CPU runs, or has a timer to wait for.
   [[nodiscard]] std::int64_t progress() const;

@@ -67,6 +67,7 @@ std::optional<Misuse> MisuseMonitor::check_register(const PlacedAccelerator& pla
   for (std::size_t s = 0; s < stream_count; ++s) {
     buffers[s] = {processor_.peek(placed, PQVP_STREAM_REG(s, ADDRESS)),
                   processor_.peek(placed, PQVP_STREAM_REG(s, LENGTH)), s == output_stream, true};
+    operand_bytes_ += buffers[s].bytes;
   }
   changed_ = true;
   return check_output(placed, buffers[output_stream]);

@@ -31,6 +31,9 @@ class MisuseMonitor {
   /// The program has been loaded again.
   void reset() { code_.reset(); }
 
+  /// The lengths of all buffers of the jobs that the CPU has started.
+  [[nodiscard]] std::int64_t operand_bytes() const { return operand_bytes_; }
+
   /// The memory whose accesses it must hear of, if that has changed since the last call.
   [[nodiscard]] std::optional<std::vector<Watchpoint>> changed_ranges();
 
@@ -50,6 +53,7 @@ class MisuseMonitor {
   /// By the accelerator's address. Each may have ended since.
   std::map<std::uint32_t, Buffers> in_flight_;
   bool changed_ = true;
+  std::int64_t operand_bytes_ = 0;
 };
 
 }  // namespace pqvp

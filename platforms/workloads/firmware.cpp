@@ -46,6 +46,8 @@ void Firmware::report(Statistics& out, double simulated_seconds) const {
   const double rate = simulated_seconds > 0 ? static_cast<double>(jobs()) / simulated_seconds : 0;
   out.push_back({"jobs", jobs(), "jobs", "Done by all accelerators together."});
   out.push_back({"jobs_per_second", rate, "1/s", "The same for each second of the whole run."});
+  out.push_back({"operand_bytes", run() != nullptr ? run()->operand_bytes() : 0, "bytes",
+                 "The lengths of all buffers of the jobs that it started."});
   out.push_back({"output_bytes", console.bytes(), "bytes", "What the firmware printed."});
   out.push_back({"digest", fmt::format("{:016x}", console.digest()), "",
                  "Hash of what it printed; equal output gives equal digests."});

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <cmath>
 
 #include "models/kernel/input_error.hpp"
 
@@ -83,7 +84,8 @@ ProductRun::Plan Polymul::plan(const PlacedAccelerator& multiplier, std::int64_t
     throw InputError("accumulate", fmt::format("is {}, but {} as configured adds up at most {}",
                                                accumulate_, multiplier.name, traits.longest_sum));
   }
-  ProductRun::Plan plan{.jobs = jobs_, .sum = accumulate_, .interrupts = wait_ == "interrupt"};
+  ProductRun::Plan plan{
+      .jobs = jobs_, .sum = accumulate_, .round = round(), .interrupts = wait_ == "interrupt"};
   std::vector<const pqvp_ring*> rings;
   if (input_file_) {
     auto all = input_file_->operands(multiplier.name, traits, accumulate_);
@@ -162,6 +164,18 @@ void Polymul::warn(std::vector<std::string>& warnings) const {
       (*first)->device(), 100 * share, (*last)->device()));
 }
 
+double Polymul::steady_job_ns() const {
+  const std::int64_t later_jobs = progress() - (round() * std::ssize(runs_));
+  if (later_jobs <= 0) return 0;
+  double warm_s = 0;
+  double ended_s = 0;
+  for (const auto& run : runs_) {
+    warm_s = std::max(warm_s, run->warm_s());
+    ended_s = std::max(ended_s, run->ended_s());
+  }
+  return std::round((ended_s - warm_s) * 1e12) / 1e3 / static_cast<double>(later_jobs);
+}
+
 void Polymul::report(Statistics& out, double simulated_seconds) const {
   const auto jobs = progress();
   std::uint64_t digest = 0;
@@ -171,6 +185,9 @@ void Polymul::report(Statistics& out, double simulated_seconds) const {
   out.push_back({"jobs_per_second", rate(jobs, simulated_seconds - began_s), "1/s",
                  "The same for each second of simulated time from the first job on, with the "
                  "driver's time between jobs."});
+  out.push_back({"steady_job_ns", steady_job_ns(), "ns",
+                 "The time of a job after the first round of sums and rings, which also sets up "
+                 "the registers; 0 if there was none."});
   out.push_back({"digest", fmt::format("{:016x}", digest), "",
                  "Hash of all results; equal results give equal digests."});
   for (const auto& run : runs_) {

@@ -32,6 +32,11 @@ class Polymul final : public Workload {
   [[nodiscard]] std::vector<const PlacedAccelerator*> multipliers(const Platform& platform) const;
   [[nodiscard]] ProductRun::Plan plan(const PlacedAccelerator& multiplier, std::int64_t seed);
 
+  [[nodiscard]] std::int64_t round() const {
+    return accumulate_ * std::max<std::int64_t>(std::ssize(rings_), 1);
+  }
+  [[nodiscard]] double steady_job_ns() const;
+
   static constexpr std::int64_t usual_jobs = 8;
 
   std::int64_t jobs_ = usual_jobs;

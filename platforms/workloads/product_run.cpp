@@ -59,8 +59,8 @@ void ProductRun::run(Host& host) {
     stopwatch_.start();
     for (const Prepared& prepared : batch_) {
       require(host, pqvp_run(&handle_, &prepared.job));
-      ++jobs_done_;
       ended_ = host.now();
+      if (++jobs_done_ == plan_.round) warm_ = ended_;
     }
     stopwatch_.stop();
     check_batch(host);

@@ -16,7 +16,8 @@ class ProductRun {
  public:
   struct Plan {
     std::int64_t jobs = 0;
-    std::int64_t sum = 1;  ///< products in a row that are added up in the core
+    std::int64_t sum = 1;    ///< products in a row that are added up in the core
+    std::int64_t round = 1;  ///< jobs after which the sums and the rings repeat
     bool interrupts = true;
     const pqvp_ring* largest_ring = nullptr;
     /// Called for job 0, 1, and so on.
@@ -45,6 +46,8 @@ class ProductRun {
   /// When the driver was open, and when the last job so far had ended.
   [[nodiscard]] double began_s() const { return began_.to_seconds(); }
   [[nodiscard]] double ended_s() const { return ended_.to_seconds(); }
+  /// When the first round of jobs, which also sets up the registers, had ended.
+  [[nodiscard]] double warm_s() const { return warm_.to_seconds(); }
   /// Of the coefficients of all results.
   [[nodiscard]] std::uint64_t digest() const { return digest_.value(); }
   [[nodiscard]] const std::optional<Mismatch>& mismatch() const { return mismatch_; }
@@ -71,6 +74,7 @@ class ProductRun {
   std::vector<std::uint16_t> expected_;
   std::int64_t jobs_done_ = 0;
   sc_core::sc_time began_;
+  sc_core::sc_time warm_;
   sc_core::sc_time ended_;
   Digest digest_;
   std::optional<Mismatch> mismatch_;

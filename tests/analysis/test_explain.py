@@ -133,7 +133,8 @@ def test_a_relief_doubles_one_resource_even_on_one_clock(explain):
         factors = {name: round(after[name] / before[name], 9) for name in before}
         changes.append((relief["kind"], {name: x for name, x in factors.items() if x != 1}))
     assert sorted(changes, key=str) == [
-        ("buffering", {"fifo": 2, "in flight": 2}),
+        ("buffering", {"fifo": 2}),
+        ("buffering", {"in flight": 2}),
         ("bus", {"bus": 2}),
         ("bus", {"bus": 2}),
         ("contention", {"background": 0}),
@@ -186,7 +187,7 @@ def unused_device(draw, platform):
     clock = draw.choice(list(platform["clocks"]))
     spare = [
         {"type": "memory", "base": 0x2000_0000, "size": "64 KiB", "latency": 200},
-        {"type": "memory", "base": 0x2000_0000, "size": "64 KiB", "latency": 4000, "banks": 4},
+        {"type": "memory", "base": 0x2000_0000, "size": "64 KiB", "latency": 9000, "banks": 4},
         {"type": "traffic", "load": 0},
     ]
     # soc uses every accelerator, and kem a Keccak engine.
@@ -234,9 +235,37 @@ def test_a_script_that_only_waits_has_no_bottleneck(explain, platform):
 
 def test_a_relief_that_cannot_be_built_has_no_gain_but_a_reason(explain):
     found = explain("xnet", {"bus.width": 128, "bus.outstanding": 64})
-    (untried,) = found["untried"]
-    assert "bus.width is 256, but" in untried["reason"]
+    wider, deeper = found["untried"]
+    assert "bus.width is 256, but" in wider["reason"]
+    assert "bus.outstanding is 128, but" in deeper["reason"]
     assert best(found, "buffering")["set"] == {"acc.fifo": 1024}
+
+
+def test_a_wider_bus_with_single_beats_has_no_more_in_flight(explain):
+    found = explain("xnet", {"bus.burst": 1, "ram.latency": 40})
+    assert found["bottleneck"] in ("buffering", "memory")
+    assert best(found, "bus")["gain"] < 0.1
+
+
+def test_a_gain_that_a_new_crossing_hides_is_told(pqvp):
+    settings = (f"--set={key}={value}" for key, value in (DECAPS | {"cpu.port": "shared"}).items())
+    said = " ".join(pqvp("explain", "copma", *settings).stdout.split())
+    assert "twice the CPU's clock loses only since it adds a clock crossing" in said
+
+
+def test_a_driver_that_spins_under_a_relief_is_given_up(explain, build_firmware):
+    # It waits for a cycle count that only a CPU on the bus's clock meets.
+    elf = build_firmware(
+        """.globl _start
+        _start: li s0, 0x40000000; csrr t1, mcycle; lw t0, 0(s0); csrr t2, mcycle
+        sub t2, t2, t1; sltiu t2, t2, 8; beqz t2, _start
+        li t0, 0x100000; li t1, 0x5555; sw t1, 0(t0); 2: j 2b""",
+        bare=True,
+    )
+    found = explain(
+        "xnet", {"acc.clock": "sys", "clocks.core": "null", "keccak": "null"}, "--elf", elf
+    )
+    assert any("time limit" in each["reason"] for each in found["untried"])
 
 
 def test_a_second_explanation_simulates_nothing(explain, sabotaged_simulator, tmp_path):

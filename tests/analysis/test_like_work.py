@@ -11,6 +11,7 @@ from pqvp.report.files import read_findings
 pytestmark = pytest.mark.filterwarnings("ignore::UserWarning")
 
 FASTEST = {"time_ns": "min"}
+SECOND = {"b.type": "xnet", "b.base": 0x4000_2000, "b.irq": 3, "b.clock": "core"}
 KEM = {"workload.name": "kem", "workload.jobs": 1, "workload.baseline": False}
 
 
@@ -42,13 +43,21 @@ def test_fewer_jobs_in_a_platform_file_win_nothing(pqvp, platform, tmp_path):
 
 
 def test_the_start_up_does_not_count_against_a_short_run(front):
-    quicker = {"workload.jobs": 1, "clocks.core": "275 MHz"}
-    assert front({"long": {"set": {"workload.jobs": 200}}, "short": {"set": quicker}}) == {"short"}
+    long = {"set": {"workload.jobs": 200, "ram.latency": 3}}
+    assert front({"long": long, "short": {"set": {"workload.jobs": 2}}}) == {"short"}
+    assert front({"long": long, "one": {"set": {"workload.jobs": 1}}}) == {"long", "one"}
 
 
-def test_an_accelerators_count_is_ranked_per_job(front):
-    variants = {"wide": {"set": {"acc.beta": 4}}, "idle": {"set": {"workload.jobs": 1}}}
+def test_an_accelerators_count_is_ranked_per_job_of_its_own(front):
+    variants = {"wide": {"set": {"acc.beta": 2}}, "idle": {"set": {"workload.jobs": 2}}}
+    variants["helped"] = {"set": SECOND}
     assert front(variants, objectives={"devices.acc.busy_cycles": "min"}) == {"wide"}
+
+
+def test_unequal_counts_in_one_contest_do_not_change_another(front):
+    variants = {"two jobs": {"set": {"workload.jobs": 2}}, "eight": {"set": {"acc.beta": 2}}}
+    variants["soc"] = {"workload": "soc"}
+    assert front(variants, objectives={"devices.acc.busy_cycles": "min"}) == {"eight", "soc"}
 
 
 @pytest.mark.parametrize(
@@ -90,9 +99,8 @@ def test_a_presets_own_ring_is_told_apart(front):
 
 
 def test_more_devices_do_more_jobs_and_are_ranked_on_their_rate(front):
-    second = {"b.type": "xnet", "b.base": 0x4000_2000, "b.irq": 3, "b.clock": "core"}
     for workload in ("polymul", "soc"):
-        assert front({"one": {}, "two": {"set": second}}, workload=workload) == {"two"}
+        assert front({"one": {}, "two": {"set": SECOND}}, workload=workload) == {"two"}
 
 
 def test_other_requests_under_soc_are_other_work(front):
@@ -134,6 +142,16 @@ def test_programs_compete_if_they_do_the_same_jobs_and_each_is_one_job(
     point = read_findings(tmp_path / "out").points[0]
     assert point.figure("job.time_ns") == pytest.approx(26_600, rel=0.01)
     assert sum(point.run.traffic.values()) == 10 * (256 + 512 + 512)
+
+
+def test_programs_that_hash_different_lengths_do_not_compete(front, build_firmware):
+    def hasher(length):
+        source = driver(1).replace("0x200", "0").replace("li t0, 256", f"li t0, {length}")
+        source = source.replace("512; sw t0, 0x2c", "0; sw t0, 0x2c").replace("512", "32")
+        return {"set": {"workload.elf": str(build_firmware(source, bare=True))}}
+
+    variants = {"short": hasher(64), "long": hasher(4096)}
+    assert front(variants, workload="firmware", set={"acc.type": "keccak"}) == {"short", "long"}
 
 
 def test_a_stored_table_that_crowned_less_work_is_reported_right(front, tmp_path):

@@ -9,13 +9,10 @@ from pathlib import Path
 import pytest
 
 import pqvp as api
-from pqvp import inputs, outputs, ownership, simulator
+from pqvp import inputs, outputs, ownership
 from pqvp.cli import main
-from pqvp.errors import InputError, Place
+from pqvp.errors import InputError
 from pqvp.report.files import read_findings
-from pqvp.sweeps.plan import Plan
-from pqvp.sweeps.study import read_study
-from pqvp.sweeps.study_inputs import study_inputs
 
 RELEASED = Path(__file__).parents[1] / "released"
 MINE = b"the user's own"

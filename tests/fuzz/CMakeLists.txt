@@ -7,7 +7,8 @@ pqvp_add_test(fuzz_replay_test SOURCES replay_test.cpp LIBRARIES pqvp_fuzz_targe
 option(PQVP_FUZZ "Define the fuzzer; tests/fuzz/run sets this" OFF)
 if(PQVP_FUZZ)
   set(readers platforms/machine/loader.cpp platforms/workloads/kem/jobs.cpp
-              platforms/workloads/kem/native.cpp platforms/workloads/operand_file.cpp
+              platforms/workloads/kem/native.cpp platforms/workloads/kem/plain_code.cpp
+              platforms/workloads/kem/plain_scloud.cpp platforms/workloads/operand_file.cpp
               rtl-bridge/plugin/files.cpp)
   list(TRANSFORM readers PREPEND ${PROJECT_SOURCE_DIR}/)
   add_executable(pqvp-fuzz libfuzzer.cpp ${readers})

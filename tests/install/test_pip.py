@@ -19,7 +19,11 @@ USES = {
     ],
     "compare": ["compare xnet --out compared"],
     "explain": ["explain lfsr"],
-    "diff": ["run lfsr --json a.json", "run lfsr --set ram.latency=9 --json b.json", "diff a.json b.json"],
+    "diff": [
+        "run lfsr --json a.json",
+        "run lfsr --set ram.latency=9 --json b.json",
+        "diff a.json b.json",
+    ],
     "reproduce": ["reproduce lfsr --out reproduced"],
     "kat": [
         "kat copma saber seed.req --write answers.rsp",

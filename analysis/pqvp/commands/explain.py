@@ -2,8 +2,14 @@
 
 from argparse import ArgumentParser, Namespace
 
-from pqvp import outputs, simulator
-from pqvp.commands.options import add_fidelity, add_run_options, check_against_results, configure, prepare_outputs
+from pqvp import outputs
+from pqvp.commands.options import (
+    add_fidelity,
+    add_run_options,
+    check_against_results,
+    configure,
+    prepare_outputs,
+)
 from pqvp.config import with_fidelity
 from pqvp.errors import ExitStatus, exit_status_of
 from pqvp.result import Result
@@ -26,7 +32,7 @@ def execute(arguments: Namespace) -> int:
     if arguments.fidelity:
         config = with_fidelity(config, arguments.fidelity)
     files = prepare_outputs(arguments, config)
-    experiments = Experiments(simulator.describe())
+    experiments = Experiments()
     result = experiments.run(config)
     unwritten = (f"{path} is not written; pqvp run writes it" for path in config.outputs)
     terminal.warn([*config.warnings, *config.unused_rtl, *unwritten, *result.get("warnings", ())])

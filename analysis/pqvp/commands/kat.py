@@ -59,7 +59,9 @@ def execute(arguments: Namespace) -> int:
         print_verdicts(config.name, result, verdicts, len(cases))
     # The simulator's other warnings are about times, of which this command reports none.
     in_vain = filter(says_no_effect, result.data["warnings"][len(config.warnings) :])
-    terminal.warn([*in_vain, *_unchecked(cases), *(text for each in verdicts for text in each.warnings)])
+    terminal.warn(
+        [*in_vain, *_unchecked(cases), *(text for each in verdicts for text in each.warnings)]
+    )
     if not result.ok:
         terminal.tell(f"pqvp: {result.status}: {result.message}")
     if arguments.write and passed:

@@ -33,7 +33,7 @@ def percent(gain: float) -> str:
 def verdict(explanation: Explanation) -> str:
     """The bottleneck with its gain, and the best relief of another kind."""
     if explanation.bottleneck == NONE:
-        return "No bottleneck: no relief gains anything."
+        return "No bottleneck: no relief gains anything." + _hidden_by_crossings(explanation)
     best, *others = explanation.trials
     text = (
         f"The bottleneck is {RESOURCES[best.relief.kind]}: "
@@ -42,6 +42,21 @@ def verdict(explanation: Explanation) -> str:
     second = next((each for each in others if each.relief.kind != best.relief.kind), None)
     if second and second.gain >= _WORTH_NAMING:
         text += f" Next, {second.relief.what} gains {percent(second.gain)}."
+    return text + _hidden_by_crossings(explanation)
+
+
+def _hidden_by_crossings(explanation: Explanation) -> str:
+    text = ""
+    for trial in explanation.trials:
+        if trial.crossing is None:
+            continue
+        beyond = (1 + trial.gain) / (1 + trial.crossing) - 1
+        if beyond >= _WORTH_NAMING:
+            text += (
+                f" But {trial.relief.what} loses only since it adds a clock crossing, which alone "
+                f"costs {percent(-trial.crossing)}; from there it gains {percent(beyond)}, so try "
+                "raising the clock that is shared with the bus."
+            )
     return text
 
 

@@ -8,7 +8,7 @@ from functools import partial
 
 from pqvp import locations, outputs, units
 from pqvp.batch import usable_cores
-from pqvp.catalogue import Catalogue, Json
+from pqvp.catalogue import Json
 from pqvp.config import Config
 from pqvp.errors import InputError, Place, PqvpError
 from pqvp.explain.reliefs import Relief, Settings, reliefs_of
@@ -20,6 +20,9 @@ FORMAT = 1
 NONE = "none"
 
 _NO_TIMEOUT_S = 1e6
+_A_LOSS = -0.01
+_PATIENCE = 10
+"""A relieved run that takes so many times as long is given up: a driver with a race may spin."""
 _IN_NO_RERUN = ("output", "gdb")
 """Settings of the workload that reach outside the simulation, and change no figure."""
 
@@ -29,6 +32,8 @@ class Trial:
     relief: Relief
     gain: float
     """The new rate of jobs over the old, less 1."""
+    crossing: float | None = None
+    """Of a relief that loses since it adds a clock crossing, the gain of that crossing alone."""
 
 
 @dataclass(frozen=True)
@@ -72,8 +77,7 @@ def as_options(settings: Settings) -> str:
 class Experiments:
     """Runs that are kept in the cache folder, so that none is simulated twice."""
 
-    def __init__(self, catalogue: Catalogue) -> None:
-        self._catalogue = catalogue
+    def __init__(self) -> None:
         runner = partial(run_locally, jobs=usable_cores())
         self._runs = Runs(_Cache(), Fingerprints(), runner, _NO_TIMEOUT_S)
 
@@ -88,12 +92,17 @@ class Experiments:
                 "several masters share the bus and one is LT, which sees no contention, so no "
                 "gain would be right; run them all at AT"
             )
-        reliefs = reliefs_of(result, self._catalogue)
-        configs = [_relieved(_repeatable(config), each.settings) for each in reliefs]
+        reliefs = reliefs_of(result)
+        limited = _limited(_repeatable(config), _PATIENCE * (int(result["time_ns"]) + 1000))
+        configs = [_relieved(limited, each.settings) for each in reliefs]
         trials, untried = [], []
         for relief, relieved in zip(reliefs, self._results(configs), strict=True):
             if relieved["status"] == "ok":
-                trials.append(Trial(relief, _gain(result, relieved)))
+                gain, crossing = _gain(result, relieved), None
+                if relief.parting and gain < _A_LOSS:
+                    (parted,) = self._results([_relieved(limited, relief.parting)])
+                    crossing = _gain(result, parted) if parted["status"] == "ok" else None
+                trials.append(Trial(relief, gain, crossing))
             else:
                 untried.append((relief, relieved["message"].partition("\n")[0]))
         return Explanation(result, sorted(trials, key=lambda each: -each.gain), untried)
@@ -134,6 +143,12 @@ def _repeatable(config: Config) -> Config:
     if workload["name"] == "kem":
         workload["baseline"] = False
     return replace(config, data=config.data | {"workload": workload}, outputs={}, warnings=())
+
+
+def _limited(config: Config, nanoseconds: int) -> Config:
+    own = config.data["simulation"]
+    simulation = own | {"max_time": min(own.get("max_time") or nanoseconds, nanoseconds)}
+    return replace(config, data=config.data | {"simulation": simulation})
 
 
 def _relieved(config: Config, settings: Settings) -> Config:

@@ -1,10 +1,10 @@
 """The settings that double one resource of a platform, and leave every other as it is."""
 
 from collections.abc import Collection, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any
 
-from pqvp.catalogue import Catalogue, Json
+from pqvp.catalogue import Json
 from pqvp.work import accelerators
 
 Settings = dict[str, Any]
@@ -19,16 +19,17 @@ class Relief:
     what: str
     """Fits "... gains 35%"."""
     settings: Settings
+    parting: Settings = field(default_factory=dict)
+    """If it takes devices off the bus's clock, the settings that do only that."""
 
 
-def reliefs_of(result: Json, catalogue: Catalogue) -> list[Relief]:
+def reliefs_of(result: Json) -> list[Relief]:
     """A device that did nothing in the run gets none, so that it cannot change a verdict."""
-    return [relief for relief in _Platform(result, catalogue).reliefs() if relief.settings]
+    return [relief for relief in _Platform(result).reliefs() if relief.settings]
 
 
 class _Platform:
-    def __init__(self, result: Json, catalogue: Catalogue) -> None:
-        self._catalogue = catalogue
+    def __init__(self, result: Json) -> None:
         config = result["config"]
         self._clocks, self._bus = config["clocks"], config["bus"]
         devices: dict[str, Json] = config["devices"]
@@ -44,15 +45,19 @@ class _Platform:
         self._traffic = {name: each for name, each in of_type("traffic").items() if each["load"]}
 
     def reliefs(self) -> Iterator[Relief]:
-        yield Relief("core", "twice the cores' clock", self._faster(self._cores))
-        yield Relief("cpu", "twice the CPU's clock", self._faster_cpu())
+        cores, cpus = self._cores, self._cpus
+        yield Relief("core", "twice the cores' clock", self._faster(cores), self._parting(cores))
+        yield Relief("cpu", "twice the CPU's clock", self._faster_cpu(), self._parting(cpus))
         yield Relief("bus", "a bus twice as wide", self._wider_bus())
         yield Relief("bus", "twice the bus's clock", self._faster_bus())
         yield Relief("memory", "half the memory's latency", self._nearer_memory())
         yield Relief("memory", "twice the memory's banks", self._more_banks())
         silence: Settings = {f"{name}.load": 0 for name in self._traffic}
         yield Relief("contention", "a bus with no background traffic", silence)
-        yield Relief("buffering", "twice the FIFOs and bursts in flight", self._more_buffering())
+        fifos = {f"{name}.fifo": 2 * each["fifo"] for name, each in self._accelerators.items()}
+        yield Relief("buffering", "FIFOs twice as large", fifos)
+        in_flight = {"bus.outstanding": 2 * self._bus["outstanding"]} if self._cores else {}
+        yield Relief("buffering", "twice the bursts in flight", in_flight)
 
     def _faster(self, names: Collection[str], *, bus: bool = False) -> Settings:
         """Doubles the clocks of these devices. Whatever shares one is parted from it."""
@@ -75,18 +80,23 @@ class _Platform:
                 settings |= {f"{name}.clock": new for name in moved}
         return settings
 
+    def _parting(self, devices: dict[str, Json]) -> Settings:
+        clock = self._bus["clock"]
+        moved = self._faster([name for name, each in devices.items() if each["clock"] == clock])
+        return {k: self._clocks[clock] if k.startswith("clocks.") else v for k, v in moved.items()}
+
     def _faster_cpu(self) -> Settings:
         return self._faster(self._cpus) | {key: 2 * wait for key, wait in self._wait_states()}
 
     def _wider_bus(self) -> Settings:
-        """Bursts keep their bytes, and the background its bytes a second."""
+        """The bytes in flight stay, and so do the background's bytes a second."""
         settings: Settings = {"bus.width": 2 * self._bus["width"]}
         if self._accelerators:
-            settings["bus.burst"] = _half(self._bus["burst"])
+            halved = "burst" if self._bus["burst"] > 1 else "outstanding"
+            settings[f"bus.{halved}"] = _half(self._bus[halved])
         for name, traffic in self._traffic.items():
-            beats = _half(traffic["burst"])
-            settings[f"{name}.load"] = round(traffic["load"] * beats / traffic["burst"], 12)
-            settings[f"{name}.burst"] = beats
+            settings[f"{name}.load"] = traffic["load"] / 2
+            settings[f"{name}.burst"] = _half(traffic["burst"])
         return settings
 
     def _faster_bus(self) -> Settings:
@@ -101,16 +111,6 @@ class _Platform:
 
     def _more_banks(self) -> Settings:
         return {f"{name}.banks": 2 * m["banks"] for name, m in self._memories.items() if m["banks"]}
-
-    def _more_buffering(self) -> Settings:
-        """Whatever is as large as it can be stays so."""
-        stores = [(name, "fifo", each, each["type"]) for name, each in self._accelerators.items()]
-        stores += [("bus", "outstanding", self._bus, "bus")] if stores else []
-        return {
-            f"{owner}.{key}": 2 * values[key]
-            for owner, key, values, model in stores
-            if 2 * values[key] <= (self._catalogue.models[model].parameters[key].max or 0)
-        }
 
     def _latencies(self) -> Iterator[tuple[str, int]]:
         """In cycles of the bus's clock."""

@@ -10,6 +10,11 @@ from pqvp.sweeps.goals import Cell
 JOB_TIME = contest.JOB_TIME
 LUTS = "area.total.luts"
 
+_TIMES = {
+    JOB_TIME: "time a job",
+    contest.STEADY_TIME: "time a job after the first",
+    "time_ns": "time of the workload",
+}
 _AREA_UNITS = {"luts": "LUTs", "flip_flops": "flip-flops", "dsps": "DSPs", "depth": "levels"}
 _PREFIXED = {
     "ns": {"ns": 1.0, "µs": 1e3, "ms": 1e6, "s": 1e9},
@@ -53,13 +58,13 @@ def column(key: str, axes: Mapping[str, str], figures: Iterable[float]) -> Colum
         unit, source = _AREA_UNITS.get(parts[-1], "block RAMs"), "synthesised"
         name = _AREA_NAMES[parts[1]] if len(parts) == 3 and parts[2] == "luts" else key
     elif key.endswith("_ns"):
-        unit, name = "ns", {JOB_TIME: "time a job", "time_ns": "time of the workload"}.get(key, key)
+        unit, name = "ns", _TIMES.get(key, key)
         name = f"time of {parts[2]}" if parts[:2] == ["workload", "operations"] else name
     elif key.endswith("_hz") or key.startswith("config.clocks."):
         unit = "Hz"
     elif key.endswith("cycles"):
         unit = "cycles"
-    if key != JOB_TIME and key.startswith(contest.PER_JOB):
+    if key not in _TIMES and key.startswith(contest.PER_JOB):
         name = f"{key.removeprefix(contest.PER_JOB)} a job"
     least = min((abs(each) for each in figures if each), default=0)
     scales = _PREFIXED.get(unit, {unit: 1.0})

@@ -15,7 +15,7 @@ from pqvp.report.points import Point, outcome
 
 def examine(findings: Findings) -> None:
     catalogue = simulator.describe()
-    experiments = Experiments(catalogue)
+    experiments = Experiments()
     for point in findings.leaders:
         try:
             findings.explanations[point] = _explain(point, experiments, catalogue)

@@ -12,7 +12,6 @@ from pqvp.report.columns import JOB_TIME, LUTS, Column, column, setting
 from pqvp.report.points import Point
 from pqvp.report.sources import Study
 from pqvp.sweeps.contest import WORK
-from pqvp.sweeps.goals import cost_of
 
 MOST_ANSWERS = 6
 
@@ -116,7 +115,9 @@ class Findings:
 
     def cost(self, point: Point) -> tuple[float, ...]:
         """Lower is better in each place. Empty if a figure is unknown."""
-        return cost_of(point.cells, self.objectives) or ()
+        study = self.study
+        group = tuple(map(point.cells.get, study.pareto_per))
+        return study.rules.cost(study.objectives or self.objectives, point.cells, group) or ()
 
     @cached_property
     def errors(self) -> list[ModelError]:

@@ -13,7 +13,7 @@ from pqvp.report.sources import Records, Study
 from pqvp.sweeps.contest import disqualification
 from pqvp.sweeps.goals import Cell, Row, number
 from pqvp.sweeps.rows import BETWEEN_WARNINGS, WARNINGS
-from pqvp.work import accelerators, jobs_of, work_of
+from pqvp.work import accelerators, jobs_of
 
 
 @dataclass(frozen=True)
@@ -27,8 +27,6 @@ class Run:
     """Several accelerators served jobs side by side, so the time a job is no latency."""
     fidelity: str
     time_ns: float
-    work: str
-    """Points that differ in this solve different problems."""
     outcome: tuple[Cell, ...]
     """What a rerun must give again to be the same run."""
     parts: dict[str, float]
@@ -142,7 +140,6 @@ def _run(result: Json) -> Run:
         is_parallel=len(result["workload"].get("by_device", ())) > 1,
         fidelity="+".join(each for each in FIDELITIES if each in ran_as),
         time_ns=result["time_ns"],
-        work=work_of(result).kind,
         outcome=outcome(result),
         parts=time_parts(result),
         traffic=_traffic(working, jobs_of(result)),

@@ -5,13 +5,15 @@ from collections.abc import Collection, Iterable, Mapping
 
 from pqvp.captions import counted, listed
 from pqvp.catalogue import Json
-from pqvp.sweeps.goals import Cell, Row, number
+from pqvp.sweeps.goals import Cell, Row, cost_of, number
 from pqvp.work import Work, failed_jobs, in_words, job_time_ns, jobs_of, work_of
 
 WORK = "work"
 PER_JOB = "job."
 """Before a column's name, it names that figure for one job."""
 JOB_TIME = f"{PER_JOB}time_ns"
+STEADY_TIME = f"{PER_JOB}steady_ns"
+"""The time of a job that pays for no set-up, and so is the same however many there are."""
 
 _NO_TOTAL = re.compile(
     r"""(area|config|job)\..*
@@ -31,7 +33,7 @@ class Rules:
             return [each for each in columns if each not in axes and not _NO_TOTAL.fullmatch(each)]
 
         self._ranked, self._limited = totals(objectives), totals(constraints)
-        self._shared = {"time_ns"}
+        self._shared: set[str] = set()
         self._seen: dict[tuple[Cell, ...], dict[str, dict[Work, None]]] = {}
 
     def enter(self, result: Json, cells: Mapping[str, Cell], group: tuple[Cell, ...]) -> Row:
@@ -52,9 +54,11 @@ class Rules:
         self._shared |= {*shared}
         self._seen.setdefault(group, {}).setdefault(rivals, {})[work] = None
         entry: Row = {WORK: rivals, JOB_TIME: job_time_ns(result)}
+        if "time_ns" in self._ranked:
+            entry[STEADY_TIME] = result["workload"].get("steady_job_ns") or entry[JOB_TIME]
         for column in shared:
-            total = number(cells.get(column))
-            entry[PER_JOB + column] = None if total is None else total / jobs_of(result)
+            total, jobs = number(cells.get(column)), _jobs_counted(column, result)
+            entry[PER_JOB + column] = total / jobs if total is not None and jobs else None
         return entry
 
     @property
@@ -69,7 +73,17 @@ class Rules:
 
     def as_per_job(self, column: str) -> str:
         """The column that stands for an objective where points are ranked per job."""
+        if column == "time_ns" and column in self._ranked:
+            return STEADY_TIME
         return PER_JOB + column if column in self._shared else column
+
+    def cost(
+        self, objectives: Mapping[str, str], cells: Mapping[str, Cell], group: tuple[Cell, ...]
+    ) -> tuple[float, ...] | None:
+        """Of a point that was entered: per job only if its own rivals differ in their counts."""
+        if len(self._seen[group][str(cells[WORK])]) > 1:
+            objectives = {self.as_per_job(key): each for key, each in objectives.items()}
+        return cost_of(cells, objectives)
 
     def notices(self) -> list[str]:
         """What a reader must know of how the points were ranked."""
@@ -84,8 +98,7 @@ class Rules:
             counts = sorted(work.jobs for work in self._unequal())
             found.append(
                 f"some points run {counts[0]:,} jobs and others {counts[-1]:,}, so they are "
-                f"ranked on {listed(self._ranked)} per job; for a close race, give all the same "
-                "workload.jobs"
+                f"ranked on {listed(self._ranked)} per job"
             )
         return found
 
@@ -99,6 +112,13 @@ def disqualification(result: Json) -> str | None:
     if failed := failed_jobs(result):
         return f"{counted(failed, 'job')} failed, so it did not do its work"
     return None
+
+
+def _jobs_counted(column: str, result: Json) -> int:
+    """Under polymul each multiplier has jobs of its own, and under kem all share each one."""
+    if result["config"]["workload"]["name"] != "polymul":
+        return jobs_of(result)
+    return int(result["devices"].get(column.split(".")[1], {}).get("jobs", 0))
 
 
 def _is_all_in_jobs(column: str, result: Json) -> bool:

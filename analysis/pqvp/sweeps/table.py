@@ -10,7 +10,7 @@ from typing import IO
 from pqvp.catalogue import Json
 from pqvp.errors import InputError, did_you_mean, shown
 from pqvp.sweeps.contest import JOB_TIME, WORK, Rules, disqualification
-from pqvp.sweeps.goals import Cell, Front, Row, cost_of, number
+from pqvp.sweeps.goals import Cell, Front, Row, number
 from pqvp.sweeps.plan import Plan
 from pqvp.sweeps.rows import BETWEEN_WARNINGS, WARNINGS, Columns, encode, flatten
 from pqvp.sweeps.settings import key_of
@@ -141,7 +141,8 @@ class Table:
         return fronts
 
     def _cost(self, row: Row) -> tuple[float, ...] | None:
-        return cost_of(row, self.objectives) if row["feasible"] else None
+        asked = {each.column: each.direction for each in self._plan.study.objectives}
+        return self.rules.cost(asked, row, self._group(row)) if row["feasible"] else None
 
     def _group(self, row: Row) -> tuple[Cell, ...]:
         return tuple(row[name] for name in self._plan.pareto_per)
