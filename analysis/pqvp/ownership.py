@@ -189,8 +189,10 @@ def _is_same_result(old: Path, new: Path) -> bool:
 
 
 def _is_within(old: object, new: object, keys: tuple[str, ...] = ()) -> bool:
-    """A later version may have added keys."""
+    """A later version may have added keys and warnings."""
     if isinstance(old, dict) and isinstance(new, dict):
         return all(key in new and _is_within(old[key], new[key], (*keys, key)) for key in old)
+    if keys[-1:] == ("warnings",) and isinstance(old, list) and isinstance(new, list):
+        return all(each in new for each in old)
     may_differ = keys[:1] in (("host",), ("provenance",)) or keys[:3:2] == ("fidelities", "host")
     return may_differ or old == new

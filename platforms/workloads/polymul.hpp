@@ -37,8 +37,6 @@ class Polymul final : public Workload {
   }
   [[nodiscard]] double steady_job_ns() const;
 
-  static constexpr std::int64_t usual_jobs = 8;
-
   std::int64_t jobs_ = usual_jobs;
   std::int64_t accumulate_ = 1;
   std::string operands_ = "random";

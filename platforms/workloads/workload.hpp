@@ -68,6 +68,9 @@ class Workload {
   virtual void warn(std::vector<std::string>& /*warnings*/) const {}
 };
 
+/// What the presets ask for, of any workload.
+inline constexpr std::int64_t usual_jobs = 8;
+
 /// The warning for a number of jobs that an input file with `listed` overrules.
 inline std::string jobs_in_vain(std::int64_t listed) {
   return "workload.jobs has no effect, since workload.input lists " + std::to_string(listed) +

@@ -43,7 +43,9 @@ const char* InputLog::opening(const std::string& name, std::string_view mode) {
   opened_ = name;
   const fs::path normal = fs::path(name).lexically_normal();
   if (mode.starts_with('w')) written_.insert(normal);
-  const bool is_no_input = mode == "a" || mode == "ab" || name.starts_with("/dev/");
+  // Verilator's writer of waves reads /proc.
+  const bool is_no_input =
+      mode == "a" || mode == "ab" || name.starts_with("/dev/") || name.starts_with("/proc/");
   if (name.empty() || is_no_input || written_.contains(normal)) return opened_.c_str();
   opened_ = locate(name);
   note(name, stamp_of(opened_));

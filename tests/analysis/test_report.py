@@ -10,7 +10,7 @@ from xml.etree import ElementTree
 
 import pytest
 
-from pqvp import api
+from pqvp import api, outputs
 from pqvp.plots import against_axis, front, model_error, roofline, stacks, style
 from pqvp.report.answer import answers, cautions
 from pqvp.report.columns import JOB_TIME, LUTS
@@ -75,9 +75,9 @@ def reported(pqvp, tmp_path_factory):
     }
     (folder / "study.yaml").write_text(json.dumps(study))
     assert pqvp("sweep", "study.yaml", "--out", "out", "--jobs", 1, cwd=folder).returncode == 0
-    for name in ("report-area.png", "report-axis-bus.width.svg", "report-axis-mine.png"):
-        (folder / "out" / name).write_text("old")
-    (folder / "out/.pqvp-report").write_text("report-area.png\nreport-axis-bus.width.svg\n")
+    for name in ("report-area.png", "report-axis-bus.width.svg"):
+        outputs.write_in_folder(folder / "out" / name, b"old")
+    (folder / "out/report-axis-mine.png").write_text("old")
     done = pqvp("report", "out", cwd=folder, env={"MPLBACKEND": "TkAgg", "DISPLAY": None})
     assert done.returncode == 0, done.stderr
     assert "Warning" not in done.stderr

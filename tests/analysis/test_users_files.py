@@ -281,7 +281,7 @@ def test_a_released_sweeps_edited_table_is_kept(here):
     shutil.copytree(RELEASED / "sweep", "out")
     put("out/results.csv")
     with pytest.warns(UserWarning, match="kept as"):
-        api.sweep(STUDY, "out")
+        api.sweep(RELEASED / "study.yaml", "out")
     assert holding() == kept() == ["out/results.edited-1.csv"]
 
 

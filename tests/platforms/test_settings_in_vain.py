@@ -42,7 +42,7 @@ def test_a_setting_in_vain_adds_one_warning(simulate, platform, settings, in_vai
         UNIFIED | {"workload.rings": "saber,kyber512"},
         {"acc.unified": True, "workload.rings": "kyber512"},
         KEM | {"keccak.enabled": True, "workload.wait": "poll", "workload.device": "acc"},
-        SOFTWARE | {"keccak.enabled": True},
+        SOFTWARE | {"acc.ring": "lightsaber", "workload.baseline_jobs": 8},
     ],
 )
 def test_settings_that_act_or_that_the_user_switched_off_get_none(simulate, settings):

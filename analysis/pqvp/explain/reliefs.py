@@ -92,7 +92,10 @@ class _Platform:
         """The bytes in flight stay, and so do the background's bytes a second."""
         settings: Settings = {"bus.width": 2 * self._bus["width"]}
         if self._accelerators:
-            halved = "burst" if self._bus["burst"] > 1 else "outstanding"
+            # No burst is longer than half a FIFO.
+            longest = min(each["fifo"] for each in self._accelerators.values()) // 2
+            fits = self._bus["burst"] * settings["bus.width"] // 8 <= longest
+            halved = "outstanding" if fits and self._bus["outstanding"] > 1 else "burst"
             settings[f"bus.{halved}"] = _half(self._bus[halved])
         for name, traffic in self._traffic.items():
             settings[f"{name}.load"] = traffic["load"] / 2

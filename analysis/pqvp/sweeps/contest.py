@@ -81,7 +81,7 @@ class Rules:
         self, objectives: Mapping[str, str], cells: Mapping[str, Cell], group: tuple[Cell, ...]
     ) -> tuple[float, ...] | None:
         """Of a point that was entered: per job only if its own rivals differ in their counts."""
-        if len(self._seen[group][str(cells[WORK])]) > 1:
+        if len(self._seen.get(group, {}).get(str(cells[WORK]), ())) > 1:
             objectives = {self.as_per_job(key): each for key, each in objectives.items()}
         return cost_of(cells, objectives)
 

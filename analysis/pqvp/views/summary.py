@@ -82,7 +82,7 @@ def _print_bursts(result: Result) -> None:
     masters = {name: each for name, each in result.devices.items() if each.get("burst_cycles")}
     if not masters:
         return
-    table = terminal.figure_table("bus cycles a burst", *_BURST_TIMES.values(), "in all")
+    table = terminal.figure_table("a burst", *_BURST_TIMES.values(), "bus cycles")
     for name, master in masters.items():
         bursts = master["bursts_read"] + master["bursts_written"]
         means = (master[key] / bursts for key in (*_BURST_TIMES, "burst_cycles"))

@@ -56,34 +56,30 @@ void Kem::fit(std::span<const DeviceSettings> devices, const std::string& config
   configuration_ = configuration;
   places_ = kem::place(wishes_, devices);
   given_rings_.note(devices);
-  find_settings_in_vain(devices);
+  find_settings_in_vain();
   wishes_.scheme = places_.kem->name;
   if (!places_.device.empty()) wishes_.device = places_.device;
 }
 
 /// To switch off what is off anyway is not in vain: the run is what was asked for.
-void Kem::find_settings_in_vain(std::span<const DeviceSettings> devices) {
+void Kem::find_settings_in_vain() {
   const auto check = [&](bool in_vain, const std::string& key, const std::string& why) {
     if (in_vain) in_vain_.push_back(fmt::format("{} has no effect, since {}; drop it", key, why));
   };
   const std::string software = "all of " + std::string(places_.kem->name) + " runs in software";
+  const bool slow = places_.kem->family == PQVP_FAMILY_SCLOUD;
+  const std::int64_t usual = slow ? scloud_baseline_jobs : usual_baseline_jobs;
+  if (baseline_jobs_ == 0) baseline_jobs_ = usual;
   // With no scheme, the device still chooses one.
   check(!wishes_.device.empty() && places_.device.empty() && wishes_.scheme != kem::any_scheme,
         "workload.device", "no products are offloaded");
   check(wait_ != "interrupt" && !places_.offloads(), "workload.wait", software);
-  check(baseline_jobs_ != 0 && !(measures_baseline_ && places_.offloads()),
+  check(baseline_jobs_ != usual && !(measures_baseline_ && places_.offloads()),
         "workload.baseline_jobs", measures_baseline_ ? software : "workload.baseline is false");
-  if (!wishes_.offload) return;
-  if (!places_.offloads()) {
+  if (wishes_.offload && !places_.offloads()) {
     in_vain_.push_back(software +
                        ", since no accelerator is left that fits it; enable one, or set "
                        "workload.offload to false");
-  }
-  for (const DeviceSettings& each : devices) {
-    check(each.type->name == "keccak" && each.given.contains("enabled") &&
-              wishes_.offload_hashing && places_.offloads() && places_.keccak.empty(),
-          each.name + ".enabled",
-          fmt::format("{} on {} leaves no SHA-3 to the CPU", places_.kem->name, places_.device));
   }
 }
 
@@ -123,12 +119,9 @@ void Kem::check() {
   } else {
     given_jobs_ = kem::read_jobs(input_, *places_.kem, native());
     const std::int64_t listed = std::ssize(given_jobs_);
-    if (jobs_ != 0 && jobs_ != listed) in_vain_.push_back(jobs_in_vain(listed));
+    if (jobs_ != 0 && jobs_ != usual_jobs && jobs_ != listed)
+      in_vain_.push_back(jobs_in_vain(listed));
     jobs_ = listed;
-  }
-  if (baseline_jobs_ == 0) {
-    const bool slow = places_.kem->family == PQVP_FAMILY_SCLOUD;
-    baseline_jobs_ = slow ? scloud_baseline_jobs : usual_baseline_jobs;
   }
 }
 

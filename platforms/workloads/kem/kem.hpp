@@ -28,7 +28,7 @@ class Kem final : public FirmwareWorkload {
   [[nodiscard]] std::vector<kem::Operation> operations() const;
   [[nodiscard]] kem::NativeScheme native() const;
   void check_operation() const;
-  void find_settings_in_vain(std::span<const DeviceSettings> devices);
+  void find_settings_in_vain();
   void report_operations(Statistics& out) const;
 
   kem::Wishes wishes_;
