@@ -24,3 +24,6 @@ add_library(pqvp_plugin STATIC builder.cpp cache.cpp files.cpp ghdl_netlist.cpp 
             verilator_output.cpp vhdl.cpp watcher.cpp ${CMAKE_CURRENT_BINARY_DIR}/embedded.cpp
             ${CMAKE_CURRENT_BINARY_DIR}/watch_library.cpp)
 target_link_libraries(pqvp_plugin PRIVATE fmt::fmt Boost::headers Threads::Threads ${CMAKE_DL_LIBS})
+
+# This only tells clang-tidy how to read the watcher.
+add_library(pqvp_watcher OBJECT EXCLUDE_FROM_ALL embedded/watch.c)

@@ -148,7 +148,9 @@ int watch_xstat(int version, const char* name, struct stat* status) {
 }
 
 /* On a 64-bit host these are the same functions. */
+// NOLINTBEGIN(readability-redundant-parentheses): __typeof__ needs them
 __typeof__(watch_open) watch_open64 __asm__("open64") __attribute__((alias("open")));
 __typeof__(watch_fopen) watch_fopen64 __asm__("fopen64") __attribute__((alias("fopen")));
 __typeof__(watch_stat) watch_stat64 __asm__("stat64") __attribute__((alias("stat")));
 __typeof__(watch_xstat) watch_xstat64 __asm__("__xstat64") __attribute__((alias("__xstat")));
+// NOLINTEND(readability-redundant-parentheses)
