@@ -1,6 +1,8 @@
 """The shipped studies, and the conclusions that their pages draw."""
 
+import json
 import re
+import shlex
 from pathlib import Path
 
 import pytest
@@ -15,7 +17,7 @@ from pqvp.sweeps.study import read_study
 
 PAGES = Path(__file__).parents[2] / "docs/studies"
 
-pytestmark = pytest.mark.filterwarnings("ignore:(several masters|traffic reached):UserWarning")
+pytestmark = pytest.mark.filterwarnings("ignore:several masters|.*traffic:UserWarning")
 
 
 def without_tools(name):
@@ -44,6 +46,15 @@ def measure(tmp_path):
     return run
 
 
+@pytest.fixture
+def best_relief(pqvp):
+    def explain(point):
+        done = pqvp("explain", *shlex.split(point.command)[2:], "--json", "-")
+        return json.loads(done.stdout)["reliefs"][0]
+
+    return explain
+
+
 def time(point):
     return point.figure(JOB_TIME) / 1000
 
@@ -51,7 +62,7 @@ def time(point):
 def assert_the_page_has(name, points):
     """Each point's time, to the digits that the page gives."""
     text = (PAGES / f"{name}.md").read_text(encoding="utf-8")
-    stated = [float(each) for each in re.findall(r"\d+\.\d{2,3}\b", text)]
+    stated = [float(each) for each in re.findall(r"\d+\.\d{2,4}\b", text)]
     for point in points:
         assert any(each == pytest.approx(time(point), rel=6e-4) for each in stated), point.label
 
@@ -88,17 +99,17 @@ def test_without_yosys_the_saber_study_has_times_and_no_answer(pqvp, tmp_path):
     said = " ".join(done.stdout.split())
     assert "No point meets the constraints: area.total.luts is unknown (2 points)" in said
     assert "With no constraint, the best is #2 acc.u=8" in said
-    assert "CPU: hashing" in (tmp_path / "out/report.html").read_text(encoding="utf-8")
+    assert "hashing" in (tmp_path / "out/report.html").read_text(encoding="utf-8")
     assert not (tmp_path / "out/report-area.png").exists()
 
 
 @pytest.mark.full
-def test_hashing_limits_saber_with_any_multiplier(measure):
+def test_hashing_limits_saber_with_any_multiplier(measure, best_relief):
     points, find = measure("saber-10k-luts")
     best = find("SMALL", acc_u=8, bus_width=32, ram_latency=2)
     assert time(best) == pytest.approx(2570, rel=0.03)
     assert best.run.parts["hashing"] == pytest.approx(0.83, abs=0.02)
-    assert {p.run.bottleneck.name for p in points if "Keccak" not in p.name} == {"CPU: hashing"}
+    assert {best_relief(p)["kind"] for p in points if p.cells["ram.latency"] == 2} == {"cpu"}
     assert time(find("SMALL", acc_u=8, bus_width=64, ram_latency=2)) > 0.999 * time(best)
     assert time(find("SMALL", acc_u=8, bus_width=32, ram_latency=40)) < 1.002 * time(best)
     assert time(find("x-net", ram_latency=2)) > 0.95 * time(best)
@@ -108,22 +119,23 @@ def test_hashing_limits_saber_with_any_multiplier(measure):
 
 
 @pytest.mark.full
-def test_multipliers_with_equally_many_lanes_are_equally_fast(measure):
+def test_multipliers_with_equally_many_lanes_are_equally_fast(measure, best_relief):
     points, find = measure("multipliers")
     assert_the_page_has("multipliers", points)
     for u in (4, 8):
         small, copma = find("SMALL", acc_ring="saber", acc_u=u), find("COPMA", acc_v=u * u)
         assert 1 < time(copma) / time(small) < 1.03
-    assert {point.run.bottleneck.kind for point in points} == {"core"}
+    assert {best_relief(point)["kind"] for point in points} == {"core"}
 
 
 @pytest.mark.full
-def test_the_bus_and_the_memory_end_a_faster_cores_gain(measure):
+def test_the_bus_and_the_memory_end_a_faster_cores_gain(measure, best_relief):
     points, find = measure("faster-core")
     assert_the_page_has("faster-core", points)
-    widest = [point.run.bottleneck.kind for point in points if point.cells["acc.beta"] == 8]
-    assert widest[::2] == ["bus bandwidth", "bus bandwidth", "core"]
-    assert widest[1::2] == ["memory latency"] * 3
+    text = (PAGES / "faster-core.md").read_text(encoding="utf-8")
+    for point in (each for each in points if each.cells["acc.beta"] == 8):
+        relief = best_relief(point)
+        assert f"{time(point):.4g} | {relief['what']}, {relief['gain']:.0%} |" in text
     narrow = [time(find("xnet", acc_beta=beta, bus_width=32, ram_latency=2)) for beta in (4, 8)]
     assert narrow[1] > 0.99 * narrow[0]
 
@@ -139,13 +151,14 @@ def test_priority_protects_only_among_short_bursts(measure):
 
 
 @pytest.mark.full
-def test_a_multiplier_or_keccak_alone_gains_little(measure):
+def test_a_multiplier_or_keccak_alone_gains_little(measure, best_relief):
     points, _ = measure("kem-placement")
     text = (PAGES / "kem-placement.md").read_text(encoding="utf-8")
-    rows = re.findall(r"\| ([\d,.]+) \| ([\d,.]+) \| ([\w: ]+?)(?:, \d+%)? \|$", text, re.MULTILINE)
-    software = {point.run.work: time(point) for point in points if "software" in point.name}
-    for point, (stated, speedup, limit) in zip(points, rows, strict=True):
+    rows = re.findall(r"\| ([\d,.]+) \| ([\d,.]+) \| .* \| (\w+), (\d+)% \|$", text, re.MULTILINE)
+    software = {point.cells["work"]: time(point) for point in points if "software" in point.name}
+    for point, (stated, speedup, kind, percent) in zip(points, rows, strict=True):
         assert time(point) == pytest.approx(float(stated.replace(",", "")), rel=0.03)
-        gain = software[point.run.work] / time(point)
+        gain = software[point.cells["work"]] / time(point)
         assert gain == pytest.approx(float(speedup.replace(",", "")), rel=0.05)
-        assert point.run.bottleneck.name.startswith(limit)
+        relief = best_relief(point)
+        assert (relief["kind"], 100 * relief["gain"]) == (kind, pytest.approx(int(percent), abs=2))
