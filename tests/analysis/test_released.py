@@ -49,6 +49,7 @@ def test_the_platform_reruns_to_its_result_in_place(succeed, released):
     succeed("run platform.yaml --json result.json")
     rerun = leaves(json.loads((released / "result.json").read_text()))
     assert rerun != stored
+    assert set(stored.pop("warnings")) <= set(rerun["warnings"])
     assert {key: rerun.get(key) for key in of_the_design(stored)} == of_the_design(stored)
 
 

@@ -83,5 +83,5 @@ def test_where_lt_hides_contention_the_figures_are_absent(simulate, loose):
 
 def test_the_summary_gives_the_mean_of_a_burst(pqvp):
     done = pqvp("run", "xnet", "--set=ram.latency=5", "--set=bus.burst=1")
-    assert re.search(r"grant wait +own wait +memory wait +beats +transit +in all", done.stdout)
+    assert re.search(r"grant wait +own wait +memory wait +beats +transit +bus cycles", done.stdout)
     assert re.search(r"^acc +0\.0 +[\d.]+ +5\.0 +1\.0 +2\.0 ", done.stdout, re.MULTILINE)
