@@ -24,11 +24,12 @@ if(PQVP_TESTS)
   enable_testing()
   add_subdirectory(tests)
 
-  # The examples are built against an installed pqvp. This tells clang-tidy how to read them.
-  add_library(pqvp_examples OBJECT EXCLUDE_FROM_ALL examples/systemc/main.cpp)
+  # These are built against an installed pqvp, or by it. This tells clang-tidy how to read them.
+  add_library(
+    pqvp_examples OBJECT EXCLUDE_FROM_ALL
+    analysis/pqvp/templates/model/schoolbook.cpp examples/systemc/main.cpp
+    tests/analysis/models/any_layout.cpp tests/install/own_core/main.cpp)
+  set_target_properties(pqvp_examples PROPERTIES UNITY_BUILD OFF)
+  target_include_directories(pqvp_examples PRIVATE examples/systemc)
   target_link_libraries(pqvp_examples PRIVATE pqvp::pqvp)
-endif()
-
-if(PQVP_SANITIZE)
-  include(cmake/PrecompiledHeaders.cmake)
 endif()

@@ -15,11 +15,11 @@ set_target_properties(pqvp-sim PROPERTIES INSTALL_RPATH_USE_LINK_PATH ON)
 install(TARGETS pqvp-sim DESTINATION ${program_dir} COMPONENT simulator)
 install(DIRECTORY rtl-bridge/rtl platforms/presets DESTINATION ${data_dir} COMPONENT simulator)
 
-# What `pqvp new firmware` copies into a project.
+# What `pqvp new firmware` copies into a project, and the headers that a plug-in includes.
 foreach(folder IN ITEMS models platforms/firmware/drivers platforms/firmware/kit
                         platforms/firmware/examples)
   install(DIRECTORY ${folder}/ DESTINATION ${data_dir}/kit/${folder} COMPONENT simulator
-          FILES_MATCHING REGEX "\\.(c|h|S|ld|cmake)$" PATTERN *_avx2.c EXCLUDE)
+          FILES_MATCHING REGEX "\\.(c|h|hpp|S|ld|cmake)$" PATTERN *_avx2.c EXCLUDE)
 endforeach()
 
 # Appends the libraries of `folder`, and of the folders below it, to the list named `result`.
@@ -67,5 +67,5 @@ configure_package_config_file(cmake/pqvpConfig.cmake.in package/pqvpConfig.cmake
 write_basic_package_version_file(package/pqvpConfigVersion.cmake COMPATIBILITY SameMinorVersion)
 install(FILES ${PROJECT_BINARY_DIR}/package/pqvpConfig.cmake
               ${PROJECT_BINARY_DIR}/package/pqvpConfigVersion.cmake
-              cmake/SystemC.cmake rtl-bridge/rtl_folder.cpp
+              cmake/SystemC.cmake rtl-bridge/runner/rtl_folder.cpp
         DESTINATION ${package_dir} COMPONENT library)

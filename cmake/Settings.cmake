@@ -14,6 +14,12 @@ set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
 include_directories(${PROJECT_SOURCE_DIR})
 add_compile_options(-Wall -Wextra -Wshadow -Wno-missing-field-initializers)
 
+# Most of the time that a source takes to compile goes into SystemC's and the standard headers.
+option(CMAKE_UNITY_BUILD "Compile a library's sources in groups" ON)
+set(CMAKE_UNITY_BUILD_BATCH_SIZE 12)
+# GCC then takes every source for a header, and warns of its anonymous namespace.
+add_compile_options($<$<COMPILE_LANG_AND_ID:CXX,GNU>:-Wno-subobject-linkage>)
+
 if(PQVP_SANITIZE)
   add_compile_options(-fsanitize=address,undefined -fno-sanitize-recover=all
                       -fno-omit-frame-pointer)

@@ -1,6 +1,6 @@
 add_subdirectory(crypto)
 add_subdirectory(kernel)
-add_subdirectory(bus)
+add_subdirectory(interconnect)
 add_subdirectory(memory)
 add_subdirectory(peripherals)
 add_subdirectory(cpu)

@@ -2,7 +2,7 @@
 
 #include "models/accelerators/shell/register_map.h"
 #include "rtl-bridge/plugin/vhdl.hpp"
-#include "rtl-bridge/shell_design.hpp"
+#include "rtl-bridge/runner/shell_design.hpp"
 
 namespace pqvp {
 namespace {

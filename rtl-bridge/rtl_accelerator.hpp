@@ -1,9 +1,9 @@
 #pragma once
 
 #include "models/accelerators/shell/accelerator.hpp"
-#include "rtl-bridge/core_shadow.hpp"
-#include "rtl-bridge/job_follower.hpp"
-#include "rtl-bridge/rtl_runner.hpp"
+#include "rtl-bridge/runner/core_shadow.hpp"
+#include "rtl-bridge/runner/job_follower.hpp"
+#include "rtl-bridge/runner/rtl_runner.hpp"
 
 namespace pqvp {
 

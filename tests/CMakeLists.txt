@@ -2,7 +2,11 @@ find_package(GTest REQUIRED)
 include(GoogleTest)
 
 add_library(pqvp_test_main STATIC support/main.cpp)
-target_link_libraries(pqvp_test_main PUBLIC GTest::gmock pqvp::systemc)
+# GCC takes a precompiled header only with the same macros and options.
+target_link_libraries(pqvp_test_main PUBLIC GTest::gmock pqvp::systemc fmt::fmt)
+target_compile_options(pqvp_test_main PUBLIC $<$<CONFIG:Release>:-O1>)
+target_precompile_headers(pqvp_test_main PRIVATE <systemc> <tlm> <fmt/format.h> <gmock/gmock.h>
+                          <algorithm> <filesystem> <functional> <random>)
 
 add_library(pqvp_test_rig STATIC support/rig.cpp)
 target_link_libraries(pqvp_test_rig PUBLIC GTest::gmock pqvp_platform)
@@ -16,13 +20,13 @@ function(pqvp_add_test name)
   add_executable(${name} ${ARG_SOURCES})
   target_link_libraries(${name} PRIVATE pqvp_test_main ${ARG_LIBRARIES})
   target_compile_definitions(${name} PRIVATE PQVP_TESTS_DIR="${PROJECT_SOURCE_DIR}/tests")
-  set_property(GLOBAL APPEND PROPERTY PQVP_TEST_PROGRAMS ${name})
+  target_precompile_headers(${name} REUSE_FROM pqvp_test_main)
   gtest_discover_tests(${name} DISCOVERY_TIMEOUT 60 NO_PRETTY_VALUES PROPERTIES TIMEOUT 1500)
 endfunction()
 
 add_subdirectory(models/crypto)
 add_subdirectory(models/kernel)
-add_subdirectory(models/bus)
+add_subdirectory(models/interconnect)
 add_subdirectory(models/memory)
 add_subdirectory(models/accelerators)
 add_subdirectory(models/crypto/kem)

@@ -10,20 +10,21 @@ from pathlib import Path
 
 import pandas as pd
 
-from pqvp import comparison, inputs, locations, outputs, simulator
-from pqvp.catalogue import FIDELITIES
-from pqvp.config import Config, resolve, with_fidelity
-from pqvp.document import MAX_DEPTH, Items, Node, Scalar, Table
-from pqvp.errors import InputError, Place, PqvpError, way_out
-from pqvp.overrides import Override, apply_overrides
-from pqvp.platforms import load_platform
+from pqvp.base import locations, outputs
+from pqvp.base.catalogue import FIDELITIES
+from pqvp.base.errors import InputError, Place, PqvpError, way_out
+from pqvp.cli.views.sweep import stage_progress
+from pqvp.comparison import runs
+from pqvp.inputs.config import Config, with_fidelity
+from pqvp.inputs.document import MAX_DEPTH, Items, Node, Scalar, Table
+from pqvp.inputs.overrides import Override
+from pqvp.running import files_read, simulator
 from pqvp.sweeps.goals import Row
 from pqvp.sweeps.keys import MAX_POINTS
 from pqvp.sweeps.rows import flatten
 from pqvp.sweeps.stored import EDITED, load_sweep
 from pqvp.sweeps.study import read_study, study_from
 from pqvp.sweeps.sweep import quietly, run_sweep
-from pqvp.views.sweep import stage_progress
 
 __all__ = ["InputError", "PqvpError", "compare", "load", "run", "sweep"]
 
@@ -50,7 +51,7 @@ def run(
         config = with_fidelity(config, _fidelity(fidelity))
     result = simulator.simulate(config)
     _warn([*result.warnings, *config.unused_rtl])
-    return pd.DataFrame([_row(comparison.Run.ended(fidelity or "", result))])
+    return pd.DataFrame([_row(runs.Run.ended(fidelity or "", result))])
 
 
 def compare(
@@ -58,13 +59,15 @@ def compare(
     settings: Mapping[str, object] | None = None,
     *,
     workload: str | None = None,
-    fidelities: Iterable[str] = FIDELITIES,
+    fidelities: Iterable[str] | None = None,
     seed: int | None = None,
 ) -> pd.DataFrame:
     """As `pqvp compare`: a row for each fidelity, with `time_error` against RTL."""
-    names = [fidelities] if isinstance(fidelities, str) else fidelities
     config = _configure(platform, settings, workload, seed)
-    compared = comparison.compare(config, list(dict.fromkeys(map(_fidelity, names))))
+    names = [fidelities] if isinstance(fidelities, str) else fidelities
+    if names is None:
+        names = runs.possible_fidelities(config)
+    compared = runs.compare(config, list(dict.fromkeys(map(_fidelity, names))))
     _warn(compared.warnings)
     rows = []
     for each in compared.runs:
@@ -123,11 +126,9 @@ def _configure(
     ]
     texts = ((key, _text(value)) for key, value in given)
     overrides = [Override(key, text, Place(f"--set {key}={text}")) for key, text in texts]
-    catalogue = simulator.describe()
-    loaded = load_platform(os.fspath(platform), catalogue)
-    config = resolve(apply_overrides(loaded, overrides, catalogue), catalogue)
+    config = simulator.configure(os.fspath(platform), overrides)
     if config.outputs:
-        outputs.check_files(config.outputs.items(), inputs.of_run(config))
+        outputs.check_files(config.outputs.items(), files_read.of_run(config))
     return config
 
 
@@ -137,7 +138,7 @@ def _fidelity(name: str) -> str:
     return name.lower()
 
 
-def _row(ended: comparison.Run) -> Row:
+def _row(ended: runs.Run) -> Row:
     head: Row = {"status": ended.status, "message": ended.message or None, "verified": False}
     return head | {"time_ns": float("nan")} | flatten(ended.figures)
 

@@ -40,6 +40,11 @@ std::vector<const pqvp_ring*> rings_where(const RingFilter& wanted) {
   return rings;
 }
 
+std::vector<const pqvp_ring*> rings_of(const pqvp_product_service& service) {
+  return rings_where(
+      [&](const pqvp_ring& ring) { return (service.rings & pqvp_bit(ring.id)) != 0; });
+}
+
 std::vector<std::string> ring_names_where(const RingFilter& wanted) {
   std::vector<std::string> names;
   for (const pqvp_ring* ring : rings_where(wanted)) names.emplace_back(ring->name);
@@ -58,6 +63,21 @@ std::vector<const pqvp_ring*> rings_covered_by(const pqvp_ring& ring) {
   return rings_where([&](const pqvp_ring& other) {
     return same_quotient(ring, other) && other.small_max <= ring.small_max;
   });
+}
+
+Multiplier::Multiplier(MultiplierTraits traits) : traits_(std::move(traits)) {
+  if (traits_.ring == nullptr) throw std::invalid_argument("its traits must name a ring");
+  if (traits_.rings.empty()) traits_.rings = {traits_.ring};
+}
+
+pqvp_services Multiplier::services() const {
+  pqvp_product_service product{.longest_sum = traits_.longest_sum,
+                               .usual_ring = traits_.ring->id,
+                               .takes_addend = traits_.takes_addend,
+                               .large_top_first = traits_.large_top_first,
+                               .product_top_first = traits_.product_top_first};
+  for (const pqvp_ring* ring : traits_.rings) product.rings |= pqvp_bit(ring->id);
+  return {.product = product};
 }
 
 const pqvp_ring& Multiplier::ring_of(const Job& job) {

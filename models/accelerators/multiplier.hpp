@@ -36,7 +36,7 @@ struct MultiplierTraits {
   static constexpr std::uint32_t unlimited = 0xFFFF'FFFF;
 
   const pqvp_ring* ring = nullptr;      ///< the one that its `ring` parameter names
-  std::vector<const pqvp_ring*> rings;  ///< all that a command may name
+  std::vector<const pqvp_ring*> rings;  ///< all that a command may name; if none, `ring`
   /// Products that it can add up. With 1, accumulate and keep are command errors.
   std::uint32_t longest_sum = 1;
   bool takes_addend = false;  ///< if so, every job has one
@@ -48,6 +48,7 @@ struct MultiplierTraits {
 using RingFilter = std::function<bool(const pqvp_ring&)>;
 
 std::vector<const pqvp_ring*> rings_where(const RingFilter& wanted);
+std::vector<const pqvp_ring*> rings_of(const pqvp_product_service& service);
 std::vector<std::string> ring_names_where(const RingFilter& wanted);
 
 /// Finds the ring that a design's `ring` parameter names, or throws an InputError.
@@ -63,10 +64,11 @@ std::vector<const pqvp_ring*> rings_covered_by(const pqvp_ring& ring);
 class Multiplier : public Core {
  public:
   [[nodiscard]] const MultiplierTraits& traits() const { return traits_; }
+  [[nodiscard]] pqvp_services services() const override;
   void forget() override { terms_ = 0; }
 
  protected:
-  explicit Multiplier(MultiplierTraits traits) : traits_(std::move(traits)) {}
+  explicit Multiplier(MultiplierTraits traits);
 
   /// Why the job cannot start: an error of command, length or state, in that order; or none.
   [[nodiscard]] JobError refusal(const Job& job) const;

@@ -2,9 +2,9 @@
 
 #include <span>
 
-#include "models/bus/crossing.hpp"
-#include "models/bus/initiator_link.hpp"
-#include "models/bus/link_traffic.hpp"
+#include "models/interconnect/crossing.hpp"
+#include "models/interconnect/initiator_link.hpp"
+#include "models/interconnect/link_traffic.hpp"
 
 namespace pqvp {
 

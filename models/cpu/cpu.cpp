@@ -2,7 +2,7 @@
 
 #include <tlm_utils/tlm_quantumkeeper.h>
 
-#include "models/bus/blocking_target.hpp"
+#include "models/interconnect/blocking_target.hpp"
 
 namespace pqvp {
 namespace {
@@ -15,12 +15,10 @@ constexpr Cycles longest_nap_under_debugger{1 << 14};
 
 }  // namespace
 
-Cpu::Cpu(const sc_core::sc_module_name& name, const CpuConfig& config, const Crossing& crossing,
-         CpuEnvironment& environment)
+Cpu::Cpu(const sc_core::sc_module_name& name, const CpuConfig& config, const Crossing& crossing)
     : sc_module(name),
       config_(config),
       clock_(crossing.device()),
-      environment_(environment),
       memory_("memory", memory_socket,
               config.port == CpuConfig::Port::shared ? nullptr : &hart_.memory),
       bus_("bus", bus_socket, crossing, config.port == CpuConfig::Port::shared),
@@ -37,16 +35,16 @@ void Cpu::run() {
     if (restarting_) reset();
     if (debugged()) serve_debugger();
     if (stopping_) break;
-    environment_.synchronised();
+    environment_->synchronised();
     run_until_next_event();
   }
-  environment_.stopped();
+  environment_->stopped();
 }
 
 void Cpu::reset() {
   restarting_ = false;
   hart_.x = {};
-  hart_.pc = environment_.power_up();
+  hart_.pc = environment_->power_up();
   synchronise();
   hart_.activities.leave_all(hart_.cycle);
   if (hart_.observer != nullptr) hart_.observer->powered_up(Cycles{hart_.cycle}, hart_.pc);
@@ -128,7 +126,7 @@ std::int64_t Cpu::cycles_waited() const {
 
 CsrFile::Outside Cpu::outside() {
   return {static_cast<std::uint64_t>(hart_.cycle), static_cast<std::uint64_t>(hart_.retired),
-          environment_.real_time(clock_.edge(Cycles{hart_.cycle})), pending()};
+          environment_->real_time(clock_.edge(Cycles{hart_.cycle})), pending()};
 }
 
 Cpu::Counts Cpu::counts() const {

@@ -81,8 +81,10 @@ class Cpu final : public sc_core::sc_module, public DebugTarget {
     std::int64_t since = 0;
   };
 
-  Cpu(const sc_core::sc_module_name& name, const CpuConfig& config, const Crossing& crossing,
-      CpuEnvironment& environment);
+  Cpu(const sc_core::sc_module_name& name, const CpuConfig& config, const Crossing& crossing);
+
+  /// It must have one before the simulation starts.
+  void run_in(CpuEnvironment& environment) { environment_ = &environment; }
 
   /// Code can run from memories only, and only they take misaligned accesses.
   void add_memory(std::uint64_t base, std::uint64_t size) { memory_.add_memory(base, size); }
@@ -174,7 +176,7 @@ class Cpu final : public sc_core::sc_module, public DebugTarget {
 
   CpuConfig config_;
   Clock clock_;
-  CpuEnvironment& environment_;
+  CpuEnvironment* environment_ = nullptr;
   Hart hart_;
   CsrFile csrs_{{}};
   TrapLog traps_;

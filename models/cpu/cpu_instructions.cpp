@@ -35,7 +35,7 @@ void Cpu::execute(const Site& site) {
   if (site.obstacle == Site::Obstacle::breakpoint) {
     if (std::ranges::binary_search(guarded_, site.pc)) {
       synchronise();
-      return environment_.reached_guard();
+      return environment_->reached_guard();
     }
     halt_ = Halt{.reason = Halt::Reason::breakpoint};
     return;
@@ -95,7 +95,7 @@ void Cpu::trap(Cause cause, std::uint32_t value) {
   spend(1 + config_.taken_branch);
   if (!traps_.loops()) return;
   synchronise();
-  environment_.trap_loop();
+  environment_->trap_loop();
 }
 
 bool Cpu::take_interrupt() {
@@ -128,10 +128,10 @@ void Cpu::load_or_store(const Site& site) {
   const bool observed = !access.to_memory || std::ranges::any_of(observed_, hit);
   if (observed) {
     synchronise();
-    environment_.before(access);
+    environment_->before(access);
   }
   const bool ok = transfer(access);
-  if (observed) environment_.after(access, ok);
+  if (observed) environment_->after(access, ok);
   if (!ok) return trap(fault, access.address);
   if (access.write && memory_.has_fetched(access.address, bytes)) interpreter_.flush();
   Site done = site;
@@ -202,7 +202,7 @@ void Cpu::ebreak(const Site& site) {
   read(site.pc - 4, around);
   if (std::bit_cast<std::array<std::uint32_t, 3>>(around) == semihosting) {
     synchronise();
-    hart_.x[a0] = environment_.semihost(hart_.x[a0], hart_.x[a1]);
+    hart_.x[a0] = environment_->semihost(hart_.x[a0], hart_.x[a1]);
     retire(site);
   } else if (debugged()) {
     halt_ = Halt{.reason = Halt::Reason::ebreak};

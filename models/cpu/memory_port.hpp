@@ -5,9 +5,9 @@
 #include <span>
 #include <vector>
 
-#include "models/bus/initiator_link.hpp"
 #include "models/cpu/debug.hpp"
 #include "models/cpu/interpreter.hpp"
+#include "models/interconnect/initiator_link.hpp"
 
 namespace pqvp {
 

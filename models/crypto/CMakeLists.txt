@@ -1,4 +1,5 @@
-add_library(pqvp_crypto STATIC layout.c ring.c ring_portable.c schoolbook.c)
+add_library(pqvp_crypto STATIC layout.c ring.c ring_portable.c schemes/table.c schoolbook.c)
+set_target_properties(pqvp_crypto PROPERTIES UNITY_BUILD OFF)
 
 # Only this file is built for AVX2, and ring.c calls it only on a processor that has it.
 if(CMAKE_SYSTEM_PROCESSOR MATCHES "^(x86_64|AMD64|amd64)$")

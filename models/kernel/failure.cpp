@@ -20,7 +20,9 @@ std::string_view status_name(Failure failure) {
 
 void fail(Failure failure, const std::string& message) {
   // The kernel flattens any other exception to text, so the kind travels as the message type.
-  SC_REPORT_ERROR(message_type(failure).c_str(), message.c_str());
+  // SC_REPORT_ERROR would put this file's path into the program.
+  sc_core::sc_report_handler::report(sc_core::SC_ERROR, message_type(failure).c_str(),
+                                     message.c_str(), nullptr, 0);
   throw std::runtime_error(message);  // a host platform may have turned errors off
 }
 

@@ -1,7 +1,5 @@
 #pragma once
 
-#include <algorithm>
-#include <optional>
 #include <systemc>
 #include <vector>
 
@@ -23,21 +21,7 @@ class TimedLine final : public sc_core::sc_module {
     while (!changes_.empty() && changes_.back().at >= at) changes_.pop_back();
     if (level == (changes_.empty() ? level_ : changes_.back().level)) return;
     changes_.push_back({at, level});
-    if (changes_.size() == 1 && wired_) schedule();
-  }
-
-  /// Leaves the wire as it is from now on. The line's one reader, which runs ahead too, calls
-  /// `take_rise` instead, and no change costs an event.
-  void leave_wire() { wired_ = false; }
-
-  /// When the line next rises, if that is planned. It drops that change and those before it.
-  std::optional<sc_core::sc_time> take_rise() {
-    const auto rise = std::ranges::find(changes_, true, &Change::level);
-    if (rise == changes_.end()) return std::nullopt;
-    sc_core::sc_time at = rise->at;
-    changes_.erase(changes_.begin(), rise + 1);
-    level_ = true;
-    return at;
+    if (changes_.size() == 1) schedule();
   }
 
  private:
@@ -63,7 +47,6 @@ class TimedLine final : public sc_core::sc_module {
   }
 
   bool level_ = false;
-  bool wired_ = true;
   std::vector<Change> changes_;
   sc_core::sc_event due_;
 };

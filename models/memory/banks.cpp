@@ -4,7 +4,7 @@
 
 #include <algorithm>
 
-#include "models/bus/beats.hpp"
+#include "models/interconnect/beats.hpp"
 #include "models/kernel/input_error.hpp"
 
 namespace pqvp {

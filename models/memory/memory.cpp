@@ -4,7 +4,7 @@
 #include <cstring>
 #include <utility>
 
-#include "models/bus/target_ready.hpp"
+#include "models/interconnect/target_ready.hpp"
 #include "models/kernel/input_error.hpp"
 
 namespace pqvp {

@@ -5,9 +5,9 @@
 #include <map>
 #include <memory>
 
-#include "models/bus/bus_config.hpp"
-#include "models/bus/loose_master.hpp"
-#include "models/bus/target_link.hpp"
+#include "models/interconnect/bus_config.hpp"
+#include "models/interconnect/loose_master.hpp"
+#include "models/interconnect/target_link.hpp"
 #include "models/kernel/clock.hpp"
 #include "models/kernel/parameters.hpp"
 #include "models/memory/banks.hpp"

@@ -3,9 +3,9 @@
 #include <cstdint>
 #include <vector>
 
-#include "models/bus/address_map.hpp"
-#include "models/bus/initiator_link.hpp"
-#include "models/bus/link_traffic.hpp"
+#include "models/interconnect/address_map.hpp"
+#include "models/interconnect/initiator_link.hpp"
+#include "models/interconnect/link_traffic.hpp"
 #include "models/kernel/clock.hpp"
 #include "models/kernel/fidelity.hpp"
 #include "models/kernel/random.hpp"
@@ -27,7 +27,7 @@ class Traffic final : public sc_core::sc_module {
   struct Config {
     double load = 0;
     std::uint32_t burst = 16;
-    std::uint32_t outstanding = 256;  ///< give the same to `Bus::add_master`
+    std::uint32_t outstanding = 256;  ///< give the same to `Interconnect::add_master`
     Fidelity fidelity = Fidelity::at;
 
     void declare(Parameters& p);

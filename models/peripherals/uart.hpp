@@ -27,6 +27,8 @@ class Uart final : public RegisterDevice {
   /// Empty where there is no register.
   static std::string register_name(std::uint32_t offset);
 
+  /// Puts this on the line, in place of any other input.
+  void feed(std::string input) { input_ = std::move(input); }
   void flush() { output_.flush(); }
 
  private:

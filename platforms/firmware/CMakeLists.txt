@@ -6,6 +6,29 @@
 # builds share/pqvp/firmware/NAME.elf along with pqvp-sim, as the target pqvp_firmware_NAME. It may
 # call the kit, the drivers and all of models/crypto. DEPENDS is for generated headers.
 
+set(CMAKE_UNITY_BUILD OFF) # C has no namespaces
+add_subdirectory(drivers)
+
+# A design's folder may hold a driver of the service `scheme`, and may generate headers. Code that
+# includes those takes PQVP_GENERATED_INCLUDES, and depends on pqvp_generated.
+add_custom_target(pqvp_generated)
+set(PQVP_GENERATED_INCLUDES ${CMAKE_CURRENT_BINARY_DIR} CACHE INTERNAL "")
+file(GLOB scheme_drivers CONFIGURE_DEPENDS */scheme_driver.c)
+set(listed "")
+foreach(driver IN LISTS scheme_drivers)
+  cmake_path(GET driver PARENT_PATH folder)
+  cmake_path(GET folder FILENAME name)
+  string(APPEND listed "PQVP_DRIVER_OF(${name})\n")
+  if(EXISTS ${folder}/CMakeLists.txt)
+    add_subdirectory(${name})
+  endif()
+endforeach()
+file(CONFIGURE OUTPUT scheme_drivers.inc CONTENT "${listed}")
+add_library(pqvp_scheme_drivers STATIC programs/backends/scheme_drivers.c ${scheme_drivers})
+target_include_directories(pqvp_scheme_drivers PRIVATE ${PQVP_GENERATED_INCLUDES})
+target_link_libraries(pqvp_scheme_drivers PUBLIC pqvp_driver)
+add_dependencies(pqvp_scheme_drivers pqvp_generated)
+
 include(kit/flags.cmake)
 find_program(PQVP_RV32_GCC NAMES ${PQVP_RV32_COMPILERS} DOC "GCC for the firmware that pqvp ships")
 if(NOT PQVP_RV32_GCC)
@@ -113,7 +136,7 @@ if(PQVP_TESTS AND PQVP_RV32_GCC)
   file(GLOB_RECURSE sources CONFIGURE_DEPENDS kit/*.c examples/*.c programs/*.c
        ${PROJECT_SOURCE_DIR}/tests/platforms/firmware/*.c)
   add_executable(pqvp_firmware_lint EXCLUDE_FROM_ALL ${sources})
-  target_include_directories(pqvp_firmware_lint PRIVATE kit drivers examples)
+  target_include_directories(pqvp_firmware_lint PRIVATE kit drivers examples ${PQVP_GENERATED_INCLUDES})
   target_compile_options(pqvp_firmware_lint PRIVATE --target=riscv32-unknown-elf -march=rv32imc)
   find_path(PQVP_PICOLIBC_HEADERS picolibc.h PATHS /usr/lib/picolibc/riscv64-unknown-elf/include)
   if(PQVP_PICOLIBC_HEADERS)
@@ -123,6 +146,4 @@ if(PQVP_TESTS AND PQVP_RV32_GCC)
                               ${CMAKE_CURRENT_SOURCE_DIR}/kit/freestanding)
 endif()
 
-if(EXISTS ${CMAKE_CURRENT_SOURCE_DIR}/programs/CMakeLists.txt)
-  add_subdirectory(programs)
-endif()
+add_subdirectory(programs)

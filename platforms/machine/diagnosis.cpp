@@ -31,7 +31,7 @@ void Diagnosis::note(const CpuAccess& access, bool ok) {
 
 const PlacedAccelerator* Diagnosis::as_accelerator(const PlacedBlock& block) const {
   for (const auto& placed : processor_.platform.accelerators()) {
-    if (placed.get() == &block) return placed.get();
+    if (placed == &block) return placed;
   }
   return nullptr;
 }

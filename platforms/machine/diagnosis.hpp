@@ -4,7 +4,7 @@
 #include <string>
 
 #include "models/cpu/elf/elf_image.hpp"
-#include "platforms/machine/processor.hpp"
+#include "platforms/devices/processor.hpp"
 
 namespace pqvp {
 

@@ -31,6 +31,11 @@ void wait_for(GdbServer& gdb, const SimulationConfig& config) {
                    std::chrono::duration<double>(limit).count()));
 }
 
+Processor& processor_of(const Platform& platform) {
+  if (platform.processor != nullptr) return *platform.processor;
+  throw InputError("", "firmware needs a CPU; add a device such as `cpu: {type: cpu}`");
+}
+
 /// Calls `make`, and names a parameter of the workload in any InputError.
 template <typename Make>
 decltype(auto) for_parameter(const char* name, const char* joint, Make make) {
@@ -51,18 +56,22 @@ FirmwareRun::FirmwareRun(const sc_core::sc_module_name& name, Platform& platform
       options_(std::move(options)),
       stopwatch_(stopwatch),
       host_call_(std::move(host_call)),
-      processor_("processor", platform, *this, console_.stream, options_.input,
-                 [this](const Finisher::Request& request) { finish(request); }),
+      processor_(processor_of(platform)),
       loader_(image_, file, platform.memories(), platform.scratch()),
-      semihosting_(for_parameter(
-          "folder", "is of no use: ",
-          [&] {
-            const auto time_ns = [] { return static_cast<std::uint64_t>(now_ns()); };
-            // The command line is not the file's path, on which the cycles would then depend.
-            return Semihosting(processor_.cpu, {console_.stream, std::cerr, options_.input,
-                                                options_.folder, "firmware", time_ns});
-          })),
+      semihosting_(
+          for_parameter("folder", "is of no use: ",
+                        [&] {
+                          const auto time_ns = [] { return static_cast<std::uint64_t>(now_ns()); };
+                          // The command line is not the file's path, on which the cycles would then
+                          // depend.
+                          return Semihosting(processor_.cpu,
+                                             {processor_.console.stream, std::cerr, options_.input,
+                                              options_.folder, "firmware", time_ns});
+                        })),
       to_host_(image_.address_of("tohost")) {
+  cpu().run_in(*this);
+  processor_.uart.feed(options_.input);
+  processor_.on_finish = [this](const Finisher::Request& request) { finish(request); };
   if (options_.gdb >= 0) {
     gdb_ = for_parameter("gdb", "is of no use: ", [&] {
       return std::make_unique<GdbServer>(static_cast<std::uint16_t>(options_.gdb));
@@ -265,7 +274,7 @@ void FirmwareRun::fail_for_misuse(std::optional<FailureReport>& failure) const {
 }
 
 FirmwareReport FirmwareRun::conclude(std::optional<FailureReport>& failure) {
-  console_.stream.flush();
+  processor_.console.stream.flush();
   signals_.reset();
   const bool never_began = gdb_ && !gdb_->was_attached();
   if (failure && is_limit(failure->failure) && !never_began)

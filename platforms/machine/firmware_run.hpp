@@ -4,14 +4,13 @@
 
 #include "models/cpu/semihosting/semihosting.hpp"
 #include "models/kernel/failure.hpp"
-#include "platforms/machine/console.hpp"
 #include "platforms/machine/diagnosis.hpp"
 #include "platforms/machine/firmware_options.hpp"
 #include "platforms/machine/firmware_report.hpp"
 #include "platforms/machine/loader.hpp"
 #include "platforms/machine/misuse.hpp"
 #include "platforms/machine/stop_signals.hpp"
-#include "platforms/stopwatch.hpp"
+#include "platforms/machine/stopwatch.hpp"
 
 namespace pqvp {
 
@@ -33,7 +32,7 @@ class FirmwareRun final : public sc_core::sc_module, private CpuEnvironment {
 
   [[nodiscard]] Cpu& cpu() { return processor_.cpu; }
   [[nodiscard]] const ElfImage& image() const { return image_; }
-  [[nodiscard]] const Console& console() const { return console_; }
+  [[nodiscard]] const Console& console() const { return processor_.console; }
   [[nodiscard]] std::int64_t operand_bytes() const { return monitor_.operand_bytes(); }
 
   /// Grows while the CPU runs, or has a timer to wait for.
@@ -76,8 +75,7 @@ class FirmwareRun final : public sc_core::sc_module, private CpuEnvironment {
   FirmwareOptions options_;
   Stopwatch& stopwatch_;
   HostCall host_call_;
-  Console console_;
-  Processor processor_;
+  Processor& processor_;
   Loader loader_;
   Semihosting semihosting_;
   Diagnosis diagnosis_{processor_, image_};

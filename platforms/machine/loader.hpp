@@ -3,9 +3,9 @@
 #include <string>
 #include <vector>
 
-#include "models/bus/address_map.hpp"
 #include "models/cpu/debug.hpp"
 #include "models/cpu/elf/elf_image.hpp"
+#include "models/interconnect/address_map.hpp"
 
 namespace pqvp {
 

@@ -3,7 +3,7 @@
 #include <fmt/format.h>
 
 #include "models/accelerators/shell/register_map.h"
-#include "platforms/machine/shell_registers.hpp"
+#include "platforms/devices/shell_registers.hpp"
 
 namespace pqvp {
 namespace {
@@ -27,7 +27,7 @@ bool launches(std::uint32_t bits) {
 
 const PlacedAccelerator* MisuseMonitor::accelerator_at(std::uint32_t address) const {
   for (const auto& placed : processor_.platform.accelerators()) {
-    if (placed->window.holds(address)) return placed.get();
+    if (placed->window.holds(address)) return placed;
   }
   return nullptr;
 }

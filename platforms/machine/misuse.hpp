@@ -5,9 +5,9 @@
 #include <string>
 #include <vector>
 
+#include "platforms/devices/processor.hpp"
 #include "platforms/machine/code_guard.hpp"
 #include "platforms/machine/diagnosis.hpp"
-#include "platforms/machine/processor.hpp"
 
 namespace pqvp {
 

@@ -6,6 +6,7 @@
 #include <nlohmann/json.hpp>
 
 #include "models/kernel/input_error.hpp"
+#include "platforms/sim/plugins.hpp"
 
 namespace pqvp {
 namespace {
@@ -39,11 +40,11 @@ void configure(Model& model, const std::string& owner, const Json& settings,
   }
 }
 
-template <typename Type>
-const Type& find_type(const std::vector<Type>& types, const Json& settings, const char* selector) {
+template <typename Types>
+const auto& find_type(const Types& types, const Json& settings, const char* selector) {
   const std::string wanted = settings.value(selector, "");
   std::vector<std::string> names;
-  for (const Type& type : types) {
+  for (const auto& type : types) {
     if (type.name == wanted) return type;
     names.push_back(type.name);
   }
@@ -90,6 +91,7 @@ Configuration::Configuration(std::istream& json) try {
   within("bus", [&] { configure(bus, "the bus", section("bus")); });
   within("simulation", [&] { configure(simulation, "the simulation", section("simulation")); });
 
+  plugins = load_plugins(root.value("plugins", std::vector<std::string>{}));
   documents = documents_of(section("documents"));
 
   std::vector<DeviceSettings> settings;
@@ -107,6 +109,7 @@ Configuration::Configuration(std::istream& json) try {
     within(item.key(), [&] {
       const DeviceType& type = find_type(device_types(), item.value(), "type");
       auto device = type.make();
+      device->name = item.key();
       configure(*device, type.name, item.value(), "type");
       if (!device->enabled()) return;
       given[item.key()] = keys_of(item.value());
@@ -120,7 +123,7 @@ Configuration::Configuration(std::istream& json) try {
     workload = workload_type->make();
     configure(*workload, workload_type->name, section("workload"), "name");
   });
-  workload->fit(settings, root.dump());
+  workload->fit(settings);
 
   for (const NamedDevice& named : devices) {
     within(named.name, [&] {

@@ -7,8 +7,8 @@
 #include <string>
 #include <vector>
 
-#include "platforms/device.hpp"
-#include "platforms/documents.hpp"
+#include "platforms/devices/device.hpp"
+#include "platforms/devices/documents.hpp"
 #include "platforms/workloads/workload.hpp"
 
 namespace pqvp {
@@ -24,6 +24,7 @@ struct Configuration {
   /// Reads resolved JSON, which the `pqvp` command makes from YAML. Throws an InputError.
   explicit Configuration(std::istream& json);
 
+  std::map<std::string, std::string> plugins;  ///< the hash of each file
   Clocks clocks;
   BusConfig bus;
   SimulationConfig simulation;

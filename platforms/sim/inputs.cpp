@@ -54,7 +54,9 @@ void survey_inputs(const Configuration& configuration, std::span<const std::stri
   }
   for (const auto& named : configuration.devices) {
     if (std::ranges::count(devices, named.name) == 0) continue;
-    as_far_as_it_goes([&] { Plugin::survey(named.device->rtl(configuration.bus).value()); });
+    as_far_as_it_goes([&] {
+      if (const auto design = named.device->rtl(configuration.bus)) Plugin::survey(*design);
+    });
   }
 }
 

@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <nlohmann/json.hpp>
 
-#include "models/crypto/ring.h"
+#include "platforms/workloads/schemes/operation.hpp"
 #include "rtl-bridge/plugin/input_log.hpp"
 
 namespace pqvp {
@@ -64,6 +64,54 @@ Json described(const pqvp_ring& ring) {
           {"small_max", ring.small_max}};
 }
 
+Json described(const pqvp_scheme& scheme) {
+  const pqvp_scheme_kind& kind = *scheme.kind;
+  Json out{{"workload", kind.name}, {"may_fail", scheme.may_fail}};
+  for (const unsigned field : schemes::named_fields(kind)) {
+    const char* const alias = scheme.aliases[field];
+    out["fields"][kind.fields[field]] = {{"bytes", scheme.bytes[field]},
+                                         {"alias", alias != nullptr ? alias : ""}};
+  }
+  const auto names = [&](unsigned bits) {
+    std::vector<std::string> found;
+    for (const unsigned field : fields_in(bits & ~1U)) found.emplace_back(kind.fields[field]);
+    return found;
+  };
+  for (unsigned operation = 0; const std::string& name : schemes::usual_operations(kind)) {
+    const pqvp_operation& does = kind.operations[operation];
+    Json draws = Json::object();
+    for (const pqvp_draw& draw : scheme.draws) {
+      if (draw.name != nullptr && draw.operation == operation) draws[draw.name] = draw.bytes;
+    }
+    out["operations"][name] = {{"inputs", names(does.inputs)},
+                               {"outputs", names(does.outputs)},
+                               {"is_random", schemes::reads(does, PQVP_RANDOM)},
+                               {"draws", draws}};
+    ++operation;
+  }
+  return out;
+}
+
+Json described(const Core& core) {
+  const CoreDescription description = core.describe();
+  const auto [product, hash, scheme] = core.services();
+  Json out{{"design", description.design},
+           {"has_rtl", !description.rtl.module.empty()},
+           {"offers", Json::object()}};
+  if (product.rings != 0) {
+    out["offers"]["product"] = {{"longest_sum", product.longest_sum},
+                                {"takes_addend", product.takes_addend},
+                                {"large_top_first", product.large_top_first},
+                                {"product_top_first", product.product_top_first}};
+  }
+  if (hash.functions != 0) out["offers"]["hash"] = {{"takes_parts", hash.takes_parts}};
+  for (const pqvp_scheme& each : all_schemes()) {
+    if ((scheme.schemes & pqvp_bit(each.id)) != 0) out["offers"]["scheme"].push_back(each.name);
+  }
+  if (!description.assumptions.empty()) out["assumed_area"] = description.assumed_area;
+  return out;
+}
+
 template <typename Model>
 Json settings(Model& model, Json out = Json::object()) {
   Parameters parameters;
@@ -85,6 +133,7 @@ Json resolved(Configuration& configuration) {
            {"devices", devices},
            {"workload",
             settings(*configuration.workload, {{"name", configuration.workload_type->name}})}};
+  for (const auto& [file, hash] : configuration.plugins) out["plugins"].push_back(file);
   for (const auto& [path, text] : configuration.documents.texts()) {
     out["documents"][path] = Json::parse(text);
   }
@@ -103,10 +152,16 @@ std::string description_json() {
     Statistics statistics;
     device->report(statistics, {});
     out["devices"][type.name] = {{"help", type.help},
-                                 {"accelerator", type.kind == DeviceKind::accelerator},
+                                 {"accelerator", type.design != nullptr},
                                  {"parameters", described_parameters(*device)},
                                  {"statistics", described(statistics)}};
+    if (!type.design) continue;
+    const auto& [tested, measured, corners] = type.design->samples;
+    out["devices"][type.name]["samples"] = {
+        {"tested", tested}, {"measured", measured}, {"corners", corners}};
+    out["devices"][type.name]["core"] = described(*device->make_core());
   }
+  for (const pqvp_scheme& scheme : all_schemes()) out["schemes"][scheme.name] = described(scheme);
   for (const WorkloadType& type : workload_types()) {
     const auto workload = type.make();
     Statistics statistics;
@@ -136,6 +191,7 @@ std::string rtl_json(const Configuration& configuration) {
                  {"parameters", design->parameters},
                  {"defines", design->defines},
                  {"settings", settings(*device, {{"type", type->name}})}};
+    if (const auto core = device->make_core()) out[name].update(described(*core));
   }
   return text_of(out);
 }
@@ -155,6 +211,7 @@ std::string result_json(Configuration& configuration, const Result& result) {
   out["provenance"] = {{"version", PQVP_VERSION},
                        {"seed", configuration.simulation.seed},
                        {"rtl", result.rtl_hashes}};
+  if (!configuration.plugins.empty()) out["provenance"]["plugins"] = configuration.plugins;
   if (!result.elf_hash.empty()) out["provenance"]["elf"] = result.elf_hash;
   if (const auto inputs = InputLog::of_process().found(); !inputs.empty()) {
     out["provenance"]["inputs"] = inputs;

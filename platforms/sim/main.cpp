@@ -1,5 +1,7 @@
 // pqvp-sim: one simulation in one process. Its interface is internal; users call `pqvp`.
 
+#include <unistd.h>
+
 #include <csignal>
 #include <fstream>
 #include <iostream>
@@ -8,13 +10,14 @@
 
 #include "platforms/sim/inputs.hpp"
 #include "platforms/sim/json_output.hpp"
+#include "platforms/sim/plugins.hpp"
 
 namespace pqvp {
 namespace {
 
 constexpr const char* usage = R"(pqvp-sim is the simulator behind the pqvp command.
 
-  pqvp-sim describe                                   devices, workloads and parameters
+  pqvp-sim describe [PLUGIN...]                       devices, workloads and parameters
   pqvp-sim run RESULT [--trace DIR] < CONFIGURATION   simulate
   pqvp-sim rtl < CONFIGURATION                        each accelerator's RTL sources
   pqvp-sim inputs DEVICE... < CONFIGURATION           log the files that their builds read
@@ -50,15 +53,30 @@ int run(const std::string& result_file, const std::string& trace_dir) {
   return bad_input;
 }
 
+/// What plug-ins print meanwhile goes to standard error.
+int print(const std::function<std::string()>& answer) {
+  const int output = dup(STDOUT_FILENO);
+  dup2(STDERR_FILENO, STDOUT_FILENO);
+  const std::string text = answer();
+  static_cast<void>(std::fflush(stdout));
+  dup2(output, STDOUT_FILENO);
+  std::cout << text;
+  return 0;
+}
+
+std::string describe(const std::vector<std::string>& plugins) try {
+  load_plugins(plugins);
+  return description_json();
+} catch (const InputError& error) {
+  return error_json(error);
+}
+
 int dispatch(const std::vector<std::string>& words) {
   const std::string command = words.empty() ? "" : words[0];
-  if (command == "describe" && words.size() == 1) {
-    std::cout << description_json();
-    return 0;
-  }
+  if (command == "describe")
+    return print([&] { return describe({words.begin() + 1, words.end()}); });
   if (command == "rtl" && words.size() == 1) {
-    std::cout << rtl_json(Configuration(std::cin));
-    return 0;
+    return print([] { return rtl_json(Configuration(std::cin)); });
   }
   if (command == "inputs") {
     std::istringstream request = take_input_settings(std::cin);

@@ -73,8 +73,8 @@ std::unique_ptr<CallTrace> trace_firmware(const Platform& platform) {
   for (sc_core::sc_object* module : sc_core::sc_get_top_level_objects()) {
     auto* const run = dynamic_cast<FirmwareRun*>(module);
     if (run == nullptr) continue;
-    Track& track = platform.trace()->timeline.add_track(platform.cpu_slot().name, "functions",
-                                                        Timeline::Rank::work);
+    Track& track =
+        platform.trace()->timeline.add_track(platform.cpu_name, "functions", Timeline::Rank::work);
     auto calls = std::make_unique<CallTrace>(track, run->cpu().clock(), run->image());
     run->cpu().report_to(*calls);
     return calls;
@@ -116,8 +116,7 @@ std::vector<MasterActivity> masters_of(const Configuration& configuration) {
   std::vector<MasterActivity> masters(1);
   for (const auto& [name, type, device] : configuration.devices) {
     const MasterActivity master = device->activity();
-    if (type->kind != DeviceKind::accelerator ||
-        !configuration.workload->accelerators_take_turns()) {
+    if (!type->design || !configuration.workload->accelerators_take_turns()) {
       masters.push_back(master);
     } else if (is_active(master)) {
       masters[0].traffic.read += master.traffic.read;
@@ -137,14 +136,18 @@ void remove_burst_times(Statistics& statistics) {
 }
 
 /// RTL loads its data files as it is built, and fails there on a malformed one.
-void build(Device& device, const std::string& name, Platform& platform) try {
-  device.build(name, platform);
+void wire(const Configuration& configuration, Platform& platform) try {
+  platform.runs_firmware = configuration.workload->runs_firmware();
+  platform.accelerators_take_turns = configuration.workload->accelerators_take_turns();
+  for (const auto step : {&Device::prepare, &Device::build, &Device::complete}) {
+    for (const auto& named : configuration.devices) std::invoke(step, named.device, platform);
+  }
 } catch (const sc_core::sc_report& report) {
   throw InputError("", explain(report).message);
 }
 
 void collect(const Configuration& configuration, const Platform& platform, Result& result) {
-  const sc_time end = platform.time_reached();
+  const sc_time& end = sc_time_stamp();
   const Cycles bus_cycles = platform.bus().clock().cycle_from(end);
   result.figures.push_back({"time_ns", end / sc_time(1, sc_core::SC_NS)});
 
@@ -155,7 +158,10 @@ void collect(const Configuration& configuration, const Platform& platform, Resul
   configuration.workload->warn(result.warnings);
 
   const std::vector<MasterActivity> masters = masters_of(configuration);
-  const bool waits_known = models_contention(masters) && !platform.banks_were_split();
+  const bool waits_known =
+      models_contention(masters) && std::ranges::all_of(configuration.devices, [](auto& named) {
+        return named.device->times_are_exact();
+      });
   for (const auto& [name, type, device] : configuration.devices) {
     Statistics statistics{{"type", type->name}};
     device->report(statistics, bus_cycles);
@@ -196,7 +202,8 @@ void report_bus(Statistics& out, const std::vector<MasterActivity>& masters, Cyc
     written += master.traffic.written.beats;
   }
   out.push_back({"cycles", cycles.count(), "cycles", "Length of the run in the bus's clock."});
-  out.push_back({"read_beats", read, "beats", "Of all masters; a host's accesses are left out."});
+  out.push_back(
+      {"read_beats", read, "beats", "Of all masters; a native driver's accesses are left out."});
   out.push_back({"write_beats", written, "beats", "The same for the write channel."});
   out.push_back({"read_utilisation", share(read, cycles), "", "Read beats in each cycle."});
   out.push_back({"write_utilisation", share(written, cycles), "", "Write beats in each cycle."});
@@ -210,14 +217,7 @@ Result simulate(Configuration& configuration, const std::filesystem::path& trace
   within("workload", [&] { workload.check(); });
 
   Platform platform(configuration.clocks, configuration.bus, configuration.simulation, trace_dir);
-  // Masters take their space from the memories, and the CPU's port decides how registers are wired.
-  for (const bool early : {true, false}) {
-    for (const auto& [name, type, device] : configuration.devices) {
-      const bool is_early = type->kind == DeviceKind::memory || type->kind == DeviceKind::cpu;
-      if (is_early == early) build(*device, name, platform);
-    }
-  }
-  if (workload.accelerators_take_turns()) platform.let_accelerators_take_turns();
+  wire(configuration, platform);
   Stopwatch stopwatch;
   workload.build(platform, stopwatch);
   const auto calls = trace_firmware(platform);

@@ -10,15 +10,12 @@ class Firmware final : public FirmwareWorkload {
   static constexpr const char* help = "Your own program, on the CPU; --elf FILE selects it.";
 
   void declare(Parameters& p) override;
-  void fit(std::span<const DeviceSettings> devices, const std::string& /*configuration*/) override {
-    given_rings_.note(devices);
-  }
+  void fit(std::span<const DeviceSettings> devices) override { given_rings_.note(devices); }
   void check() override;
   void build(Platform& platform, Stopwatch& stopwatch) override;
   [[nodiscard]] std::int64_t jobs() const override;
   /// Only the program knows what is right.
   [[nodiscard]] bool checked_something() const override { return false; }
-  void commit() override {}
   void report(Statistics& out, double simulated_seconds) const override;
   void warn(std::vector<std::string>& warnings) const override;
 

@@ -14,6 +14,7 @@ class FirmwareWorkload : public Workload {
       std::optional<FailureReport>& failure) final {
     return run_->conclude(failure);
   }
+  [[nodiscard]] bool runs_firmware() const final { return true; }
   void warn(std::vector<std::string>& warnings) const override { run_->warn(warnings); }
 
  protected:

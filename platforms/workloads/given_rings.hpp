@@ -23,9 +23,10 @@ class GivenRings {
   void warn(std::vector<std::string>& warnings, const PlacedAccelerator& placed,
             const std::vector<const pqvp_ring*>& used, std::string_view chooser) const {
     if (!names_.contains(placed.name)) return;
-    const MultiplierTraits& traits = dynamic_cast<const Multiplier&>(placed.core).traits();
-    const bool shapes_hardware = traits.rings == rings_covered_by(*traits.ring);
-    if (shapes_hardware || std::ranges::count(used, traits.ring) != 0) return;
+    const pqvp_ring* const usual = pqvp_ring_by_id(placed.services.product.usual_ring);
+    if (usual == nullptr || std::ranges::count(used, usual) != 0) return;
+    // Such a ring shapes the hardware.
+    if (rings_of(placed.services.product).size() <= rings_covered_by(*usual).size()) return;
     warnings.push_back(fmt::format(
         "{0}.ring has no effect, since {0} is unified and {1} chooses its jobs' rings; drop it",
         placed.name, chooser));

@@ -7,12 +7,12 @@
 #include <bit>
 
 #include "models/kernel/input_error.hpp"
-#include "platforms/documents.hpp"
+#include "platforms/devices/documents.hpp"
 
 namespace pqvp {
 namespace {
 
-using Operation = ScriptStep::Operation;
+using Action = ScriptStep::Operation;
 using sc_core::sc_time;
 
 sc_time duration(const ScriptStep& step) {
@@ -65,7 +65,7 @@ void Registers::check_fit(const ScriptStep& step) const {
                                  "an offset counts from the device's base",
                                  step.place, step.offset, block_->window.size, block_->name));
   }
-  if (step.operation == Operation::wait_irq && !block_->irq_number) {
+  if (step.operation == Action::wait_irq && !block_->irq_number) {
     throw InputError(
         "", fmt::format("{}: {} has no interrupt to wait for; name one in its manifest", step.place,
                         block_->name));
@@ -75,80 +75,80 @@ void Registers::check_fit(const ScriptStep& step) const {
 void Registers::build(Platform& platform, Stopwatch& stopwatch) {
   block_ = &choose_block(platform);
   for (const ScriptStep& step : script_) check_fit(step);
-  platform.add_host(*block_, [this, &stopwatch](Host& host) {
+  NativeDriver::wire(platform, *block_, [this, &stopwatch](NativeDriver& native) {
     stopwatch.start();
-    for (; steps_done_ < script_.size(); ++steps_done_) carry_out(host, script_[steps_done_]);
-    host.synchronise();
+    for (; steps_done_ < script_.size(); ++steps_done_) carry_out(native, script_[steps_done_]);
+    native.synchronise();
     sc_core::sc_stop();
   });
 }
 
-void Registers::carry_out(Host& host, const ScriptStep& step) {
+void Registers::carry_out(NativeDriver& native, const ScriptStep& step) {
   switch (step.operation) {
-    case Operation::write:
-      access(host, tlm::TLM_WRITE_COMMAND, step);
+    case Action::write:
+      access(native, tlm::TLM_WRITE_COMMAND, step);
       break;
-    case Operation::read:
-      read(host, step);
+    case Action::read:
+      read(native, step);
       break;
-    case Operation::poll:
-      poll(host, step);
+    case Action::poll:
+      poll(native, step);
       break;
-    case Operation::wait_irq:
-      if (host.wait_for_level(duration(step))) break;
-      stop(host, Failure::hang,
+    case Action::wait_irq:
+      if (native.wait_for_level(duration(step))) break;
+      stop(native, Failure::hang,
            fmt::format("the interrupt of {} is still low after {}{}", block_->name,
                        duration(step).to_string(), stall()));
-    case Operation::wait:
-      host.idle(duration(step));
+    case Action::wait:
+      native.idle(duration(step));
       break;
-    case Operation::check:
+    case Action::check:
       ++checks_;
       [[fallthrough]];
-    case Operation::fill:
-      fill_or_check(host, step);
+    case Action::fill:
+      fill_or_check(native, step);
       break;
   }
 }
 
-std::uint32_t Registers::access(Host& host, tlm::tlm_command command,
+std::uint32_t Registers::access(NativeDriver& native, tlm::tlm_command command,
                                 const ScriptStep& step) const {
   auto bytes = std::bit_cast<std::array<std::uint8_t, sizeof step.value>>(step.value);
-  if (host.access(command, block_->window.base + step.offset, bytes) != tlm::TLM_OK_RESPONSE) {
-    stop(host, Failure::device_error,
+  if (native.access(command, block_->window.base + step.offset, bytes) != tlm::TLM_OK_RESPONSE) {
+    stop(native, Failure::device_error,
          fmt::format("{} answered the {} at offset {:#x} with an error", block_->name,
                      command == tlm::TLM_READ_COMMAND ? "read" : "write", step.offset));
   }
   return std::bit_cast<std::uint32_t>(bytes);
 }
 
-void Registers::read(Host& host, const ScriptStep& step) {
-  const std::uint32_t value = access(host, tlm::TLM_READ_COMMAND, step);
+void Registers::read(NativeDriver& native, const ScriptStep& step) {
+  const std::uint32_t value = access(native, tlm::TLM_READ_COMMAND, step);
   reads_.push_back(fmt::format("{} {:#x} = {:#010x}", step.place, step.offset, value));
   if (!step.expected) return;
   ++checks_;
   if (as_expected(step, value)) return;
-  stop(host, Failure::wrong_result,
+  stop(native, Failure::wrong_result,
        fmt::format("register {:#x} of {} {}", step.offset, block_->name, difference(step, value)));
 }
 
-void Registers::poll(Host& host, const ScriptStep& step) {
+void Registers::poll(NativeDriver& native, const ScriptStep& step) {
   ++checks_;
-  const sc_time deadline = host.now() + duration(step);
+  const sc_time deadline = native.now() + duration(step);
   std::uint32_t value = 0;
   do {
-    value = access(host, tlm::TLM_READ_COMMAND, step);
+    value = access(native, tlm::TLM_READ_COMMAND, step);
     if (as_expected(step, value)) return;
-  } while (host.now() < deadline);
-  stop(host, Failure::hang,
+  } while (native.now() < deadline);
+  stop(native, Failure::hang,
        fmt::format("after {}, register {:#x} of {} {}{}", duration(step).to_string(), step.offset,
                    block_->name, difference(step, value), stall()));
 }
 
-void Registers::fill_or_check(Host& host, const ScriptStep& step) const {
+void Registers::fill_or_check(NativeDriver& native, const ScriptStep& step) const {
   constexpr std::uint64_t chunk_bytes = 4096;
-  host.synchronise();  // debug transport acts at the kernel's time
-  const bool fill = step.operation == Operation::fill;
+  native.synchronise();  // debug transport acts at the kernel's time
+  const bool fill = step.operation == Action::fill;
   const std::uint64_t size = step.pattern.size() * step.repeat;
   for (std::uint64_t done = 0; done < size;) {
     std::vector<std::uint8_t> wanted(std::min(chunk_bytes, size - done));
@@ -157,12 +157,12 @@ void Registers::fill_or_check(Host& host, const ScriptStep& step) const {
     }
     auto data = wanted;
     const std::uint64_t address = step.address + done;
-    data.resize(host.debug(fill ? tlm::TLM_WRITE_COMMAND : tlm::TLM_READ_COMMAND, address, data));
+    data.resize(native.debug(fill ? tlm::TLM_WRITE_COMMAND : tlm::TLM_READ_COMMAND, address, data));
     if (data.empty()) {
-      stop(host, Failure::device_error, fmt::format("there is no memory at {:#x}", address));
+      stop(native, Failure::device_error, fmt::format("there is no memory at {:#x}", address));
     }
     if (const auto [got, expected] = std::ranges::mismatch(data, wanted); got != data.end()) {
-      stop(host, Failure::wrong_result,
+      stop(native, Failure::wrong_result,
            fmt::format("the byte at {:#x} is {:#04x}, but {:#04x} was expected",
                        address + static_cast<std::uint64_t>(got - data.begin()), *got, *expected));
     }
@@ -170,8 +170,8 @@ void Registers::fill_or_check(Host& host, const ScriptStep& step) const {
   }
 }
 
-void Registers::stop(Host& host, Failure failure, const std::string& message) const {
-  host.synchronise();
+void Registers::stop(NativeDriver& native, Failure failure, const std::string& message) const {
+  native.synchronise();
   fail(failure, fmt::format("{}: {}", script_[steps_done_].place, message));
 }
 

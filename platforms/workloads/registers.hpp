@@ -1,7 +1,8 @@
 #pragma once
 
 #include "models/kernel/failure.hpp"
-#include "platforms/workloads/script.hpp"
+#include "platforms/devices/native_driver.hpp"
+#include "platforms/devices/script.hpp"
 #include "platforms/workloads/workload.hpp"
 
 namespace pqvp {
@@ -18,20 +19,20 @@ class Registers final : public Workload {
   [[nodiscard]] std::int64_t progress() const override;
   [[nodiscard]] std::string pending() const override;
   [[nodiscard]] bool checked_something() const override { return checks_ != 0; }
-  void commit() override {}
   void report(Statistics& out, double simulated_seconds) const override;
 
  private:
   [[nodiscard]] const PlacedBlock& choose_block(const Platform& platform) const;
   void check_fit(const ScriptStep& step) const;
 
-  void carry_out(Host& host, const ScriptStep& step);
-  std::uint32_t access(Host& host, tlm::tlm_command command, const ScriptStep& step) const;
-  void read(Host& host, const ScriptStep& step);
-  void poll(Host& host, const ScriptStep& step);
-  void fill_or_check(Host& host, const ScriptStep& step) const;
+  void carry_out(NativeDriver& native, const ScriptStep& step);
+  std::uint32_t access(NativeDriver& native, tlm::tlm_command command,
+                       const ScriptStep& step) const;
+  void read(NativeDriver& native, const ScriptStep& step);
+  void poll(NativeDriver& native, const ScriptStep& step);
+  void fill_or_check(NativeDriver& native, const ScriptStep& step) const;
   /// Ends the run, with the place of the present step in front of the message.
-  [[noreturn]] void stop(Host& host, Failure failure, const std::string& message) const;
+  [[noreturn]] void stop(NativeDriver& native, Failure failure, const std::string& message) const;
   /// To end a message with; empty unless the device is keeping a handshake waiting.
   [[nodiscard]] std::string stall() const;
 

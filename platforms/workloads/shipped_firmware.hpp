@@ -3,7 +3,7 @@
 #include <string>
 
 #include "models/cpu/elf/elf_image.hpp"
-#include "platforms/platform.hpp"
+#include "platforms/devices/platform.hpp"
 
 namespace pqvp {
 

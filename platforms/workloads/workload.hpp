@@ -9,10 +9,10 @@
 
 #include "models/kernel/failure.hpp"
 #include "models/kernel/statistics.hpp"
-#include "platforms/device.hpp"
+#include "platforms/devices/device.hpp"
+#include "platforms/devices/platform.hpp"
 #include "platforms/machine/firmware_report.hpp"
-#include "platforms/platform.hpp"
-#include "platforms/stopwatch.hpp"
+#include "platforms/machine/stopwatch.hpp"
 
 namespace pqvp {
 
@@ -35,10 +35,8 @@ class Workload {
   virtual ~Workload() = default;
 
   virtual void declare(Parameters& parameters) = 0;
-  /// It may set devices' parameters that were not given. `configuration` is the whole run's JSON.
-  /// Keys of errors are full ones.
-  virtual void fit(std::span<const DeviceSettings> /*devices*/,
-                   const std::string& /*configuration*/) {}
+  /// It may set devices' parameters that were not given. Keys of errors are full ones.
+  virtual void fit(std::span<const DeviceSettings> /*devices*/) {}
   /// Takes the documents that its parameters name. It comes before `check`.
   virtual void load(const Documents& /*documents*/) {}
   /// Reads and checks its files, before any RTL is built. Keys of errors are the parameters' own.
@@ -52,6 +50,8 @@ class Workload {
   [[nodiscard]] virtual std::int64_t jobs() const { return progress(); }
   /// What it is waiting for, to follow "waiting for".
   [[nodiscard]] virtual std::string pending() const = 0;
+  /// Whether the platform needs its CPU.
+  [[nodiscard]] virtual bool runs_firmware() const { return false; }
   /// Whether only one accelerator is at work at any time, so that they cannot contend.
   [[nodiscard]] virtual bool accelerators_take_turns() const { return false; }
   /// Whether a run that did not fail has verified anything.
@@ -62,7 +62,7 @@ class Workload {
     return std::nullopt;
   }
   /// Keeps its output, after a run in which everything was right.
-  virtual void commit() = 0;
+  virtual void commit() {}
   /// Before `build` it gives its usual statistics, as zeros.
   virtual void report(Statistics& out, double simulated_seconds) const = 0;
   virtual void warn(std::vector<std::string>& /*warnings*/) const {}

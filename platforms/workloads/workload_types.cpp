@@ -1,7 +1,7 @@
 #include "platforms/workloads/firmware.hpp"
-#include "platforms/workloads/kem/kem.hpp"
-#include "platforms/workloads/polymul.hpp"
+#include "platforms/workloads/polymul/polymul.hpp"
 #include "platforms/workloads/registers.hpp"
+#include "platforms/workloads/schemes/scheme_workload.hpp"
 #include "platforms/workloads/soc/soc.hpp"
 
 namespace pqvp {
@@ -9,7 +9,9 @@ namespace pqvp {
 const std::vector<WorkloadType>& workload_types() {
   static const std::vector<WorkloadType> types{
       {"polymul", Polymul::help, std::make_unique<Polymul>},
-      {"kem", Kem::help, std::make_unique<Kem>},
+      {pqvp_kems.name,
+       "A whole KEM as firmware, on the platform's accelerators, with its cycles by activity.",
+       [] { return std::make_unique<SchemeWorkload>(pqvp_kems); }},
       {"soc", Soc::help, std::make_unique<Soc>},
       {"registers", Registers::help, std::make_unique<Registers>},
       {"firmware", Firmware::help, std::make_unique<Firmware>},

@@ -55,7 +55,7 @@ std::string Reads::obtain(const std::string& lock, const Entry& entry, const Mak
     for (const auto& [name, was_found] : sought_) digests[name] = state_of(name).digest;
     if (const auto name = edited()) {
       if (attempt < most_attempts) continue;
-      throw InputError("", fmt::format("{} keeps changing while the RTL is built; run it again "
+      throw InputError("", fmt::format("{} keeps changing during the build; run it again "
                                        "once nothing writes to that file",
                                        path_of(*name).string()));
     }

@@ -33,13 +33,6 @@ fs::path search_path(const std::string& program, const char* user = "RTL simulat
                                    program, user, otherwise));
 }
 
-/// Size and date stand for a version, since asking for it takes longer than a short simulation.
-std::string stamp(const fs::path& file) {
-  struct stat status{};
-  if (::stat(file.c_str(), &status) != 0) return "none;";
-  return fmt::format("{},{};", status.st_size, status.st_mtime);
-}
-
 std::vector<std::string> build_environment() {
   // A compiler that is killed leaves its scratch files, so they go in the folder of the build.
   std::vector<std::string> variables{"LC_ALL=C", "TMPDIR=."};
@@ -68,13 +61,24 @@ bool reopen(int descriptor, const char* file, int flags) {
 
 }  // namespace
 
+std::string stamp_of_tool(const fs::path& file) {
+  struct stat status{};
+  if (::stat(file.c_str(), &status) != 0) return "none;";
+  return fmt::format("{},{};", status.st_size, status.st_mtime);
+}
+
+Compiler Compiler::find() {
+  const fs::path program = search_path("g++", "A plug-in's source", "name a shared object");
+  return {program, stamp_of_tool(program)};
+}
+
 Tools Tools::find() {
   Tools tools{.verilator = search_path("verilator"), .make = search_path("make")};
   // `verilator` is a script, which looks for the program proper in these places.
-  tools.identity = stamp(search_path("g++")) + stamp(tools.verilator) +
-                   stamp(fs::canonical(tools.verilator).replace_filename("verilator_bin"));
+  tools.identity = stamp_of_tool(search_path("g++")) + stamp_of_tool(tools.verilator) +
+                   stamp_of_tool(fs::canonical(tools.verilator).replace_filename("verilator_bin"));
   if (const char* root = std::getenv("VERILATOR_ROOT")) {
-    tools.identity += stamp(fs::path(root) / "bin/verilator_bin");
+    tools.identity += stamp_of_tool(fs::path(root) / "bin/verilator_bin");
   }
   return tools;
 }
@@ -83,9 +87,9 @@ Ghdl Ghdl::find() {
   Ghdl ghdl{.program = search_path("ghdl", "VHDL", "give the design as Verilog")};
   // Debian's `ghdl` is a script, which runs one of the others.
   for (const char* name : {"ghdl-mcode", "ghdl-llvm", "ghdl-gcc"}) {
-    ghdl.identity += stamp(fs::canonical(ghdl.program).replace_filename(name));
+    ghdl.identity += stamp_of_tool(fs::canonical(ghdl.program).replace_filename(name));
   }
-  ghdl.identity += stamp(ghdl.program);
+  ghdl.identity += stamp_of_tool(ghdl.program);
   return ghdl;
 }
 

@@ -18,6 +18,18 @@ struct Tools {
   std::string identity;
 };
 
+/// What builds a user's model.
+struct Compiler {
+  /// As Tools::find.
+  static Compiler find();
+
+  std::filesystem::path program;
+  std::string identity;
+};
+
+/// Size and date stand for a version, since asking for it takes longer than a short simulation.
+std::string stamp_of_tool(const std::filesystem::path& file);
+
 /// The program that turns VHDL into Verilog.
 struct Ghdl {
   /// As Tools::find.

@@ -1,9 +1,11 @@
 import shutil
 from pathlib import Path
 
+import dask
+import distributed
 import pytest
 
-from pqvp import locations
+from pqvp.base import locations
 
 
 @pytest.fixture
@@ -76,3 +78,20 @@ def rtl_that_subtracts_c(tmp_path_factory):
     assert source.count("= -c_i[i];") == 1
     file.write_text(source.replace("= -c_i[i];", "= c_i[i];"))
     return {"PQVP_RTL_DIR": folder}
+
+
+@pytest.fixture
+def dask_cluster(tmp_path):
+    """Its workers are threads of this process."""
+    with (
+        dask.config.set(temporary_directory=str(tmp_path)),
+        distributed.LocalCluster(
+            n_workers=1,
+            threads_per_worker=100,
+            processes=False,
+            protocol="tcp://",
+            host="127.0.0.1",
+            dashboard_address="127.0.0.1:0",
+        ) as started,
+    ):
+        yield started.scheduler_address

@@ -6,8 +6,8 @@ from xml.etree import ElementTree
 
 import pytest
 
-from pqvp import outputs
-from pqvp.plots.time_breakdown import job_cycles
+from pqvp.base import outputs
+from pqvp.comparison.plots.time_breakdown import job_cycles
 
 PLOTS = ("time", "traffic", "throughput")
 AT_RTL = "*'\"rtl\"'*"

@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 from markdown_it import MarkdownIt
 
-from pqvp.commands import make_parser
+from pqvp.cli.commands import make_parser
 
 ROOT = Path(__file__).parents[2]
 DOCS = sorted(ROOT.glob("docs/**/*.md"))
@@ -93,3 +93,11 @@ def test_the_readme_leads_to_every_page():
 
 def test_the_study_tutorial_works_word_for_word(follow_tutorial):
     follow_tutorial("tutorial-study.md")
+
+
+def test_the_core_tutorial_works_word_for_word(follow_tutorial):
+    follow_tutorial("tutorial-core.md")
+
+
+def test_the_page_on_assumed_accelerators_works_word_for_word(follow_tutorial):
+    follow_tutorial("whatif.md")

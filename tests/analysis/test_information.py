@@ -5,8 +5,9 @@ from pathlib import Path
 
 import pytest
 
-from pqvp import locations, simulator
-from pqvp.reference import parameter_reference
+from pqvp.base import locations
+from pqvp.cli.reference import parameter_reference
+from pqvp.running import simulator
 
 DOCS = Path(__file__).parents[2] / "docs"
 

@@ -6,17 +6,17 @@ import shutil
 import time
 from pathlib import Path
 
-import dask
 import distributed
 import pytest
 
 import pqvp as api
-from pqvp import load, locations, synthesis
-from pqvp.sweeps import cluster, parcel
-from pqvp.sweeps.running import Outcome
-from pqvp.synthesis import yosys
+from pqvp import load, silicon
+from pqvp.base import locations
+from pqvp.running.tasks import Outcome
+from pqvp.silicon import yosys
+from pqvp.sweeps import cluster
 
-needs_yosys = pytest.mark.skipif(not synthesis.available(), reason="needs Yosys")
+needs_yosys = pytest.mark.skipif(not silicon.available(), reason="needs Yosys")
 
 # The files of designs/scattered, from the register's lowest digit up.
 SCATTERED = ("include/digit.svh", "lib/from_library.sv", "sibling.sv", "data/rom.hex", "late 7.txt")
@@ -95,24 +95,6 @@ class Design:
 @pytest.fixture
 def design(tmp_path, pqvp):
     return lambda name: Design(name, tmp_path, pqvp)
-
-
-@pytest.fixture
-def dask_cluster(tmp_path, monkeypatch):
-    """Its workers are threads of this process."""
-    monkeypatch.setattr(parcel, "_installations", [])
-    with (
-        dask.config.set(temporary_directory=str(tmp_path)),
-        distributed.LocalCluster(
-            n_workers=1,
-            threads_per_worker=100,
-            processes=False,
-            protocol="tcp://",
-            host="127.0.0.1",
-            dashboard_address="127.0.0.1:0",
-        ) as started,
-    ):
-        yield started.scheduler_address
 
 
 @pytest.fixture(params=["local", "dask"])
@@ -205,7 +187,7 @@ def test_with_nothing_edited_no_tool_starts(design, tmp_path):
     spies.mkdir()
     # Verilator and g++ are in the plug-in's key, so only the simulator and Yosys get a spy.
     programs = {"PQVP_SIM": locations.simulator()}
-    if synthesis.available():
+    if silicon.available():
         programs["PQVP_YOSYS"] = yosys.find().program
         made.edit("study.yaml", "objectives", "area: true\nobjectives")
     for variable, program in programs.items():

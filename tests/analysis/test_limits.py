@@ -9,17 +9,18 @@ import sys
 import pytest
 
 import pqvp as api
-from pqvp import simulator, units
-from pqvp.document import read_document
-from pqvp.errors import InputError
-from pqvp.own_rtl.manifest import read_core_manifest
-from pqvp.own_rtl.script import read_script
-from pqvp.platforms import load_platform
+from pqvp.base import units
+from pqvp.base.errors import InputError
+from pqvp.inputs.document import read_document
+from pqvp.inputs.own_rtl.manifest import read_core_manifest
+from pqvp.inputs.own_rtl.script import read_script
+from pqvp.inputs.platforms import load_platform
+from pqvp.kat.vector_file import read_records
 from pqvp.report.files import read_findings
-from pqvp.sweeps.identity import check_input
+from pqvp.running import simulator
+from pqvp.running.identity import check_input
 from pqvp.sweeps.plan import Plan
 from pqvp.sweeps.study import read_study
-from pqvp.vector_file import read_records
 
 KIB, MIB, GIB = 2**10, 2**20, 2**30
 

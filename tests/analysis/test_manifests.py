@@ -2,8 +2,8 @@
 
 import pytest
 
-from pqvp.errors import InputError
-from pqvp.own_rtl.manifest import read_core_manifest, read_manifest
+from pqvp.base.errors import InputError
+from pqvp.inputs.own_rtl.manifest import read_core_manifest, read_manifest
 
 MANIFEST = """\
 format: 1

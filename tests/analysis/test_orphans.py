@@ -11,7 +11,7 @@ from pathlib import Path
 
 import pytest
 
-from pqvp import locations
+from pqvp.base import locations
 
 PQVP = [sys.executable, "-m", "pqvp"]
 BLOCK = Path(__file__).parents[1] / "released/rtl/platform.yaml"

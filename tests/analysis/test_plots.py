@@ -14,10 +14,11 @@ from matplotlib.markers import MarkerStyle
 from matplotlib.text import Annotation, Text
 
 from pqvp import api
-from pqvp.plots import against_axis, front, model_error, roofline, stacks, style
+from pqvp.plots import style
 from pqvp.report.columns import JOB_TIME, LUTS
 from pqvp.report.files import read_findings
 from pqvp.report.findings import Findings
+from pqvp.report.plots import against_axis, front, model_error, roofline, stacks
 from pqvp.sweeps.contest import WORK
 
 pytestmark = pytest.mark.filterwarnings("ignore:.*(too few|cut its|different work):UserWarning")

@@ -10,14 +10,16 @@ from xml.etree import ElementTree
 
 import pytest
 
-from pqvp import api, outputs
-from pqvp.plots import against_axis, front, model_error, roofline, stacks, style
+from pqvp import api
+from pqvp.base import outputs
+from pqvp.plots import style
 from pqvp.report.answer import answers, cautions
 from pqvp.report.columns import JOB_TIME, LUTS
 from pqvp.report.examine import examine
 from pqvp.report.files import read_findings
 from pqvp.report.findings import Findings
 from pqvp.report.parts import time_parts
+from pqvp.report.plots import against_axis, front, model_error, roofline, stacks
 from pqvp.sweeps.stored import Limit
 
 pytestmark = pytest.mark.filterwarnings("ignore:.*(too few|no effect until):UserWarning")

@@ -14,8 +14,9 @@ from xml.etree import ElementTree
 
 import pytest
 
-from pqvp import outputs, published
-from pqvp.reproduction import plan
+from pqvp import published
+from pqvp.base import outputs
+from pqvp.reproduce.reproduction import plan
 
 REPRODUCE = [sys.executable, "-m", "pqvp", "reproduce"]
 ARCHITECTURE_2_AT_LT = "*'\"architecture\": 2'*'\"lt\"'*"

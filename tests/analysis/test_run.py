@@ -9,8 +9,8 @@ import sys
 
 import pytest
 
-from pqvp import outputs
-from pqvp.errors import PqvpError
+from pqvp.base import outputs
+from pqvp.base.errors import PqvpError
 
 PQVP = [sys.executable, "-m", "pqvp"]
 

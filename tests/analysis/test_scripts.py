@@ -2,8 +2,8 @@
 
 import pytest
 
-from pqvp.errors import InputError
-from pqvp.own_rtl.script import read_script
+from pqvp.base.errors import InputError
+from pqvp.inputs.own_rtl.script import read_script
 
 ALL = 0xFFFF_FFFF
 

@@ -8,9 +8,11 @@ from pathlib import Path
 import pytest
 from ruamel.yaml import YAML
 
-from pqvp import api, locations, simulator
+from pqvp import api
+from pqvp.base import locations
 from pqvp.report.columns import JOB_TIME
 from pqvp.report.files import read_findings
+from pqvp.running import simulator
 from pqvp.sweeps.columns import check_columns
 from pqvp.sweeps.plan import Plan
 from pqvp.sweeps.study import read_study

@@ -5,8 +5,8 @@ import math
 import pytest
 
 import pqvp as api
-from pqvp import synthesis
-from pqvp.synthesis import Area, Resources, SynthesisError, yosys
+from pqvp import silicon
+from pqvp.silicon import Area, Resources, SynthesisError, yosys
 
 STUDY = {
     "platform": "copma",
@@ -33,7 +33,7 @@ def synthesised(monkeypatch):
         return found
 
     monkeypatch.setattr(yosys, "find", lambda: None)
-    monkeypatch.setattr(synthesis, "areas", areas)
+    monkeypatch.setattr(silicon, "areas", areas)
     return calls
 
 
@@ -73,7 +73,7 @@ def test_without_yosys_area_is_unknown_and_meets_nothing(monkeypatch):
 
 @pytest.mark.full
 def test_yosys_finds_a_wider_core_larger():
-    if not synthesis.available():
+    if not silicon.available():
         pytest.skip("needs Yosys")
     table = api.sweep({"platform": "small", "area": True, "axes": {"acc.u": [1, 2]}})
     assert 0 < table["area.core.luts"][0] < table["area.core.luts"][1] < table["area.total.luts"][1]

@@ -14,13 +14,11 @@ from contextlib import ExitStack, contextmanager, suppress
 import pytest
 
 import pqvp as api
-from pqvp import simulator
-from pqvp.config import resolve
-from pqvp.platforms import load_platform
+from pqvp.running import simulator
+from pqvp.running.identity import Fingerprints
+from pqvp.running.tasks import Task
 from pqvp.sweeps import cluster
-from pqvp.sweeps.identity import Fingerprints
 from pqvp.sweeps.parcel import Shipment, run_parcel
-from pqvp.sweeps.running import Task
 
 LOOPBACK = ("--host", "127.0.0.1", "--no-dashboard", "--dashboard-address", "127.0.0.1:0")
 OPERANDS = json.dumps([{"small": [1] * 256, "large": [2] * 256}])
@@ -130,8 +128,7 @@ def test_an_address_without_a_scheduler_is_refused(tmp_path, monkeypatch):
 
 def run_with_the_files_gone(platform_file, folder):
     """Gives the result of a plain run, and that of a parcel whose sender's folder is removed."""
-    catalogue = simulator.describe()
-    config = resolve(load_platform(str(platform_file), catalogue), catalogue)
+    config = simulator.configure(str(platform_file))
     near = simulator.simulate(config).data
     inputs = [path.absolute() for path in config.inputs]
     parcel = Shipment(Task("point", config, inputs, 600), Fingerprints().simulator).pack()

@@ -11,7 +11,8 @@ from contextlib import contextmanager
 
 import pytest
 
-from pqvp import InputError, load, locations
+from pqvp import InputError, load
+from pqvp.base import locations
 
 STUDY = "platform: copma\nset: {workload.jobs: 1}\naxes: {acc.v: [8, 16, 32, 64]}\n"
 

@@ -7,14 +7,13 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from pqvp import simulator, synthesis
-from pqvp.config import resolve
-from pqvp.overrides import apply_overrides, parse_override
-from pqvp.platforms import load_platform
-from pqvp.synthesis import netlist, yosys
+from pqvp import silicon
+from pqvp.inputs.overrides import parse_override
+from pqvp.running import simulator
+from pqvp.silicon import netlist, yosys
 
 needs_yosys = pytest.mark.skipif(
-    not os.environ.get("PQVP_YOSYS") and not synthesis.available(),
+    not os.environ.get("PQVP_YOSYS") and not silicon.available(),
     reason="needs Yosys: run ./dev synth-test",
 )
 
@@ -46,10 +45,7 @@ PORTS = "module block (input logic clk, en, input logic [3:0] d, output logic [3
 
 
 def configured(name, *settings):
-    catalogue = simulator.describe()
-    overrides = [parse_override(setting) for setting in settings]
-    platform = apply_overrides(load_platform(str(name), catalogue), overrides, catalogue)
-    return resolve(platform, catalogue)
+    return simulator.configure(str(name), [parse_override(setting) for setting in settings])
 
 
 @pytest.fixture
@@ -171,10 +167,10 @@ def test_vhdl_is_refused_with_a_way_out(refusal, block):
 def test_without_yosys_the_command_says_how_to_get_it(monkeypatch, tmp_path):
     monkeypatch.delenv("PQVP_YOSYS", raising=False)
     monkeypatch.setenv("PATH", str(tmp_path))
-    monkeypatch.setattr("pqvp.locations.checkout_yosys", lambda: None)
-    assert not synthesis.available()
+    monkeypatch.setattr("pqvp.base.locations.checkout_yosys", lambda: None)
+    assert not silicon.available()
     with pytest.raises(Exception, match=r"not installed.*conda-forge") as caught:
-        synthesis.areas(configured("small"))
+        silicon.areas(configured("small"))
     assert caught.value.exit_status == 2
 
 
@@ -189,16 +185,15 @@ def test_a_yosys_without_slang_is_refused_and_is_no_fault_of_the_install(pqvp, r
 
 
 def test_designs_are_the_same_only_if_their_rtl_is():
-    key = synthesis.design_key(configured("copma"))
-    assert key == synthesis.design_key(configured("copma", "ram.latency=30", "acc.v=64"))
+    key = silicon.design_key(configured("copma"))
+    assert key == silicon.design_key(configured("copma", "ram.latency=30", "acc.v=64"))
     for setting in ("acc.v=32", "bus.width=32", "acc.fifo=1024", "acc.ring=firesaber"):
-        assert key != synthesis.design_key(configured("copma", setting))
+        assert key != silicon.design_key(configured("copma", setting))
 
 
 def test_a_core_is_the_same_on_every_bus():
     narrow, wide = (
-        synthesis.designs.designs(configured("copma", f"bus.width={width}"))["acc"]
-        for width in (32, 128)
+        silicon.designs(configured("copma", f"bus.width={width}"))["acc"] for width in (32, 128)
     )
     assert narrow.core.digest() == wide.core.digest()
     assert narrow.shell.digest() != wide.shell.digest()
@@ -237,7 +232,7 @@ def test_depth_follows_a_path_through_the_core_and_ends_at_a_register():
 
 def published(preset, *settings):
     device = simulator.rtl_sources(configured(preset, *settings))["acc"]["settings"]
-    return [(row.device, dict(row.figures)) for row in synthesis.published_area(device)]
+    return [(row.device, dict(row.figures)) for row in silicon.published_area(device)]
 
 
 def test_a_published_area_belongs_to_one_design_point():

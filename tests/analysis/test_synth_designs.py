@@ -4,41 +4,32 @@ import json
 import os
 
 import pytest
+from tools.samples import Sample, designs, samples
 
-from pqvp import simulator, synthesis
+from pqvp import silicon
 
 pytestmark = pytest.mark.skipif(
-    not os.environ.get("PQVP_YOSYS") and not synthesis.available(),
+    not os.environ.get("PQVP_YOSYS") and not silicon.available(),
     reason="needs Yosys: run ./dev synth-test",
 )
 
-KECCAK = "small acc.u=1 keccak.enabled=true"
-# Each is a preset's name, then --set arguments.
-ELABORATED = {
-    "xnet": ["xnet acc.ring=kyber768 acc.reduction=readout", "xnet acc.beta=2 acc.gamma=3"],
-    "copma": ["copma acc.v=4"],
-    "small": ["small acc.ring=brlwe256 bus.width=32"],
-    "lfsr": ["lfsr acc.architecture=1", "lfsr acc.architecture=2 bus.width=128"],
-    "keccak": [KECCAK],
-    "copma-coprocessor": ["copma-coprocessor acc.v=4"],
-    "scloud": ["scloud"],
-}
-MAPPED = ["xnet", "copma", "small", "lfsr", "copma-coprocessor", KECCAK]
+CORNERS = samples("corners")
+# Scloud+'s core is too large for Yosys to map.
+MAPPED = [Sample(name) for name in designs() if name != "scloud"]
 
 
-def arguments(configuration):
-    preset, *settings = configuration.split()
-    return ["synth", preset, *(f"--set={setting}" for setting in settings)]
+def arguments(sample):
+    preset, settings = sample.platform
+    return ["synth", preset, *(f"--set={key}={value}" for key, value in settings.items())]
 
 
-def test_every_type_of_accelerator_is_elaborated():
-    devices = simulator.describe().devices
-    assert set(ELABORATED) == {name for name, model in devices.items() if model.accelerator}
+def test_every_design_that_has_rtl_is_elaborated():
+    assert {each.type for each in CORNERS} == set(designs())
 
 
-@pytest.mark.parametrize("configuration", [each for some in ELABORATED.values() for each in some])
-def test_a_design_elaborates_with_no_latch(pqvp, configuration):
-    done = pqvp(*arguments(configuration), "--check")
+@pytest.mark.parametrize("sample", CORNERS, ids=str)
+def test_a_design_elaborates_with_no_latch(pqvp, sample):
+    done = pqvp(*arguments(sample), "--check")
     assert done.returncode == 0, done.stderr
     assert "acc: elaborates" in done.stdout
 
@@ -52,9 +43,9 @@ def test_the_examples_of_own_rtl_elaborate(pqvp, tmp_path, platform_file):
 
 
 @pytest.mark.full
-@pytest.mark.parametrize("configuration", MAPPED)
-def test_a_preset_maps_with_its_fifos_in_lut_ram(pqvp, configuration):
-    done = pqvp(*arguments(configuration), "--json", "-")
+@pytest.mark.parametrize("sample", MAPPED, ids=str)
+def test_a_preset_maps_with_its_fifos_in_lut_ram(pqvp, sample):
+    done = pqvp(*arguments(sample), "--json", "-")
     assert done.returncode == 0, done.stderr
     for device in json.loads(done.stdout)["devices"].values():
         core, total = device["synthesised"]["core"], device["synthesised"]["total"]

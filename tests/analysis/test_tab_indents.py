@@ -4,8 +4,8 @@ import json
 
 import pytest
 
-from pqvp.document import read_document
-from pqvp.errors import InputError
+from pqvp.base.errors import InputError
+from pqvp.inputs.document import read_document
 
 TABS = """\
 {

@@ -1,6 +1,6 @@
 import pytest
 
-from pqvp import units
+from pqvp.base import units
 
 
 @pytest.mark.parametrize(

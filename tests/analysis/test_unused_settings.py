@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from pqvp import locations
+from pqvp.base import locations
 
 QUICK = {"workload.jobs": 1}
 

@@ -9,10 +9,11 @@ from pathlib import Path
 import pytest
 
 import pqvp as api
-from pqvp import inputs, outputs, ownership
+from pqvp.base import outputs, ownership
+from pqvp.base.errors import InputError
 from pqvp.cli import main
-from pqvp.errors import InputError
 from pqvp.report.files import read_findings
+from pqvp.running import files_read
 
 RELEASED = Path(__file__).parents[1] / "released"
 MINE = b"the user's own"
@@ -138,8 +139,8 @@ def test_python_gets_a_warning(here):
 def test_an_input_that_only_the_run_shows_is_refused(here, monkeypatch, capsys, line):
     names = ["late.json", "lt.json", "timeline.pftrace"]
     put(*names)
-    monkeypatch.setattr(inputs, "of_result", lambda *_: [here / name for name in names])
-    for side_effect in ("signal.signal", "gc.set_threshold", "pqvp.ownership.tell"):
+    monkeypatch.setattr(files_read, "of_result", lambda *_: [here / name for name in names])
+    for side_effect in ("signal.signal", "gc.set_threshold", "pqvp.base.ownership.tell"):
         monkeypatch.setattr(side_effect, lambda *_: None)
     assert main(line.split()) == 2
     assert "is an input of this run" in capsys.readouterr().err

@@ -5,8 +5,8 @@ import re
 
 import pytest
 
-from pqvp.difference import first_difference
-from pqvp.result import Result
+from pqvp.comparison.difference import first_difference
+from pqvp.running.result import Result
 
 N = 256
 RIGHT = Result({"status": "ok", "verified": True}, 0)

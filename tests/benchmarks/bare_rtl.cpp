@@ -1,6 +1,6 @@
 #include "tests/benchmarks/bare_rtl.hpp"
 
-#include "rtl-bridge/shell_design.hpp"
+#include "rtl-bridge/runner/shell_design.hpp"
 #include "tests/benchmarks/subject.hpp"
 
 namespace pqvp {

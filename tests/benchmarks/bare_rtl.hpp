@@ -6,7 +6,7 @@
 
 #include "models/accelerators/shell/core.hpp"
 #include "platforms/firmware/drivers/pqvp_accelerator.h"
-#include "rtl-bridge/axi/pins.hpp"
+#include "rtl-bridge/protocols/axi/pins.hpp"
 
 namespace pqvp {
 

@@ -6,8 +6,10 @@
 #include "models/accelerators/lfsr/lfsr.hpp"
 #include "models/accelerators/small/small.hpp"
 #include "models/accelerators/xnet/xnet.hpp"
+#include "platforms/devices/accelerator.hpp"
+#include "platforms/devices/memory.hpp"
 #include "platforms/firmware/drivers/pqvp_multiplier.h"
-#include "platforms/workloads/product_run.hpp"
+#include "platforms/workloads/polymul/product_run.hpp"
 #include "tests/benchmarks/bare_rtl.hpp"
 #include "tests/benchmarks/subject.hpp"
 
@@ -29,11 +31,12 @@ class System {
   System(std::unique_ptr<Multiplier> core, Fidelity fidelity, const Changes& changes)
       : core_(std::move(core)),
         platform_({{"sys", bus_hertz}, {"core", changes.core_hertz}}, {}, {}) {
-    platform_.add_memory("ram", 0x8000'0000, changes.memory);
-    const auto& placed =
-        platform_.add_accelerator("acc", *core_, {.clock = "core", .fidelity = fidelity});
+    wire_memory(platform_, "ram", 0x8000'0000, changes.memory);
+    const auto& placed = wire_accelerator(platform_, "acc", *core_, core_->describe(),
+                                          {.block = {.clock = "core"}, .fidelity = fidelity});
     const pqvp_ring* ring = core_->traits().ring;
-    ProductRun::Plan plan{.jobs = INT64_MAX, .largest_ring = ring};
+    ProductRun::Plan plan{
+        .offer = placed.services.product, .jobs = INT64_MAX, .largest_ring = ring};
     plan.operands = [this, ring](std::int64_t job) {
       if (job % batch == 0) {
         if (job != 0) sc_core::sc_pause();
@@ -44,10 +47,10 @@ class System {
       return operands;
     };
     run_.emplace("acc", plan, platform_.free_memory("", ""), 1, stopwatch_);
-    platform_.add_host(placed, [this](Host& host) { run_->run(host); });
+    NativeDriver::wire(platform_, placed, [this](NativeDriver& native) { run_->run(native); });
   }
 
-  /// What a result's host.simulate_s would gain from one more batch.
+  /// What a result's native.simulate_s would gain from one more batch.
   double run_batch() {
     const double before = stopwatch_.seconds();
     go_.notify(sc_core::SC_ZERO_TIME);

@@ -4,8 +4,10 @@
 #include <fmt/format.h>
 
 #include "models/accelerators/scloud/scloud.hpp"
+#include "platforms/devices/accelerator.hpp"
+#include "platforms/devices/memory.hpp"
+#include "platforms/devices/native_driver.hpp"
 #include "platforms/firmware/drivers/pqvp_scloud.h"
-#include "platforms/platform.hpp"
 #include "tests/benchmarks/bare_rtl.hpp"
 #include "tests/benchmarks/subject.hpp"
 
@@ -40,10 +42,10 @@ struct Inputs {
 class System {
  public:
   explicit System(Fidelity fidelity) {
-    platform_.add_memory("ram", ram, {});
-    const auto& placed =
-        platform_.add_accelerator("acc", core_, {.clock = "core", .fidelity = fidelity});
-    platform_.add_host(placed, [this](Host& host) { serve(host); });
+    wire_memory(platform_, "ram", ram, {});
+    const auto& placed = wire_accelerator(platform_, "acc", core_, core_.describe(),
+                                          {.block = {.clock = "core"}, .fidelity = fidelity});
+    NativeDriver::wire(platform_, placed, [this](NativeDriver& native) { serve(native); });
   }
 
   double run(Inputs& inputs, pqvp_scloud_operation operation) {
@@ -58,16 +60,16 @@ class System {
   static constexpr std::uint32_t ram = 0x8000'0000;
   static constexpr pqvp_scloud_operands at{ram, ram + 0x8000, ram + 0x1'0000, ram + 0x1'8000};
 
-  [[noreturn]] void serve(Host& host) {
+  [[noreturn]] void serve(NativeDriver& native) {
     pqvp_accelerator device;
-    const pqvp_io io = host.quickest_io();
+    const pqvp_io io = native.io(true);
     require(pqvp_open(&device, &io));
     for (;; sc_core::sc_pause()) {
       sc_core::wait(go_);
-      host.debug(tlm::TLM_WRITE_COMMAND, at.key,
-                 operation_ == PQVP_SCLOUD_DECAPS ? inputs_->sk : inputs_->pk);
-      host.debug(tlm::TLM_WRITE_COMMAND, at.ciphertext, inputs_->ct);
-      host.debug(tlm::TLM_WRITE_COMMAND, at.seed, inputs_->seed);
+      native.debug(tlm::TLM_WRITE_COMMAND, at.key,
+                   operation_ == PQVP_SCLOUD_DECAPS ? inputs_->sk : inputs_->pk);
+      native.debug(tlm::TLM_WRITE_COMMAND, at.ciphertext, inputs_->ct);
+      native.debug(tlm::TLM_WRITE_COMMAND, at.seed, inputs_->seed);
       const pqvp_job job = pqvp_scloud_job(&inputs_->level, operation_, at);
       seconds_ = seconds_of([&] { require(pqvp_run(&device, &job)); });
     }

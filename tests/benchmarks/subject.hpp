@@ -6,7 +6,7 @@
 #include <string>
 
 #include "platforms/firmware/drivers/pqvp_accelerator.h"
-#include "platforms/stopwatch.hpp"
+#include "platforms/machine/stopwatch.hpp"
 
 namespace pqvp {
 

@@ -7,14 +7,14 @@ from dataclasses import replace
 
 import pytest
 from tests.benchmarks.accuracy import __main__ as command
-from tests.benchmarks.accuracy.builds import DESIGNS, WIDTHS, pool
+from tests.benchmarks.accuracy.builds import DESIGNS, WIDTHS, design_of
 from tests.benchmarks.accuracy.draw import ROUND, Scenario, configurations
 from tests.benchmarks.accuracy.judge import judge
 from tests.benchmarks.accuracy.measure import Measurements, measure, set_against_rtl
 
-from pqvp import batch
-from pqvp.comparison import Run
-from pqvp.result import Result
+from pqvp.comparison import batch
+from pqvp.comparison.runs import Run
+from pqvp.running.result import Result
 
 DRAWN = configurations(command.SEED, command.COUNT)
 AT_IDLE, AT_LOADED, AT_THROUGHPUT, LT_IDLE, TRAFFIC, WAITS, OUTPUTS = range(7)
@@ -23,13 +23,12 @@ AT_IDLE, AT_LOADED, AT_THROUGHPUT, LT_IDLE, TRAFFIC, WAITS, OUTPUTS = range(7)
 def test_the_draw_depends_on_the_seed_alone():
     assert configurations(command.SEED, ROUND) == DRAWN[:ROUND]
     assert configurations(2, ROUND) != DRAWN[:ROUND]
-    assert pool(2) != pool(command.SEED)
     assert len({each.command for each in DRAWN}) == len(DRAWN) >= 300
 
 
 @pytest.mark.parametrize("design", DESIGNS)
 def test_each_design_meets_every_scenario_and_axis(design):
-    own = [each for each in DRAWN if each.builds["acc"].design == design]
+    own = [each for each in DRAWN if design_of(each.builds["acc"]) == design]
     assert {each.scenario for each in own[: ROUND // len(DESIGNS)]} == set(Scenario)
     assert {each.settings["bus.width"] for each in own} == set(WIDTHS)
     axes = (

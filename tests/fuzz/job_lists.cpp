@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
-#include "platforms/workloads/kem/jobs.hpp"
-#include "platforms/workloads/operand_file.hpp"
+#include "platforms/workloads/polymul/operand_file.hpp"
+#include "platforms/workloads/schemes/jobs.hpp"
 #include "tests/fuzz/target.hpp"
 
 namespace pqvp::fuzz {
@@ -46,21 +46,21 @@ std::vector<std::string> operand_seeds() {
 }
 
 /// One of each family with polynomials, since each decodes keys and ciphertexts in its own way.
-constexpr std::array schemes{"lightsaber",     "kyber512",  "mlkem512",
-                             "ntruhps2048509", "sntrup653", "ntrulpr653"};
+constexpr std::array families{"lightsaber",     "kyber512",  "mlkem512",
+                              "ntruhps2048509", "sntrup653", "ntrulpr653"};
 
 /// The first byte chooses the scheme.
 bool run_kem_jobs(std::string_view input) try {
   if (input.empty()) return false;
-  const pqvp_kem& scheme =
-      *pqvp_kem_by_name(schemes.at(static_cast<unsigned char>(input[0]) % schemes.size()));
+  const pqvp_scheme& scheme =
+      scheme_named(families.at(static_cast<unsigned char>(input[0]) % families.size()));
   const auto file = scratch_file("in.json", input.substr(1));
-  for (const kem::Job& job : kem::read_jobs(file, scheme, kem::NativeScheme(scheme, false))) {
+  for (const schemes::Job& job : schemes::read_jobs(file, {scheme, false})) {
     require(!job.empty(), "a job has an operation");
-    for (const kem::Request& request : job) {
-      for (const kem::Field& field : kem::fields) {
-        const std::size_t bytes = (request.inputs.*field.value).size();
-        require(bytes == 0 || bytes == scheme.*field.bytes, "an input has its scheme's length");
+    for (const schemes::Request& request : job) {
+      for (const unsigned field : schemes::named_fields(*scheme.kind)) {
+        const std::size_t bytes = request.inputs[field].size();
+        require(bytes == 0 || bytes == scheme.bytes[field], "an input has its scheme's length");
       }
     }
   }
@@ -78,8 +78,8 @@ std::vector<std::string> kem_job_seeds() {
   std::vector<std::string> all{
       first + "[{" + field("seed", 48, '7') + "}]",
       first + R"([{"operations": ["keygen"], )" + field("random", 96, 'a') + "}]"};
-  for (std::size_t i = 0; i < schemes.size(); ++i) {
-    const pqvp_kem& scheme = *pqvp_kem_by_name(schemes.at(i));
+  for (std::size_t i = 0; i < families.size(); ++i) {
+    const pqvp_kem& scheme = *pqvp_kem_by_name(families.at(i));
     const std::string start = static_cast<char>(i) + std::string(R"([{"operations": )");
     all.push_back(start + R"(["encaps"], )" + field("seed", 48, '0') + ", " +
                   field("pk", scheme.pk_bytes, 'F') + "}]");

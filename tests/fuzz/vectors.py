@@ -4,13 +4,23 @@ import sys
 import tempfile
 from pathlib import Path
 
-from pqvp.errors import InputError
-from pqvp.kat_cases import OUTPUTS, Dialect, cases_of
-from pqvp.vector_file import format_records, read_records
+from pqvp.base.errors import InputError
+from pqvp.kat.cases import Dialect, cases_of
+from pqvp.kat.vector_file import format_records, read_records
+from pqvp.running import simulator
 
 # With so few bytes, a fuzzer can keep a field's length right.
 _SIZES = {"pk": 3, "sk": 4, "ct": 2, "ss": 1}
-_DIALECTS = [Dialect.of(scheme, _SIZES) for scheme in ("saber", "mlkem512", "scloud128")]
+OUTPUTS = {"keygen": ("pk", "sk"), "encaps": ("ct", "ss"), "decaps": ("ss",)}
+
+
+def _shrunk(scheme):
+    fields = {name: scheme["fields"][name] | {"bytes": size} for name, size in _SIZES.items()}
+    return Dialect.of(scheme | {"fields": fields})
+
+
+_SCHEMES = simulator.describe().schemes
+_DIALECTS = [_shrunk(_SCHEMES[name]) for name in ("saber", "mlkem512", "scloud128")]
 _SEED_RECORDS = [
     (0, "seed pk sk ct ss"),
     (0, "sk ct ss"),
@@ -79,8 +89,7 @@ def _check_job(job, dialect):
     for name in {"seed", *_SIZES} & set(job):
         assert len(bytes.fromhex(job[name])) == dialect.lengths[name]
     if "seed" not in job:
-        drawn = [*dialect.key_seeds] if "keygen" in operations else []
-        drawn += [dialect.message] if "encaps" in operations else []
+        drawn = [name for each in operations for name in dialect.operations[each].draws]
         assert len(bytes.fromhex(job["random"])) == sum(dialect.lengths[name] for name in drawn)
 
 

@@ -1,8 +1,9 @@
-"""What `cmake --install` gives, used as docs/library.md and the core tutorial say."""
+"""What `cmake --install` gives, used as docs/library.md says."""
 
 import os
 import shutil
 import subprocess
+from pathlib import Path
 
 import pytest
 
@@ -27,8 +28,16 @@ def test_the_example_runs_at_each_fidelity_with_the_package_s_rtl(
     assert run(program, "rtl", PQVP_RTL_DIR=str(moved)).returncode == 0
 
 
-def test_the_core_tutorial_works_word_for_word(follow_tutorial, prefix):
-    follow_tutorial("tutorial-core.md", {"PQVP_PREFIX": prefix})
+def test_a_core_of_ones_own_runs_in_the_example_platform(prefix, tmp_path):
+    source = Path(__file__).parent / "own_core"
+    for step in (["-S", source, "-B", ".", f"-DCMAKE_PREFIX_PATH={prefix}"], ["--build", "."]):
+        subprocess.run(["cmake", *step], cwd=tmp_path, check=True)
+    program = tmp_path / "schoolbook"
+    assert "right: 1536 core cycles" in run(program, "lt", "64").stdout
+    assert "right: 768 core cycles" in run(program, "at", "256").stdout
+    done = run(program, "rtl", "64")
+    assert done.returncode == 2
+    assert "this core has no RTL" in done.stderr
 
 
 def test_no_installed_file_names_the_checkout(prefix, checkout):

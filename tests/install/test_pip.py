@@ -33,7 +33,13 @@ USES = {
     "report": ["sweep study.yaml --out swept", "report swept"],
     "synth": ["synth --help"],  # It needs Yosys, and has tests of its own.
     "assemble": ["assemble program.s --out program.h"],
-    "new": ["new rtl block", "run block/platform.yaml", "new firmware firmware"],
+    "new": [
+        "new rtl block",
+        "run block/platform.yaml",
+        "new firmware firmware",
+        "new model model",
+        "run model/platform.yaml --workload kem",
+    ],
     "doctor": ["doctor"],
 }
 
@@ -118,7 +124,7 @@ def test_the_wheel_holds_the_package_the_simulator_and_its_data_and_no_more(
         "pqvp/share/pqvp/kit" / file
         for file in source_files
         if any(map(file.is_relative_to, kit))
-        and file.suffix in (".c", ".h", ".S", ".ld", ".cmake")
+        and file.suffix in (".c", ".h", ".hpp", ".S", ".ld", ".cmake")
         and not file.name.endswith("_avx2.c")
     }
     built = checkout / "build"

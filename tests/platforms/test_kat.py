@@ -8,7 +8,7 @@ import textwrap
 
 import pytest
 
-from pqvp import locations
+from pqvp.base import locations
 
 REQUEST = "# ours\n\n" + "".join(
     f"count = {count}\nseed = {count + 0xABC:096X}\npk =\nsk =\nct =\nss =\n\n"

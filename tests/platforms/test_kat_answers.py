@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pytest
 
-from pqvp.commands import make_parser
+from pqvp.cli.commands import make_parser
 
 SHARED = Path(os.environ.get("PQVP_SHARED") or Path(__file__).parents[3] / "shared")
 VECTORS = SHARED / "vectors"

@@ -5,7 +5,7 @@ import shutil
 
 import pytest
 
-from pqvp import locations
+from pqvp.base import locations
 
 OPERATIONS = ("keygen", "encaps", "decaps")
 KECCAK = {"keccak.enabled": True}
@@ -246,10 +246,10 @@ def test_of_several_accelerators_the_first_that_fits_is_used(kem):
             {},
             "acc (copma) cannot run it; the accelerators that fit it are: xnet;",
         ),
-        ("lfsr", "saber", {}, "fit it are: xnet, copma, small, copma-coprocessor;"),
-        ("xnet", "brlwe512", {}, "fit it are: small, lfsr;"),
+        ("lfsr", "saber", {}, "fit it are: copma, copma-coprocessor, small, xnet;"),
+        ("xnet", "brlwe512", {}, "fit it are: lfsr, small;"),
         ("copma-coprocessor", "scloud192", {}, "fit it are: scloud;"),
-        ("scloud", "scloud128-reference", {}, "no accelerator but the Keccak engine fits it"),
+        ("scloud", "scloud128-reference", {}, "no accelerator fits more than its hashing"),
         ("copma", "lightsaber", {"acc.ring": "saber"}, "is built for the ring saber"),
         ("xnet", "sntrup953", {"acc.unified": True}, "the unified xnet stops at n = 857"),
         ("xnet", "saber", {"acc.enabled": False}, "the platform has no accelerator for saber"),

@@ -8,6 +8,7 @@ from pathlib import Path
 
 import pytest
 from tests.benchmarks.accuracy.draw import draw_platform
+from tools import generate_layouts
 
 ROOT = Path(__file__).parents[2]
 
@@ -85,8 +86,7 @@ def test_results_depend_on_neither_the_quantum_nor_dmi(simulate, fidelity, wait)
 
 
 @pytest.mark.parametrize("draw", range(8))
-def test_lt_gives_the_same_by_its_shortcut_as_over_the_bus(simulate, tmp_path, draw):
-    """The protocol checker watches every link, so with it the driver's accesses take the bus."""
+def test_the_protocol_checker_changes_no_figure_at_lt(simulate, tmp_path, draw):
     (tmp_path / "two.yaml").write_text(TWO_ACCELERATORS)
     settings = draw_platform(random.Random(draw)) | {"traffic.load": draw % 2 * 0.3}
     quick, checked = (
@@ -200,3 +200,8 @@ def test_the_generated_register_files_are_current():
     command = [sys.executable, ROOT / "tools" / "generate_registers.py", "--check"]
     done = subprocess.run(command, capture_output=True, text=True, check=False)
     assert done.returncode == 0, done.stderr
+
+
+def test_the_generated_table_of_layouts_is_current():
+    header = ROOT / "platforms/firmware/drivers/generated/pqvp_layouts.h"
+    assert header.read_text() == generate_layouts.table() + "\n", "run ./dev generate"

@@ -2,7 +2,7 @@
 #include <deque>
 #include <optional>
 
-#include "rtl-bridge/axi/monitor.hpp"
+#include "rtl-bridge/protocols/axi/monitor.hpp"
 #include "tests/rtl-bridge/fixtures.hpp"
 
 namespace pqvp {

@@ -1,5 +1,5 @@
 #include "models/kernel/input_error.hpp"
-#include "rtl-bridge/axi/pins.hpp"
+#include "rtl-bridge/protocols/axi/pins.hpp"
 #include "tests/rtl-bridge/fixtures.hpp"
 
 namespace pqvp {

@@ -2,8 +2,9 @@
 
 #include <optional>
 
-#include "platforms/platform.hpp"
-#include "rtl-bridge/rtl_block.hpp"
+#include "platforms/devices/memory.hpp"
+#include "platforms/devices/native_driver.hpp"
+#include "platforms/devices/rtl.hpp"
 #include "tests/rtl-bridge/fixtures.hpp"
 
 namespace pqvp {
@@ -25,17 +26,19 @@ class BlockRig {
       : platform({{"sys", 250'000'000}, {"own", options.own_hertz.value_or(1000)}}, options.bus,
                  {.stall_timeout = stall_timeout, .check_protocol = true}, options.trace_dir) {
     setenv("PQVP_CACHE", PQVP_TEST_CACHE, 0);
-    platform.add_memory("ram", ram_base, {.size = ram_bytes});
-    dut = &platform.add_rtl("dut", manifest, {.clock = options.own_hertz ? "own" : "sys"});
+    wire_memory(platform, "ram", ram_base, {.size = ram_bytes});
+    placed =
+        &wire_rtl(platform, "dut", manifest, {.clock = options.own_hertz ? "own" : "sys"}, 4096);
+    dut = dynamic_cast<const RtlBlock*>(placed->block);
   }
   explicit BlockRig(const RtlManifest& manifest) : BlockRig(manifest, {}) {}
 
   /// Simulates until the program ends, and gives "ok" or the failure as "status: message".
-  std::string run(const Host::Program& program) {
+  std::string run(const NativeDriver::Program& program) {
     std::string outcome = "the program did not end";
-    platform.add_host(*dut, [&](Host& host) {
-      program(host);
-      host.synchronise();
+    NativeDriver::wire(platform, *placed, [&](NativeDriver& native) {
+      program(native);
+      native.synchronise();
       outcome = "ok";
       sc_core::sc_stop();
     });
@@ -49,7 +52,8 @@ class BlockRig {
   }
 
   Platform platform;
-  const PlacedRtl* dut = nullptr;
+  const PlacedBlock* placed = nullptr;
+  const RtlBlock* dut = nullptr;
 };
 
 }  // namespace pqvp

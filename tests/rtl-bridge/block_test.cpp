@@ -30,30 +30,30 @@ enum Mode : std::uint8_t {
 };
 constexpr std::uint32_t mode_register = 16;
 constexpr std::uint32_t cycle_register = 24;
-const std::uint64_t base = RtlPlacement{}.base;
+const std::uint64_t base = BlockConfig{}.base;
 
 RtlManifest lite_slave() {
   return {fixture("lite_slave"), {.clock = "clk", .reset = "rst_n", .slave_prefix = "s_"}};
 }
 
-bool answers(Host& host, std::uint32_t offset) {
+bool answers(NativeDriver& native, std::uint32_t offset) {
   std::array<std::uint8_t, 4> data{};
-  return host.access(tlm::TLM_READ_COMMAND, base + offset, data) == tlm::TLM_OK_RESPONSE;
+  return native.access(tlm::TLM_READ_COMMAND, base + offset, data) == tlm::TLM_OK_RESPONSE;
 }
 
 TEST(LiteSlave, KeepsEachHalfAndByteInWhateverOrderItTakesAddressAndData) {
-  const auto program = [](Host& host) {
+  const auto program = [](NativeDriver& native) {
     for (const Mode mode : {together, address_first, data_first}) {
-      host.write_register(mode_register, mode);
-      for (std::uint32_t i = 0; i < 4; ++i) host.write_register(4 * i, 0x1111'1111 * i + mode);
+      native.write_register(mode_register, mode);
+      for (std::uint32_t i = 0; i < 4; ++i) native.write_register(4 * i, 0x1111'1111 * i + mode);
       std::array<std::uint8_t, 1> byte{0xAB};
-      host.access(tlm::TLM_WRITE_COMMAND, base + 14, byte);
+      native.access(tlm::TLM_WRITE_COMMAND, base + 14, byte);
       for (std::uint32_t i = 0; i < 3; ++i) {
-        EXPECT_EQ(host.read_register(4 * i), 0x1111'1111 * i + mode);
+        EXPECT_EQ(native.read_register(4 * i), 0x1111'1111 * i + mode);
       }
-      EXPECT_EQ(host.read_register(12), 0x33AB'3333U + mode);
+      EXPECT_EQ(native.read_register(12), 0x33AB'3333U + mode);
     }
-    EXPECT_FALSE(answers(host, 32)) << "five address bits do not reach it";
+    EXPECT_FALSE(answers(native, 32)) << "five address bits do not reach it";
   };
   EXPECT_EQ(BlockRig(lite_slave()).run(program), "ok");
 }
@@ -67,9 +67,9 @@ TEST_P(AnyTimescale, GivesTheSameCyclesOfAClockThatNeverStops) {
     write_file(folder / "timescale.sv", std::string("`timescale ") + GetParam() + "\n");
     manifest.design.files.insert(manifest.design.files.begin(), folder / "timescale.sv");
   }
-  const auto program = [](Host& host) {
-    host.idle({20, sc_core::SC_US});
-    EXPECT_EQ(host.read_register(cycle_register), 5001U);  // the bus takes one
+  const auto program = [](NativeDriver& native) {
+    native.idle({20, sc_core::SC_US});
+    EXPECT_EQ(native.read_register(cycle_register), 5001U);  // the bus takes one
   };
   EXPECT_EQ(BlockRig(manifest).run(program), "ok");
 }
@@ -77,11 +77,11 @@ TEST_P(AnyTimescale, GivesTheSameCyclesOfAClockThatNeverStops) {
 INSTANTIATE_TEST_SUITE_P(Sources, AnyTimescale, testing::Values("", "1ns/1ps", "1ns/10ps"));
 
 std::string outcome_of(Mode mode, const BlockRig::Options& options = {}) {
-  return BlockRig(lite_slave(), options).run([mode](Host& host) {
-    host.write_register(mode_register, mode);
-    host.write_register(0, 1);
-    host.read_register(0);
-    host.idle({20, sc_core::SC_US});
+  return BlockRig(lite_slave(), options).run([mode](NativeDriver& native) {
+    native.write_register(mode_register, mode);
+    native.write_register(0, 1);
+    native.read_register(0);
+    native.idle({20, sc_core::SC_US});
   });
 }
 
@@ -121,11 +121,11 @@ TEST(Fatal, EndsTheRunAtItsCycleWithFileLineAndWaves) {
 }
 
 TEST(ApbSlave, BehindAResetSynchroniserTakesTheFirstWriteAndReportsErrors) {
-  const auto program = [](Host& host) {
-    host.write_register(0, 0xC0FFEE);
-    EXPECT_EQ(host.read_register(0), 0xC0FFEEU);
-    EXPECT_TRUE(answers(host, ScriptedMaster::unmapped_register - 4));
-    EXPECT_FALSE(answers(host, ScriptedMaster::unmapped_register));
+  const auto program = [](NativeDriver& native) {
+    native.write_register(0, 0xC0FFEE);
+    EXPECT_EQ(native.read_register(0), 0xC0FFEEU);
+    EXPECT_TRUE(answers(native, ScriptedMaster::unmapped_register - 4));
+    EXPECT_FALSE(answers(native, ScriptedMaster::unmapped_register));
   };
   EXPECT_EQ(BlockRig(ScriptedMaster::manifest()).run(program), "ok");
 }
@@ -168,10 +168,10 @@ RtlManifest apb_adder() {
 
 TEST(Vhdl, RunsWithItsGenericsAndAFailedAssertionNamesItsLine) {
   std::uint32_t got = 0;
-  const auto program = [&](Host& host) {
-    host.write_register(0, 0x1234);
-    got = host.read_register(0);
-    host.write_register(4, 0);
+  const auto program = [&](NativeDriver& native) {
+    native.write_register(0, 0x1234);
+    got = native.read_register(0);
+    native.write_register(4, 0);
   };
   EXPECT_THAT(BlockRig(apb_adder()).run(program),
               AllOf(StartsWith("rtl_failure"), HasSubstr("apb_adder.vhd:24: ")));
@@ -181,14 +181,14 @@ TEST(Vhdl, RunsWithItsGenericsAndAFailedAssertionNamesItsLine) {
 RtlManifest power_up() { return {fixture("power_up"), apb_adder().ports}; }
 
 TEST(PowerUp, TripsNoAssertionAndResetReachesAGatedClocksFlipFlops) {
-  const auto program = [](Host& host) { EXPECT_EQ(host.read_register(0), 0x42U); };
+  const auto program = [](NativeDriver& native) { EXPECT_EQ(native.read_register(0), 0x42U); };
   EXPECT_EQ(BlockRig(power_up()).run(program), "ok");
 }
 
 TEST(PowerUp, AMemoryFileThatIsMissingEndsTheRun) {
   RtlManifest manifest = power_up();
   manifest.design.parameters["Rom"] = "\"absent.hex\"";
-  EXPECT_THAT(BlockRig(manifest).run([](Host& host) { host.read_register(0); }),
+  EXPECT_THAT(BlockRig(manifest).run([](NativeDriver& native) { native.read_register(0); }),
               AllOf(StartsWith("rtl_failure"), HasSubstr("absent.hex"), HasSubstr("not found")));
 }
 
@@ -201,7 +201,7 @@ TEST(Vhdl, ServesAVerilogTopWithItsDefaultGenerics) {
              "endmodule\n");
   RtlManifest manifest = apb_adder();
   manifest.design = {.top = "wrapper", .files = {manifest.design.files[0], folder / "wrapper.sv"}};
-  const auto program = [](Host& host) { EXPECT_EQ(host.read_register(0), 1U); };
+  const auto program = [](NativeDriver& native) { EXPECT_EQ(native.read_register(0), 1U); };
   EXPECT_EQ(BlockRig(manifest).run(program), "ok");
 }
 

@@ -34,7 +34,7 @@ std::vector<std::vector<std::uint64_t>> addresses(const Request& request) {
 /// Plays random legal bursts, and follows them in a byte array.
 class RandomBursts {
  public:
-  explicit RandomBursts(Host& host) : host_(host) {
+  explicit RandomBursts(NativeDriver& native) : host_(native) {
     for (auto& byte : model_) byte = static_cast<std::uint8_t>(random_());
     host_.debug(tlm::TLM_WRITE_COMMAND, ram, model_);
   }
@@ -112,7 +112,7 @@ class RandomBursts {
     expected.read.count(bytes, read.beats);
   }
 
-  Host& host_;
+  NativeDriver& host_;
   ScriptedMaster master_{host_};
   std::mt19937_64 random_{1};
   std::vector<std::uint8_t> model_ = std::vector<std::uint8_t>(BlockRig::ram_bytes);
@@ -122,11 +122,11 @@ class AnyLegalMaster : public testing::TestWithParam<BlockRig::Options> {};
 
 TEST_P(AnyLegalMaster, MovesTheBytesThatAByteArrayDoes) {
   BlockRig rig(ScriptedMaster::manifest(), GetParam());
-  const auto program = [&](Host& host) {
-    RandomBursts bursts(host);
+  const auto program = [&](NativeDriver& native) {
+    RandomBursts bursts(native);
     for (unsigned round = 0; round < 50 && !HasFailure(); ++round) bursts.round(round);
-    EXPECT_EQ(rig.dut->module->traffic().read, bursts.expected.read);
-    EXPECT_EQ(rig.dut->module->traffic().written, bursts.expected.written);
+    EXPECT_EQ(rig.dut->traffic().read, bursts.expected.read);
+    EXPECT_EQ(rig.dut->traffic().written, bursts.expected.written);
   };
   EXPECT_EQ(rig.run(program), "ok");
 }
@@ -140,15 +140,15 @@ INSTANTIATE_TEST_SUITE_P(Clocks, AnyLegalMaster,
 class Master : public testing::Test {
  protected:
   std::string run(const std::function<void(ScriptedMaster&)>& program) {
-    return rig_.run([&](Host& host) {
-      ScriptedMaster master(host);
+    return rig_.run([&](NativeDriver& native) {
+      ScriptedMaster master(native);
       program(master);
     });
   }
   std::int64_t cycles_to_play(ScriptedMaster& master, unsigned rready_delay = 0) const {
-    const Cycles before = rig_.dut->module->busy_cycles();
+    const Cycles before = rig_.dut->busy_cycles();
     master.play(rready_delay);
-    return (rig_.dut->module->busy_cycles() - before).count();
+    return (rig_.dut->busy_cycles() - before).count();
   }
 
   BlockRig rig_{ScriptedMaster::manifest(), {.bus = {.outstanding = 16}}};
@@ -169,13 +169,13 @@ TEST_F(Master, TakesAsLongForANarrowBurstAsForAWideOneOfAsManyBeats) {
 TEST(LateRready, HoldsTheBusUntilTheLastBeatIsTaken) {
   // With one request in flight, the second read starts only at the first one's END_RESP.
   BlockRig rig(ScriptedMaster::manifest(), {.bus = {.outstanding = 1}});
-  const auto program = [&](Host& host) {
-    ScriptedMaster master(host);
+  const auto program = [&](NativeDriver& native) {
+    ScriptedMaster master(native);
     const auto cycles = [&](unsigned rready_delay) {
-      const Cycles before = rig.dut->module->busy_cycles();
+      const Cycles before = rig.dut->busy_cycles();
       for (int i = 0; i < 2; ++i) master.read({.address = ram, .beats = 4});
       master.play(rready_delay);
-      return (rig.dut->module->busy_cycles() - before).count();
+      return (rig.dut->busy_cycles() - before).count();
     };
     EXPECT_EQ(cycles(10), cycles(0) + 2 * 4 * 10);
   };

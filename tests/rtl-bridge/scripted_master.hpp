@@ -37,7 +37,7 @@ class ScriptedMaster {
              .idle = "idle"}};
   }
 
-  explicit ScriptedMaster(Host& host) : host_(host) {}
+  explicit ScriptedMaster(NativeDriver& native) : host_(native) {}
 
   void read(const Request& request) { push(0x08, request); }
   void write(const Request& request) { push(0x0C, request); }
@@ -70,7 +70,7 @@ class ScriptedMaster {
     host_.write_register(queue, delay << 20 | control);
   }
 
-  Host& host_;
+  NativeDriver& host_;
 };
 
 }  // namespace pqvp

@@ -5,6 +5,7 @@
 #ifdef __SANITIZE_ADDRESS__
 #include <dlfcn.h>
 #include <pthread.h>
+#include <sanitizer/common_interface_defs.h>
 
 /// SystemC switches stacks behind the sanitizer's back.
 extern "C" const char* __asan_default_options() { return "detect_stack_use_after_return=0"; }
@@ -36,5 +37,11 @@ int sc_main(int argc, char* argv[]) {
 
 int main(int argc, char* argv[]) {
   setenv("SC_COPYRIGHT_MESSAGE", "DISABLE", 1);
-  return sc_core::sc_elab_and_sim(argc, argv);
+  const int status = sc_core::sc_elab_and_sim(argc, argv);
+#ifdef __SANITIZE_ADDRESS__
+  // A process that ends announces no switch, so the leak check would read its freed stack.
+  __sanitizer_start_switch_fiber(nullptr, nullptr, 0);
+  __sanitizer_finish_switch_fiber(nullptr, nullptr, nullptr);
+#endif
+  return status;
 }

@@ -2,15 +2,18 @@
 
 #include <fmt/format.h>
 
+#include "platforms/devices/memory.hpp"
+#include "platforms/devices/traffic.hpp"
+
 namespace pqvp::test {
 
 void Session::store(std::uint32_t address, Bytes bytes) const {
-  EXPECT_EQ(host.debug(tlm::TLM_WRITE_COMMAND, address, bytes), bytes.size());
+  EXPECT_EQ(native.debug(tlm::TLM_WRITE_COMMAND, address, bytes), bytes.size());
 }
 
 Bytes Session::load(std::uint32_t address, std::size_t size) const {
   Bytes bytes(size);
-  EXPECT_EQ(host.debug(tlm::TLM_READ_COMMAND, address, bytes), size);
+  EXPECT_EQ(native.debug(tlm::TLM_READ_COMMAND, address, bytes), size);
   return bytes;
 }
 
@@ -22,20 +25,21 @@ JobCycles Session::cycles() const {
           Cycles{read.drain}};
 }
 
-void Rigs::add(RigConfig config, Fidelity fidelity, const CoreFactory& make_core, Program program) {
-  config.placement.fidelity = fidelity;
+void Rigs::add(RigConfig config, Fidelity fidelity, const CoreFactory& make_core,
+               const Program& program) {
+  config.accelerator.fidelity = fidelity;
   Platform& platform = *platforms_.emplace_back(std::make_unique<Platform>(
       Clocks{{"sys", config.bus_hertz}, {"core", config.core_hertz}}, config.bus,
       SimulationConfig{.quantum_ns = config.quantum_ns, .check_protocol = true}));
-  platform.add_memory("ram", ram_base, config.memory);
-  auto& placed =
-      platform.add_accelerator("acc", *cores_.emplace_back(make_core()), config.placement);
-  platform.add_traffic("traffic", config.traffic, 0, "");
-  platform.add_host(placed, [this, &placed, program = std::move(program)](Host& host) {
+  wire_memory(platform, "ram", ram_base, config.memory);
+  Core& core = *cores_.emplace_back(make_core());
+  const auto& placed = wire_accelerator(platform, "acc", core, core.describe(), config.accelerator);
+  wire_traffic(platform, "traffic", config.traffic, 0, "");
+  NativeDriver::wire(platform, placed, [=, this, &placed, &core](NativeDriver& native) {
     pqvp_accelerator driver;
-    const pqvp_io io = host.io(true);
+    const pqvp_io io = native.io(true);
     EXPECT_EQ(pqvp_open(&driver, &io), PQVP_OK);
-    program({host, &driver, placed});
+    program({native, &driver, placed, core, fidelity});
     if (++finished_ == platforms_.size()) sc_core::sc_stop();
   });
 }

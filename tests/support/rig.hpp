@@ -7,7 +7,10 @@
 #include <span>
 #include <vector>
 
-#include "platforms/platform.hpp"
+#include "models/memory/memory.hpp"
+#include "models/peripherals/traffic.hpp"
+#include "platforms/devices/accelerator.hpp"
+#include "platforms/devices/native_driver.hpp"
 
 namespace pqvp::test {
 
@@ -23,21 +26,23 @@ struct RigConfig {
   BusConfig bus;
   Memory::Config memory{.size = 1U << 20U};
   Traffic::Config traffic;
-  Placement placement{.clock = "core"};
+  AcceleratorConfig accelerator{.block = {.clock = "core"}};
   std::int64_t quantum_ns = 1000;
 };
 
 /// What a test's program works with: one accelerator, with its driver open.
 struct Session {
-  Host& host;
+  NativeDriver& native;
   pqvp_accelerator* driver;
-  PlacedAccelerator& placed;
+  const PlacedAccelerator& placed;
+  const Core& core;
+  Fidelity ran_as;
 
   void store(std::uint32_t address, Bytes bytes) const;
   [[nodiscard]] Bytes load(std::uint32_t address, std::size_t size) const;
   /// The hardware's counters for the last job.
   [[nodiscard]] JobCycles cycles() const;
-  [[nodiscard]] Fidelity fidelity() const { return placed.placement.fidelity; }
+  [[nodiscard]] Fidelity fidelity() const { return ran_as; }
   /// For failure messages. SCOPED_TRACE cannot serve: programs interleave on one thread.
   [[nodiscard]] std::string at() const { return "at " + name_of(fidelity()); }
 };
@@ -48,7 +53,8 @@ class Rigs {
   using Program = std::function<void(const Session&)>;
   using CoreFactory = std::function<std::unique_ptr<Core>()>;
 
-  void add(RigConfig config, Fidelity fidelity, const CoreFactory& make_core, Program program);
+  void add(RigConfig config, Fidelity fidelity, const CoreFactory& make_core,
+           const Program& program);
   void add_each_fidelity(const RigConfig& config, const CoreFactory& make_core,
                          const Program& program);
 

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from fnmatch import fnmatchcase
 
-from pqvp.catalogue import Json
+from pqvp.base.catalogue import Json
 from pqvp.diff.stored import StoredResult, flattened
 
 _MAIN_FIGURES = (

@@ -5,12 +5,12 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
-from pqvp.catalogue import Catalogue, Json
-from pqvp.errors import InputError, Place
-from pqvp.input_files import read_bytes
+from pqvp.base.catalogue import Catalogue, Json
+from pqvp.base.errors import InputError, Place
+from pqvp.inputs.input_files import read_bytes
 from pqvp.report.rerun import settings_of, written
+from pqvp.running.work import Work, work_of
 from pqvp.sweeps.folder import FORMAT, MAX_JSON_BYTES
-from pqvp.work import Work, work_of
 
 _KIND = "a result, such as the file of `pqvp run --json`"
 _OUTCOME = ("status", "message", "verified")

@@ -1,9 +1,9 @@
 """An explanation in words, with the counts that go with it."""
 
-from pqvp.catalogue import Json
+from pqvp.base.catalogue import Json
+from pqvp.base.units import format_number
 from pqvp.explain.experiment import NONE, Explanation
-from pqvp.units import format_number
-from pqvp.work import accelerators
+from pqvp.running.work import accelerators
 
 RESOURCES = {
     "core": "the cores",

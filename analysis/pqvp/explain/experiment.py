@@ -1,20 +1,19 @@
 """Runs a platform as it is and under each relief, side by side, and ranks what they gain."""
 
-import contextlib
 import copy
-import json
 from dataclasses import dataclass, replace
 from functools import partial
 
-from pqvp import locations, outputs, units
-from pqvp.batch import usable_cores
-from pqvp.catalogue import Json
-from pqvp.config import Config
-from pqvp.errors import InputError, Place, PqvpError
+from pqvp.base import units
+from pqvp.base.catalogue import Json
+from pqvp.base.errors import InputError, Place
 from pqvp.explain.reliefs import Relief, Settings, reliefs_of
-from pqvp.sweeps.identity import Fingerprints
-from pqvp.sweeps.running import run_locally
-from pqvp.sweeps.runs import Runs
+from pqvp.inputs.config import Config
+from pqvp.running.cache import CachedResults
+from pqvp.running.identity import Fingerprints
+from pqvp.running.pool import usable_cores
+from pqvp.running.runs import Runs
+from pqvp.running.tasks import run_locally
 
 FORMAT = 1
 NONE = "none"
@@ -79,7 +78,7 @@ class Experiments:
 
     def __init__(self) -> None:
         runner = partial(run_locally, jobs=usable_cores())
-        self._runs = Runs(_Cache(), Fingerprints(), runner, _NO_TIMEOUT_S)
+        self._runs = Runs(CachedResults(), Fingerprints(), runner, _NO_TIMEOUT_S)
 
     def run(self, config: Config) -> Json:
         """The result of the platform as it is, which may be a failure."""
@@ -112,26 +111,6 @@ class Experiments:
         return [self._runs.result(each)[1] for each in configs]
 
 
-class _Cache:
-    """Results in the cache folder. If that cannot be written, they last for the command."""
-
-    def __init__(self) -> None:
-        self._folder = locations.plugin_cache() / "runs"
-        self._known: dict[str, Json] = {}
-
-    def result(self, point: str) -> Json | None:
-        if point not in self._known:
-            with contextlib.suppress(OSError, ValueError):
-                self._known[point] = json.loads((self._folder / f"{point}.json").read_bytes())
-        return self._known.get(point)
-
-    def write_result(self, point: str, data: Json) -> None:
-        self._known[point] = data
-        with contextlib.suppress(OSError, PqvpError):
-            self._folder.mkdir(parents=True, exist_ok=True)
-            outputs.write_whole(self._folder / f"{point}.json", json.dumps(data).encode())
-
-
 def _repeatable(config: Config) -> Config:
     """Also without a KEM's run in software, which takes long and changes no gain."""
     workload = {k: v for k, v in config.data["workload"].items() if k not in _IN_NO_RERUN}
@@ -140,7 +119,7 @@ def _repeatable(config: Config) -> Config:
             "workload.folder cannot be shared by runs side by side; set it to null",
             config.place_of("workload.folder"),
         )
-    if workload["name"] == "kem":
+    if "baseline" in config.workload.parameters:
         workload["baseline"] = False
     return replace(config, data=config.data | {"workload": workload}, outputs={}, warnings=())
 

@@ -4,8 +4,8 @@ from collections.abc import Collection, Iterator
 from dataclasses import dataclass, field
 from typing import Any
 
-from pqvp.catalogue import Json
-from pqvp.work import accelerators
+from pqvp.base.catalogue import Json
+from pqvp.running.work import accelerators
 
 Settings = dict[str, Any]
 """By the key of --set. A clock is in hertz."""

@@ -9,11 +9,6 @@ from contextlib import contextmanager
 import matplotlib.style
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
-from matplotlib.ticker import FuncFormatter
-
-from pqvp import captions
-from pqvp.comparison import Comparison, Run
-from pqvp.units import format_error
 
 # From Okabe and Ito's palette for colour-blind readers.
 FIDELITY_COLOURS = {"lt": "#E69F00", "at": "#56B4E9", "rtl": "#009E73"}
@@ -50,19 +45,6 @@ def house_style() -> Iterator[None]:
         yield
 
 
-def titled_figure(
-    comparison: Comparison, subject: str, *, height: float, notes: Sequence[str] = ()
-) -> Figure:
-    """A figure that says what was run, with `height` inches left for its axes."""
-    figures = comparison.finished[0].figures
-    fidelities = captions.listed([run.label for run in comparison.runs])
-    caption = (
-        f"{comparison.platform}: {captions.workload_caption(figures)}, "
-        f"{captions.platform_caption(figures)}"
-    )
-    return captioned_figure(f"{subject}: {fidelities}", caption, height=height, notes=notes)
-
-
 def captioned_figure(
     title: str, caption: str, *, height: float, notes: Sequence[str], legend_height: float = 0
 ) -> Figure:
@@ -91,40 +73,8 @@ def notes_height(notes: Sequence[str]) -> float:
     return _LINE_INCHES * (sum(len(_wrapped(note)) for note in notes) + 0.5)
 
 
-def contention_notes(comparison: Comparison) -> list[str]:
-    is_needed = any(run.misses_contention for run in comparison.runs)
-    return [captions.CONTENTION_NOTE] if is_needed else []
-
-
-def timing_label(run: Run) -> str:
-    return run.label + (captions.CONTENTION_MARK if run.misses_contention else "")
-
-
-def against_rtl(error: float) -> str:
-    return f"{format_error(error)} against RTL" if error else "equal to RTL"
-
-
-def fidelity_rows(axes: Axes, runs: Sequence[Run], labels: Sequence[str]) -> None:
-    """Gives run k the row at y = k, from the top. A failed run gets a word, never a bar of 0."""
-    axes.set_yticks(range(len(runs)), labels)
-    axes.set_ylim(len(runs) - 0.4, -0.6)
-    axes.set_ylabel("fidelity")
-    axes.tick_params(axis="y", length=0)
-    axes.grid(axis="x")
-    axes.xaxis.set_major_formatter(FuncFormatter(lambda value, _: f"{value:,.10g}"))
-    for row, run in enumerate(runs):
-        if not run.ok:
-            across = axes.get_yaxis_transform()
-            axes.text(0.01, row, run.outcome, color=FAILURE_COLOUR, va="center", transform=across)
-
-
 def label_bar_end(axes: Axes, row: float, end: float, text: str) -> None:
     axes.annotate(text, (end, row), (5, 0), textcoords="offset points", va="center", size=9)
-
-
-def accelerator_title(comparison: Comparison, name: str) -> str:
-    caption = captions.accelerator_caption(comparison.finished[0].figures, name)
-    return textwrap.fill(f"{name}: {caption}", 100)
 
 
 def render(figure: Figure, image_format: str) -> bytes:

@@ -4,8 +4,8 @@ import tomllib
 from dataclasses import dataclass
 from pathlib import Path
 
-from pqvp.catalogue import Json
-from pqvp.errors import InputError, shown
+from pqvp.base.catalogue import Json
+from pqvp.base.errors import InputError, shown
 
 _FOLDER = Path(__file__).parent
 

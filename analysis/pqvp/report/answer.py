@@ -3,11 +3,11 @@
 from collections import Counter
 from dataclasses import dataclass
 
-from pqvp.captions import counted, listed
+from pqvp.base.units import format_error
 from pqvp.explain import evidence
 from pqvp.report.findings import MOST_ANSWERS, Findings
 from pqvp.report.points import Point
-from pqvp.units import format_error
+from pqvp.running.captions import ASSUMED_NOTE, counted, listed
 
 _MOST_PARTS = 3
 _MOST_WARNED = 8
@@ -40,6 +40,8 @@ def cautions(findings: Findings) -> list[str]:
             f"Not valid, and never the answer: {counted(invalid, 'point')} where an LT master "
             "shares the bus, and so neither waits for the others nor delays them."
         )
+    if assumed := sum(each.run.is_assumed for each in findings.points if each.run):
+        found.append(f"{ASSUMED_NOTE}: {counted(assumed, 'point')}.")
     if warned := [f"#{each.number}" for each in findings.points if each.warnings]:
         first = ", ".join(warned[:_MOST_WARNED]) + (", ..." if warned[_MOST_WARNED:] else "")
         found.append(f"With warnings in the table: {counted(len(warned), 'point')} ({first}).")

@@ -6,10 +6,11 @@ from dataclasses import dataclass
 from functools import partial
 from typing import NoReturn
 
-from pqvp.plots import against_axis, front, model_error, roofline, stacks, style
-from pqvp.plots.encoding import VARIANT, tied_to
-from pqvp.plots.frame import AbsentError, Drawing
+from pqvp.plots import style
 from pqvp.report.findings import Findings
+from pqvp.report.plots import against_axis, front, model_error, roofline, stacks
+from pqvp.report.plots.encoding import VARIANT, tied_to
+from pqvp.report.plots.frame import AbsentError, Drawing
 
 FORMATS = ("png", "svg")
 FILE_NAME = re.compile(

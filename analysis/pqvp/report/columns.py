@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 
-from pqvp import units
+from pqvp.base import units
 from pqvp.sweeps import contest
 from pqvp.sweeps.goals import Cell
 

@@ -2,13 +2,14 @@
 
 from pathlib import Path
 
-from pqvp import outputs, simulator
-from pqvp.errors import InputError, Place
+from pqvp.base import outputs
+from pqvp.base.errors import InputError, Place
 from pqvp.report import sources
 from pqvp.report.charts import FILE_NAME, draw_charts
 from pqvp.report.findings import Findings
 from pqvp.report.page import render_page
 from pqvp.report.points import read_points
+from pqvp.running import simulator
 
 PAGE = "report.html"
 

@@ -5,13 +5,13 @@ from collections.abc import Sequence
 
 import jinja2
 
+from pqvp.base.units import format_number
 from pqvp.explain import evidence
 from pqvp.explain.experiment import as_options
 from pqvp.report import answer
 from pqvp.report.charts import Chart
 from pqvp.report.findings import Findings
 from pqvp.report.points import Point
-from pqvp.units import format_number
 
 _MOST_ON_FRONT = 30
 _ROWS_A_TABLE = 200

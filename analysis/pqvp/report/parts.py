@@ -2,8 +2,8 @@
 
 from collections import Counter
 
-from pqvp.catalogue import Json
-from pqvp.work import accelerators
+from pqvp.base.catalogue import Json
+from pqvp.running.work import accelerators
 
 
 def time_parts(result: Json) -> dict[str, float]:

@@ -4,16 +4,17 @@ import sys
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 
-from pqvp.catalogue import FIDELITIES, Catalogue, Json
+from pqvp.base.catalogue import FIDELITIES, Catalogue, Json
 from pqvp.report.columns import setting
 from pqvp.report.parts import time_parts
 from pqvp.report.rerun import Commands, written
 from pqvp.report.roof import Roof, roof_of
 from pqvp.report.sources import Records, Study
+from pqvp.running.result import assumed_devices
+from pqvp.running.work import accelerators, jobs_of
 from pqvp.sweeps.contest import disqualification
 from pqvp.sweeps.goals import Cell, Row, number
 from pqvp.sweeps.rows import BETWEEN_WARNINGS, WARNINGS
-from pqvp.work import accelerators, jobs_of
 
 
 @dataclass(frozen=True)
@@ -25,6 +26,8 @@ class Run:
     is_verified: bool
     is_parallel: bool
     """Several accelerators served jobs side by side, so the time a job is no latency."""
+    is_assumed: bool
+    """Some device's figures were given."""
     fidelity: str
     time_ns: float
     outcome: tuple[Cell, ...]
@@ -73,7 +76,8 @@ def describe(points: Sequence[Point]) -> str:
     for axis, text in first.choices.items():
         if all(each.choices.get(axis) == text for each in points):
             words.append(f"{axis}={text}")
-    return ", ".join(filter(None, words))
+    is_assumed = all(each.run and each.run.is_assumed for each in points)
+    return ", ".join(filter(None, words)) + (" (assumed)" if is_assumed else "")
 
 
 def read_points(study: Study, records: Records, catalogue: Catalogue) -> list[Point]:
@@ -138,6 +142,7 @@ def _run(result: Json) -> Run:
         is_valid=result["bus"]["contention_modelled"],
         is_verified=result["verified"],
         is_parallel=len(result["workload"].get("by_device", ())) > 1,
+        is_assumed=bool(assumed_devices(result)),
         fidelity="+".join(each for each in FIDELITIES if each in ran_as),
         time_ns=result["time_ns"],
         outcome=outcome(result),
@@ -151,7 +156,6 @@ def _traffic(working: dict[str, Json], jobs: int) -> dict[str, float]:
     traffic: dict[str, float] = {}
     for device in working.values():
         for operand, moved in device.get("operands", {}).items():
-            owner = "Keccak " if device["type"] == "keccak" else ""
-            name = f"{owner}{operand} ({'read' if moved['direction'] == 'read' else 'written'})"
+            name = f"{operand} ({'read' if moved['direction'] == 'read' else 'written'})"
             traffic[name] = traffic.get(name, 0) + moved["bytes"] / jobs
     return {name: size for name, size in traffic.items() if size}

@@ -4,13 +4,13 @@ import shlex
 from collections.abc import Mapping
 from dataclasses import dataclass
 
-from pqvp import locations
-from pqvp.catalogue import Catalogue, Json, Model, Parameter, Value
-from pqvp.config import resolve
-from pqvp.errors import Place
-from pqvp.overrides import Override, apply_overrides
-from pqvp.platforms import load_platform
-from pqvp.values import format_value
+from pqvp.base import locations
+from pqvp.base.catalogue import Catalogue, Json, Model, Parameter, Value
+from pqvp.base.errors import Place
+from pqvp.inputs.config import resolve
+from pqvp.inputs.overrides import Override, apply_overrides
+from pqvp.inputs.platforms import load_platform
+from pqvp.inputs.values import format_value
 
 _CLOCK = Parameter("clock", "frequency", "Hz", "", 0, "")
 
@@ -53,7 +53,8 @@ class Commands:
         names = [platform] if platform in self._presets else list(self._presets)
         changes = {name: self._changes(self._presets[name], config, settings) for name in names}
         name = min(names, key=lambda each: len(changes[each]))
-        options = (f"--set {shlex.quote(change)}" for change in changes[name])
+        plugins = [f"plugins={','.join(config['plugins'])}"] if "plugins" in config else []
+        options = (f"--set {shlex.quote(change)}" for change in (*plugins, *changes[name]))
         return " ".join(["pqvp run", name, *options])
 
     def _changes(self, preset: _Preset, config: Json, settings: Mapping[str, str]) -> list[str]:
@@ -95,9 +96,9 @@ class Commands:
 
     def _preset(self, name: str) -> _Preset:
         platform = load_platform(name, self._catalogue)
-        disabled = platform.devices.keys() - resolve(platform, self._catalogue).models.keys()
+        disabled = platform.devices.keys() - resolve(platform).models.keys()
         enabling = [Override(f"{each}.enabled", "true", Place(name)) for each in disabled]
-        data = resolve(apply_overrides(platform, enabling, self._catalogue), self._catalogue).data
+        data = resolve(apply_overrides(platform, enabling)).data
         settings = written(data, self._catalogue) | {each.key: "false" for each in enabling}
         types = {each: device["type"] for each, device in data["devices"].items()}
         return _Preset(types, disabled, settings)
@@ -109,7 +110,7 @@ def _owners(config: Json, catalogue: Catalogue) -> list[tuple[str, Json, Model |
         (name, config.get(name, {}), model) for name, model in catalogue.sections.items()
     ]
     for name, device in config["devices"].items():
-        owners.append((name, {"type": None} | device, catalogue.devices.get(device["type"])))
+        owners.append((name, {"type": None} | device, catalogue.model_of(device["type"])))
     workload = config["workload"]
     owners.append(
         ("workload", {"name": None} | workload, catalogue.workloads.get(workload["name"]))

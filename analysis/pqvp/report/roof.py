@@ -2,8 +2,8 @@
 
 from dataclasses import dataclass
 
-from pqvp.catalogue import Json
-from pqvp.work import accelerators, jobs_of
+from pqvp.base.catalogue import Json
+from pqvp.running.work import accelerators, jobs_of
 
 _CHANNELS = ("bytes_read", "bytes_written")
 

@@ -5,9 +5,9 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
 
-from pqvp import ownership
-from pqvp.catalogue import Catalogue, Json
-from pqvp.errors import InputError, Place
+from pqvp.base import ownership
+from pqvp.base.catalogue import Catalogue, Json
+from pqvp.base.errors import InputError, Place
 from pqvp.report.rerun import settings_of
 from pqvp.sweeps.contest import Rules
 from pqvp.sweeps.folder import FORMAT, POINTS, SUMMARY, read_json

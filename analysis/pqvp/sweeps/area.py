@@ -2,11 +2,11 @@
 
 from collections.abc import Callable, Iterable
 
-from pqvp import synthesis
-from pqvp.config import Config
-from pqvp.errors import InputError, PqvpError
+from pqvp import silicon
+from pqvp.base.errors import InputError, PqvpError
+from pqvp.inputs.config import Config
+from pqvp.silicon import yosys
 from pqvp.sweeps.goals import Row
-from pqvp.synthesis import yosys
 
 _PARTS = ("core", "total")
 _FIGURES = ("luts", "flip_flops", "dsps", "rams", "depth")
@@ -43,24 +43,29 @@ class Areas:
 
     def _synthesised(self, config: Config) -> Row:
         """A design that fails is not tried again."""
-        design = synthesis.design_key(config)
+        design = f"{silicon.design_key(config)} {config.accelerators}"
         if design in self._failures:
             raise self._failures[design]
         if design not in self._by_design:
             try:
-                self._by_design[design] = _cells(synthesis.areas(config))
+                self._by_design[design] = _cells(
+                    silicon.areas(config), [*config.accelerators, *config.blocks]
+                )
             except PqvpError as error:
                 self._failures[design] = error
                 raise
         return self._by_design[design]
 
 
-def _cells(areas: dict[str, synthesis.Area]) -> Row:
+def _cells(areas: dict[str, silicon.Area], devices: list[str]) -> Row:
+    """A sum is known only if all its parts are."""
     cells: Row = {}
     for part in _PARTS:
         for name in _FIGURES:
-            each = {device: getattr(getattr(area, part), name) for device, area in areas.items()}
+            each = {device: area.figure(part, name) for device, area in areas.items()}
             cells |= {f"area.{device}.{part}.{name}": figure for device, figure in each.items()}
-            together = max(each.values(), default=0) if name == "depth" else sum(each.values())
-            cells[f"area.{part}.{name}"] = together
+            known = [figure for figure in each.values() if figure is not None]
+            if len(known) == len(devices):
+                together = max(known, default=0) if name == "depth" else sum(known)
+                cells[f"area.{part}.{name}"] = together
     return cells

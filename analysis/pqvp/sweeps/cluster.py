@@ -9,9 +9,9 @@ from contextlib import contextmanager, suppress
 from functools import partial
 from typing import Any
 
-from pqvp.errors import InputError, Place, PqvpError
+from pqvp.base.errors import InputError, Place, PqvpError
+from pqvp.running.tasks import Ended, Outcome, Runner, Task, failure
 from pqvp.sweeps.parcel import Shipment, run_parcel
-from pqvp.sweeps.running import Ended, Outcome, Runner, Task, failure
 
 _CONNECT_SECONDS = 15
 _PATIENCE_SECONDS = 3

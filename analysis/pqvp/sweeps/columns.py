@@ -1,7 +1,7 @@
 """Refuses a misspelt column before anything runs, where that can be told."""
 
-from pqvp.catalogue import Catalogue
-from pqvp.errors import InputError, closest, did_you_mean, shown, way_out
+from pqvp.base.catalogue import Catalogue
+from pqvp.base.errors import InputError, closest, did_you_mean, shown, way_out
 from pqvp.sweeps.area import area_columns
 from pqvp.sweeps.plan import Plan
 

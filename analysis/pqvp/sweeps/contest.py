@@ -3,10 +3,10 @@
 import re
 from collections.abc import Collection, Iterable, Mapping
 
-from pqvp.captions import counted, listed
-from pqvp.catalogue import Json
+from pqvp.base.catalogue import Json
+from pqvp.running.captions import counted, listed
+from pqvp.running.work import Work, failed_jobs, in_words, job_time_ns, jobs_of, work_of
 from pqvp.sweeps.goals import Cell, Row, cost_of, number
-from pqvp.work import Work, failed_jobs, in_words, job_time_ns, jobs_of, work_of
 
 WORK = "work"
 PER_JOB = "job."

@@ -11,11 +11,11 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import IO
 
-from pqvp import outputs, ownership
-from pqvp.catalogue import Json
-from pqvp.errors import InputError, Place
-from pqvp.input_files import read_bytes
-from pqvp.ownership import digest_of, json_bytes
+from pqvp.base import outputs, ownership
+from pqvp.base.catalogue import Json
+from pqvp.base.errors import InputError, Place
+from pqvp.base.ownership import digest_of, json_bytes
+from pqvp.inputs.input_files import read_bytes
 
 FORMAT = 1
 KIND = "pqvp sweep"

@@ -5,10 +5,10 @@ import re
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 
-from pqvp import units
-from pqvp.document import Node, Scalar, spelled
-from pqvp.errors import InputError, Place, shown
-from pqvp.own_rtl.fields import scalars
+from pqvp.base import units
+from pqvp.base.errors import InputError, Place, shown
+from pqvp.inputs.document import Node, Scalar, spelled
+from pqvp.inputs.own_rtl.fields import scalars
 from pqvp.sweeps.settings import entries
 
 Cell = bool | int | float | str | None

@@ -5,13 +5,13 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from fractions import Fraction
 
-from pqvp.catalogue import DOCUMENT_TYPES, FIDELITIES, Catalogue, Model, Parameter
-from pqvp.document import Scalar, is_null, spelled
-from pqvp.errors import InputError, shown, way_out
-from pqvp.platforms import Platform, named_model
+from pqvp.base.catalogue import DOCUMENT_TYPES, FIDELITIES, Catalogue, Model, Parameter
+from pqvp.base.errors import InputError, shown, way_out
+from pqvp.inputs.document import Scalar, is_null, spelled
+from pqvp.inputs.platforms import Platform, named_model
+from pqvp.inputs.values import format_value, parse_value
 from pqvp.sweeps.goals import Cell
 from pqvp.sweeps.settings import Range, Setting
-from pqvp.values import format_value, parse_value
 
 MAX_POINTS = 100_000
 
@@ -32,10 +32,9 @@ class Choice:
     """As the table shows it: a quantity is in hertz, bytes or nanoseconds."""
 
 
-def known_keys(
-    platform: Platform, settings: Sequence[Setting], catalogue: Catalogue
-) -> dict[str, Parameter]:
+def known_keys(platform: Platform, settings: Sequence[Setting]) -> dict[str, Parameter]:
     """Those of the platform, and of every device, workload and clock that the settings bring."""
+    catalogue = platform.catalogue
     keys = {
         "fidelity": _one_of(FIDELITIES),
         "workload.name": _one_of(catalogue.workloads),
@@ -68,6 +67,8 @@ def check_key(setting: Setting, keys: Iterable[str], whose: str) -> None:
     known = list(keys)
     if setting.key in known:
         return
+    if setting.key == "plugins":
+        raise InputError("plugins belongs in the platform file; put it there", setting.place)
     owner = setting.key.partition(".")[0]
     near = [key for key in known if key.endswith(f".{setting.key}")]
     near = near or [key for key in known if key.startswith(f"{owner}.")] or known

@@ -12,15 +12,12 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
-from pqvp import locations, outputs
-from pqvp.batch import Processes
-from pqvp.errors import InputError, Place
-from pqvp.reads import Stamp, stamp_of
-from pqvp.sweeps.identity import Fingerprints, check_input
-from pqvp.sweeps.running import Outcome, Task, run_point
-
-_installations: list[Fingerprints] = []
-"""A worker's last look at its simulator."""
+from pqvp.base import locations, outputs
+from pqvp.base.errors import InputError, Place
+from pqvp.running.identity import check_input, installation
+from pqvp.running.pool import Processes
+from pqvp.running.reads import Stamp, stamp_of
+from pqvp.running.tasks import Outcome, Task, run_point
 
 
 @dataclass(frozen=True)
@@ -92,9 +89,7 @@ def run_parcel(parcel: Parcel) -> Outcome:
 
 
 def _check_simulator(wanted: str) -> None:
-    if not _installations or _installations[0].changed_file():
-        _installations[:] = [Fingerprints()]
-    if _installations[0].simulator != wanted:
+    if installation() != wanted:
         raise InputError(
             f"the worker on {socket.gethostname()} has another simulator, firmware or RTL than "
             f"this machine ({locations.simulator()}); install one wheel of pqvp on all"

@@ -5,15 +5,15 @@ import os
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
-from pqvp import locations
-from pqvp.catalogue import Catalogue, Parameter
-from pqvp.config import Config, resolve, with_fidelity
-from pqvp.document import Scalar, spelled
-from pqvp.errors import InputError, shown, way_out
-from pqvp.overrides import Override, apply_overrides
-from pqvp.platforms import Platform, load_platform
+from pqvp.base import locations
+from pqvp.base.catalogue import Catalogue, Parameter
+from pqvp.base.errors import InputError, shown, way_out
+from pqvp.inputs.config import Config, resolve, with_fidelity
+from pqvp.inputs.document import Scalar, spelled
+from pqvp.inputs.overrides import Override, apply_overrides
+from pqvp.inputs.platforms import Platform, load_platform
+from pqvp.running.identity import check_input
 from pqvp.sweeps.goals import Row
-from pqvp.sweeps.identity import check_input
 from pqvp.sweeps.keys import MAX_POINTS, Choice, check_key, choices, known_keys, too_many, unit_of
 from pqvp.sweeps.settings import Axis, Setting, key_of
 from pqvp.sweeps.study import Study, Variant
@@ -57,10 +57,13 @@ class _Grid:
 class Plan:
     def __init__(self, study: Study, catalogue: Catalogue) -> None:
         self.study = study
-        self._catalogue = catalogue
         platforms = [_load(variant.platform, catalogue) for variant in study.variants]
+        types = {
+            name: model for each in platforms for name, model in each.catalogue.devices.items()
+        }
+        self._catalogue = replace(catalogue, devices=types)
         keys = [
-            known_keys(platform, study.common.settings + variant.own.settings, catalogue)
+            known_keys(platform, study.common.settings + variant.own.settings)
             for variant, platform in zip(study.variants, platforms, strict=True)
         ]
         self._keys = {key: parameter for each in keys for key, parameter in each.items()}
@@ -90,8 +93,7 @@ class Plan:
     def configure(self, point: Point) -> Config:
         """Raises an InputError if the point is impossible."""
         overrides = [each for each in point.overrides if each.key != "fidelity"]
-        platform = apply_overrides(point.platform, overrides, self._catalogue)
-        config = resolve(platform, self._catalogue)
+        config = resolve(apply_overrides(point.platform, overrides))
         for key in _NOT_IN_A_SWEEP:
             if key in config.places:
                 raise InputError(

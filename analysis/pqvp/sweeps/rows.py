@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from pqvp.catalogue import Json
+from pqvp.base.catalogue import Json
 from pqvp.sweeps.goals import Cell, Row
 
 TEXT_MARK = "'"

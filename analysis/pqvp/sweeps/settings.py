@@ -2,9 +2,9 @@
 
 from dataclasses import dataclass
 
-from pqvp.document import Items, Node, Scalar, Table, is_blank, is_null, spelled
-from pqvp.errors import InputError, Place, shown
-from pqvp.own_rtl.fields import Fields
+from pqvp.base.errors import InputError, Place, shown
+from pqvp.inputs.document import Items, Node, Scalar, Table, is_blank, is_null, spelled
+from pqvp.inputs.own_rtl.fields import Fields
 
 _ALIASES = {"workload": "workload.name", "seed": "simulation.seed"}
 _RANGE_KEYS = ("from", "to", "step", "factor")

@@ -6,8 +6,8 @@ from pathlib import Path
 
 import pandas as pd
 
-from pqvp.catalogue import Json
-from pqvp.errors import InputError, Place
+from pqvp.base.catalogue import Json
+from pqvp.base.errors import InputError, Place
 from pqvp.sweeps.folder import OWN_TABLE, POINTS, SUMMARY, TABLE, Folder
 from pqvp.sweeps.rows import TEXT_MARK
 

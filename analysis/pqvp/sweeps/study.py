@@ -3,10 +3,10 @@
 from dataclasses import dataclass
 from pathlib import Path
 
-from pqvp.document import Node, Scalar, Table, is_blank, spelled
-from pqvp.errors import InputError, Place, shown
-from pqvp.own_rtl.fields import Fields, number_kind, read_root, scalars
-from pqvp.platforms import check_format
+from pqvp.base.errors import InputError, Place, shown
+from pqvp.inputs.document import Node, Scalar, Table, is_blank, spelled
+from pqvp.inputs.own_rtl.fields import Fields, number_kind, read_root, scalars
+from pqvp.inputs.platforms import check_format
 from pqvp.sweeps.goals import Constraint, Objective, read_constraints, read_objectives
 from pqvp.sweeps.settings import Axis, Setting, entries, read_axes, read_set, refuse_repeats
 

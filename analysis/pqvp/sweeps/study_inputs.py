@@ -4,8 +4,8 @@ from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
 
-from pqvp import inputs
-from pqvp.errors import InputError
+from pqvp.base.errors import InputError
+from pqvp.running import files_read
 from pqvp.sweeps.plan import Plan
 
 
@@ -15,5 +15,5 @@ def study_inputs(plan: Plan) -> Iterator[Path]:
     for point in plan.points():
         found.update(point.platform.files)
         with suppress(InputError):
-            found.update(inputs.of_run(plan.configure(point)))
+            found.update(files_read.of_run(plan.configure(point)))
     yield from found

@@ -8,22 +8,22 @@ from dataclasses import dataclass, field, replace
 from functools import partial
 from pathlib import Path
 
-from pqvp import simulator
-from pqvp.batch import usable_cores
-from pqvp.captions import counted
-from pqvp.catalogue import Json
-from pqvp.config import Config, says_no_effect, with_fidelity
-from pqvp.errors import ExitStatus, InputError, Place, exit_status_of
+from pqvp.base.catalogue import Json
+from pqvp.base.errors import ExitStatus, InputError, Place, exit_status_of
+from pqvp.inputs.config import Config, says_no_effect, with_fidelity
+from pqvp.running import simulator
+from pqvp.running.captions import counted
+from pqvp.running.identity import Fingerprints
+from pqvp.running.pool import usable_cores
+from pqvp.running.runs import Runs
+from pqvp.running.tasks import IMPOSSIBLE, Runner, failure, run_locally
 from pqvp.sweeps.area import Areas
 from pqvp.sweeps.columns import check_columns
 from pqvp.sweeps.contest import WORK
 from pqvp.sweeps.folder import claim
 from pqvp.sweeps.goals import Row
-from pqvp.sweeps.identity import Fingerprints
 from pqvp.sweeps.plan import Plan, Point
 from pqvp.sweeps.rows import WARNINGS
-from pqvp.sweeps.running import IMPOSSIBLE, Runner, failure, run_locally
-from pqvp.sweeps.runs import Runs
 from pqvp.sweeps.study import Study
 from pqvp.sweeps.study_inputs import study_inputs
 from pqvp.sweeps.table import Table
@@ -198,7 +198,10 @@ class _Sweep:
     def _front(self, table: Table) -> dict[int, Row]:
         goals = [goal.column for goal in self._plan.study.goals]
         work = [WORK] if table.rules.parts_fronts else []
-        wanted = dict.fromkeys(["variant", *work, *self._plan.axes, *table.objectives, *goals])
+        assumed = [name for name in table.columns() if name.endswith(".assumed")]
+        wanted = dict.fromkeys(
+            ["variant", *work, *self._plan.axes, *table.objectives, *goals, *assumed]
+        )
         front = {}
         for index, row in enumerate(table.rows()):
             self.tally.feasible += bool(row["feasible"])

@@ -7,14 +7,14 @@ from collections.abc import Collection, Iterator
 from functools import cached_property
 from typing import IO
 
-from pqvp.catalogue import Json
-from pqvp.errors import InputError, did_you_mean, shown
+from pqvp.base.catalogue import Json
+from pqvp.base.errors import InputError, did_you_mean, shown
+from pqvp.running.work import job_time_ns
 from pqvp.sweeps.contest import JOB_TIME, WORK, Rules, disqualification
 from pqvp.sweeps.goals import Cell, Front, Row, number
 from pqvp.sweeps.plan import Plan
 from pqvp.sweeps.rows import BETWEEN_WARNINGS, WARNINGS, Columns, encode, flatten
 from pqvp.sweeps.settings import key_of
-from pqvp.work import job_time_ns
 
 _SECTIONS = ("clocks", "bus", "simulation", "workload")
 _NOT_VALID = "its times are too low, since an LT master shares the bus"

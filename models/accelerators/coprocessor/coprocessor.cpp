@@ -5,8 +5,17 @@
 #include <algorithm>
 #include <cstring>
 
+#include "models/accelerators/design.hpp"
+#include "models/accelerators/schemes.hpp"
+
 namespace pqvp {
 namespace {
+
+const Registration<Coprocessor> registration("copma-coprocessor",
+                                             {.tested = {""},
+                                              .measured = {"v=8 fifo=64 bus.width=32",
+                                                           "v=16 fifo=256 bus.width=128"},
+                                              .corners = {"v=4", "v=128 bus.width=128"}});
 
 using namespace coprocessor;
 
@@ -60,6 +69,10 @@ JobError refusal(const Job& job) {
 
 void Coprocessor::Config::declare(Parameters& parameters) {
   parameters.integer("v", v, {4, 128, true}, "coefficients", "Products that COPMA adds a cycle.");
+}
+
+pqvp_services Coprocessor::services() const {
+  return {.scheme = scheme_service({"saber", "lightsaber", "firesaber"}, "coprocessor")};
 }
 
 CoreDescription Coprocessor::describe() const {

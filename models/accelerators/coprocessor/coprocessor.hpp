@@ -24,6 +24,7 @@ class Coprocessor : public Core {
   explicit Coprocessor(const Config& config) : v_(config.v) {}
 
   [[nodiscard]] CoreDescription describe() const override;
+  [[nodiscard]] pqvp_services services() const override;
   Process run(Job job) override;
   Process zeroize() override;
   [[nodiscard]] std::span<const std::uint32_t> counters() const override { return spent_.cycles; }

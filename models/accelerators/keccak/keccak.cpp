@@ -4,10 +4,16 @@
 
 #include <algorithm>
 
+#include "models/accelerators/design.hpp"
 #include "models/kernel/input_error.hpp"
 
 namespace pqvp {
 namespace {
+
+const Registration<Keccak> registration("keccak", {.tested = {""},
+                                                   .measured = {"fifo=128 bus.width=32",
+                                                                "fifo=256 bus.width=128"},
+                                                   .corners = {"", "rounds=24 bus.width=32"}});
 
 constexpr std::uint32_t word_bytes = 8;
 

@@ -25,6 +25,9 @@ class Keccak : public Core {
   explicit Keccak(const Config& config);
 
   [[nodiscard]] CoreDescription describe() const override;
+  [[nodiscard]] pqvp_services services() const override {
+    return {.hash = {.functions = PQVP_ALL_HASH_FUNCTIONS, .takes_parts = true}};
+  }
   Process run(Job job) override;
   Process zeroize() override;
   void forget() override { held_ = Held::nothing; }

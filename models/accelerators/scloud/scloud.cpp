@@ -5,10 +5,18 @@
 #include <algorithm>
 #include <iterator>
 
+#include "models/accelerators/design.hpp"
+#include "models/accelerators/schemes.hpp"
 #include "models/accelerators/scloud/computation.hpp"
 
 namespace pqvp {
 namespace {
+
+const Registration<Scloud> registration("scloud",
+                                        {.tested = {""},
+                                         .measured = {"fifo=4096 bus.width=32",
+                                                      "multipliers=2 fifo=256 bus.width=128"},
+                                         .corners = {""}});
 
 using scloud::Level;
 using scloud::Operation;
@@ -98,6 +106,10 @@ Scloud::Scloud(const Config& config) : multipliers_(config.multipliers) {
       transfers_.emplace_back(level, static_cast<Operation>(operation));
     }
   }
+}
+
+pqvp_services Scloud::services() const {
+  return {.scheme = scheme_service({"scloud128", "scloud192", "scloud256"}, "scloud")};
 }
 
 CoreDescription Scloud::describe() const {

@@ -24,6 +24,7 @@ class Scloud : public Core {
   explicit Scloud(const Config& config);
 
   [[nodiscard]] CoreDescription describe() const override;
+  [[nodiscard]] pqvp_services services() const override;
   Process run(Job job) override;
   Process zeroize() override;
   [[nodiscard]] std::span<const std::uint32_t> counters() const override { return events_; }

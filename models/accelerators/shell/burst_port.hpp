@@ -4,7 +4,7 @@
 #include <vector>
 
 #include "models/accelerators/shell/dma_sockets.hpp"
-#include "models/bus/initiator_link.hpp"
+#include "models/interconnect/initiator_link.hpp"
 
 namespace pqvp {
 

@@ -6,7 +6,7 @@
 #include <string>
 
 #include "models/accelerators/shell/dma_sockets.hpp"
-#include "models/bus/bus_config.hpp"
+#include "models/interconnect/bus_config.hpp"
 #include "models/kernel/timed_line.hpp"
 
 namespace pqvp {
@@ -36,14 +36,6 @@ class BusBlock : public sc_core::sc_module {
   WriteAddress* write_address = nullptr;
   /// The bus adds those of four-phase bursts, if it is given them. LT adds its own.
   MasterTimes times;
-
-  /// What `registers` does with an access that reaches it in a cycle of the bus. Gives the cycle of
-  /// the response.
-  Cycles serve(RegisterAccess& request, Cycles bus_cycle) {
-    return crossing_.to_bus(access(request, crossing_.to_device(bus_cycle)));
-  }
-  /// What drives `irq`.
-  [[nodiscard]] TimedLine& irq_line() { return irq_line_; }
 
   [[nodiscard]] MasterTraffic traffic() const;
   [[nodiscard]] const LinkTraffic& traffic(std::size_t stream) const { return traffic_.at(stream); }

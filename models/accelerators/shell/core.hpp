@@ -7,6 +7,7 @@
 #include <string>
 #include <vector>
 
+#include "models/accelerators/services.h"
 #include "models/accelerators/shell/process.hpp"
 
 namespace pqvp {
@@ -29,7 +30,8 @@ struct StreamShape {
 /// The SystemVerilog module that is this core, with the ports listed in docs/shell.md.
 struct CoreRtl {
   std::string module;
-  std::vector<std::string> files;  ///< absolute, or relative to rtl-bridge/rtl; packages first
+  /// Packages first. A relative name starts beside its plug-in, or else at rtl-bridge/rtl.
+  std::vector<std::string> files;
   std::map<std::string, std::int64_t> parameters;
 };
 
@@ -47,6 +49,10 @@ struct CoreDescription {
   std::array<StreamShape, stream_count> streams;
   CoreRtl rtl;
   std::vector<CoreCounter> counters;  ///< with any, the RTL has the port events_o
+  /// In words, if its figures are given and follow from no design; else empty.
+  std::string assumptions;
+  /// Of such a core: those of luts, flip_flops, dsps and rams that are given.
+  std::map<std::string, std::int64_t> assumed_area;
 };
 
 /// The model of an accelerator's datapath and control. It knows nothing of buses or time.
@@ -58,6 +64,9 @@ class Core {
   virtual ~Core() = default;
 
   [[nodiscard]] virtual CoreDescription describe() const = 0;
+
+  /// What workloads may ask of it.
+  [[nodiscard]] virtual pqvp_services services() const { return {}; }
 
   virtual Process run(Job job) = 0;
 

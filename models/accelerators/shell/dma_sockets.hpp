@@ -3,10 +3,10 @@
 #include <array>
 
 #include "models/accelerators/shell/step.hpp"
-#include "models/bus/crossing.hpp"
-#include "models/bus/link_traffic.hpp"
-#include "models/bus/payload.hpp"
-#include "models/bus/write_address.hpp"
+#include "models/interconnect/crossing.hpp"
+#include "models/interconnect/link_traffic.hpp"
+#include "models/interconnect/payload.hpp"
+#include "models/interconnect/write_address.hpp"
 
 namespace pqvp {
 

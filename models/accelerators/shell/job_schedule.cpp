@@ -6,7 +6,7 @@
 #include <stdexcept>
 
 #include "models/accelerators/shell/job_trace.hpp"
-#include "models/bus/beats.hpp"
+#include "models/interconnect/beats.hpp"
 
 namespace pqvp {
 namespace {
@@ -122,6 +122,7 @@ void JobSchedule::next_step() {
     }
     return;
   }
+  if (step_->cycles < Cycles{}) throw std::logic_error("a core's step has under 0 cycles");
   for (std::size_t s = 0; s < stream_count; ++s) {
     if (!fits(step_->streams[s], step_->cycles)) {
       throw std::logic_error("a core's step moves words outside its cycles");

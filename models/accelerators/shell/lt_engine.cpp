@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "models/interconnect/idle_path.hpp"
+
 namespace pqvp {
 namespace {
 
@@ -50,13 +52,13 @@ Cycles LtEngine::IdleChannel::respond(const Crossing& crossing, Cycles ready, Cy
 void LtEngine::IdleChannel::count(BurstTimes& times, Cycles valid, Cycles beats,
                                   Cycles latency) const {
   const Cycles whole = responses_free - valid;
-  const Cycles memory_wait = latency - one_cycle - BurstTimes::transit_of_one;
+  const Cycles memory_wait = latency - idle_path::single_beat;
   // With no other master, a burst that takes longer than the idle path has waited for this one.
   times += {.whole = whole,
-            .own_wait = whole - memory_wait - beats - BurstTimes::transit_of_one,
+            .own_wait = whole - memory_wait - beats - idle_path::transit,
             .memory_wait = memory_wait,
             .beats = beats,
-            .transit = BurstTimes::transit_of_one};
+            .transit = idle_path::transit};
 }
 
 LtEngine::LtEngine(JobSchedule& schedule, const DmaSockets& sockets, std::uint32_t bus_outstanding,

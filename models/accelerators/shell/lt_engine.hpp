@@ -7,8 +7,8 @@
 #include "models/accelerators/shell/engine.hpp"
 #include "models/accelerators/shell/job_schedule.hpp"
 #include "models/accelerators/shell/timing_memo.hpp"
-#include "models/bus/burst_trace.hpp"
-#include "models/bus/loose_port.hpp"
+#include "models/interconnect/burst_trace.hpp"
+#include "models/interconnect/loose_port.hpp"
 
 namespace pqvp {
 

@@ -5,7 +5,7 @@
 #include "models/accelerators/shell/accelerator.hpp"
 #include "models/accelerators/shell/engine.hpp"
 #include "models/accelerators/shell/job_schedule.hpp"
-#include "models/bus/burst_trace.hpp"
+#include "models/interconnect/burst_trace.hpp"
 #include "models/kernel/fidelity.hpp"
 
 namespace pqvp {

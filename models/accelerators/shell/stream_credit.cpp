@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <bit>
 
-#include "models/bus/beats.hpp"
+#include "models/interconnect/beats.hpp"
 
 namespace pqvp {
 

@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "models/accelerators/shell/job_request.hpp"
-#include "models/bus/link_traffic.hpp"
+#include "models/interconnect/link_traffic.hpp"
 
 namespace pqvp {
 

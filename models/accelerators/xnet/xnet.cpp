@@ -4,10 +4,20 @@
 
 #include <algorithm>
 
+#include "models/accelerators/design.hpp"
 #include "models/kernel/input_error.hpp"
 
 namespace pqvp {
 namespace {
+
+const Registration<Xnet> registration(
+    "xnet", {.tested = {"", "ring=kyber768 reduction=readout alpha=3 beta=3 gamma=5 bus.width=32",
+                        "ring=ntruhps2048509 beta=2 gamma=2 bus.width=128"},
+             .measured = {"ring=ntruhps4096821 alpha=11 gamma=3 fifo=256 bus.width=128",
+                          "ring=lightsaber alpha=6 beta=2 gamma=4 reduction=readout fifo=4096",
+                          "ring=ntrulpr857 alpha=7 beta=2 gamma=14 fifo=128 bus.width=32"},
+             .corners = {"ring=kyber768 reduction=readout", "beta=2 gamma=3",
+                         "ring=kyber768 bus.width=32", "unified=true"}});
 
 /// The register stages of pqvp_xnet_multiples and of pqvp_xnet_barrett.
 constexpr std::uint32_t multiples_depth = 2;

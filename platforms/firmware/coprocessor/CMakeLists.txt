@@ -1,5 +1,4 @@
-# Assembles Saber's nine programs into the headers that pqvp_saber_programs.h includes. Code that
-# includes it takes PQVP_SABER_PROGRAM_INCLUDES, and depends on the target pqvp_saber_programs.
+# Assembles Saber's nine programs into the headers that pqvp_saber_programs.h includes.
 
 set(lightsaber L=2 ETA=5 T=3)
 set(saber L=3 ETA=4 T=4)
@@ -26,5 +25,6 @@ endforeach()
 add_custom_target(pqvp_saber_programs DEPENDS ${headers})
 install(FILES decaps.s encaps.s keygen.s saber.inc pqvp_saber_programs.h ${headers}
         DESTINATION share/pqvp/coprocessor COMPONENT simulator)
-set(PQVP_SABER_PROGRAM_INCLUDES ${CMAKE_CURRENT_SOURCE_DIR} ${folder}
-    CACHE INTERNAL "The folders of pqvp_saber_programs.h and of the headers that it includes")
+add_dependencies(pqvp_generated pqvp_saber_programs)
+set(PQVP_GENERATED_INCLUDES ${PQVP_GENERATED_INCLUDES} ${CMAKE_CURRENT_SOURCE_DIR} ${folder}
+    CACHE INTERNAL "")

@@ -2,6 +2,7 @@
 #ifndef PQVP_MULTIPLIER_H
 #define PQVP_MULTIPLIER_H
 
+#include "models/accelerators/services.h"
 #include "models/crypto/layout.h"
 #include "pqvp_accelerator.h"
 
@@ -24,6 +25,13 @@ enum {
   PQVP_ACCUMULATE = 1, /* add to the last result */
   PQVP_KEEP = 2        /* leave the result in the core, and write nothing */
 };
+
+pqvp_job pqvp_product_job(const pqvp_product_service* layout, const pqvp_ring* ring,
+                          pqvp_operands at, uint32_t flags);
+
+/* The three flags of the descriptor of one of pqvp's own designs; for any other, none. The
+ * functions below go by it. */
+const pqvp_product_service* pqvp_layout_of(const pqvp_accelerator* device);
 
 bool pqvp_takes_addend(const pqvp_accelerator* device);
 

@@ -18,8 +18,8 @@ static const char* name_of(const pqvp_accelerator* device) {
                                       [PQVP_SMALL] = "SMALL",
                                       [PQVP_LFSR_I] = "LFSR I",
                                       [PQVP_LFSR_II] = "LFSR II"};
-  if (device->design < PQVP_XNET || device->design > PQVP_LFSR_II) require(PQVP_UNKNOWN_DEVICE);
-  return names[device->design];
+  const bool has_name = device->design >= PQVP_XNET && device->design <= PQVP_LFSR_II;
+  return has_name ? names[device->design] : "the accelerator";
 }
 
 static void choose_ring(pqvp_product* product, const pqvp_accelerator* device,

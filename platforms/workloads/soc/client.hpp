@@ -4,7 +4,7 @@
 #include <optional>
 
 #include "models/cpu/debug.hpp"
-#include "platforms/digest.hpp"
+#include "platforms/devices/digest.hpp"
 #include "platforms/workloads/soc/requests.hpp"
 
 namespace pqvp::soc {

@@ -4,24 +4,21 @@
 
 #include <algorithm>
 #include <bit>
-#include <cstring>
 
-#include "models/accelerators/multiplier.hpp"
 #include "models/crypto/schoolbook.h"
 #include "models/kernel/input_error.hpp"
 #include "platforms/firmware/drivers/pqvp_keccak.h"
 #include "platforms/firmware/drivers/pqvp_multiplier.h"
-#include "platforms/firmware/drivers/pqvp_scloud.h"
-#include "platforms/workloads/kem/native.hpp"
 #include "platforms/workloads/operands.hpp"
 #include "platforms/workloads/plain_sponge.hpp"
-#include "pqvp_saber_programs.h"
+#include "platforms/workloads/schemes/driver_jobs.hpp"
+#include "platforms/workloads/schemes/native.hpp"
 
 namespace pqvp::soc {
 namespace {
 
-using kem::Bytes;
-using kem::Operation;
+using schemes::Bytes;
+using schemes::Operation;
 
 /// Aligned so that it crosses no more 4 KiB boundaries than it must.
 std::uint32_t take(Window& arena, std::uint32_t bytes) {
@@ -43,13 +40,12 @@ Bytes random_bytes(Random& random, std::size_t count) {
   return bytes;
 }
 
-Demand products(const Multiplier& core, Window& arena) {
-  const pqvp_ring* const ring = core.traits().ring;
-  const pqvp_accelerator handle{.design = core.describe().design};
+Demand products(const pqvp_product_service& offer, Window& arena) {
+  const pqvp_ring* const ring = pqvp_ring_by_id(offer.usual_ring);
   const std::uint32_t bytes = pqvp_large_bytes(ring);
   const pqvp_operands at{take(arena, pqvp_small_bytes(ring)), take(arena, bytes),
                          take(arena, bytes), take(arena, bytes)};
-  const auto draw = [=, traits = core.traits()](Random& random) {
+  const auto draw = [=](Random& random) {
     const auto laid_out = [&](const std::vector<std::uint16_t>& large, bool top_first) {
       Bytes stored(bytes);
       pqvp_store_large(ring, stored.data(), large.data(), top_first);
@@ -59,17 +55,17 @@ Demand products(const Multiplier& core, Window& arena) {
     Bytes small(pqvp_small_bytes(ring));
     pqvp_store_small(ring, small.data(), operands.small.data());
     Request request{{{"small", at.small, small},
-                     {"large", at.large, laid_out(operands.large, traits.large_top_first)}}};
+                     {"large", at.large, laid_out(operands.large, offer.large_top_first)}}};
     std::vector<std::uint16_t> sum(ring->n);
-    if (traits.takes_addend) {
+    if (offer.takes_addend) {
       sum = random_operands(*ring, random).large;
-      request.inputs.push_back({"addend", at.addend, laid_out(sum, traits.large_top_first)});
+      request.inputs.push_back({"addend", at.addend, laid_out(sum, offer.large_top_first)});
     }
     pqvp_ring_schoolbook(ring, sum.data(), operands.small.data(), operands.large.data(), true);
-    request.outputs = {{"product", at.product, laid_out(sum, traits.product_top_first)}};
+    request.outputs = {{"product", at.product, laid_out(sum, offer.product_top_first)}};
     return request;
   };
-  return {ring->name + std::string(" product"), {pqvp_multiply_job(&handle, ring, at, 0)}, 0, draw};
+  return {ring->name + std::string(" product"), {pqvp_product_job(&offer, ring, at, 0)}, 0, draw};
 }
 
 Demand hashes(std::uint32_t bytes, Window& arena) {
@@ -86,128 +82,120 @@ Demand hashes(std::uint32_t bytes, Window& arena) {
           draw};
 }
 
-/// Where a KEM's operands lie. Those of a result may share bytes.
-using KemAddresses = pqvp_kem_buffers;
-
-/// Requests for an operation. Encapsulations and decapsulations all use one key pair.
-class KemRequests {
+/// Requests for an operation. All but key generation use one key pair.
+class SchemeRequests {
  public:
-  KemRequests(const pqvp_kem& kem, Operation operation, KemAddresses at)
-      : native_(kem, /*firmware_offloads=*/true), operation_(operation), at_(at) {}
+  SchemeRequests(const pqvp_scheme& scheme, Operation operation)
+      : native_(scheme, /*firmware_offloads=*/true), operation_(operation) {}
 
-  Request operator()(Random& random) {
-    auto randomness = kem::Randomness::seeded(random_bytes(random, kem::Randomness::seed_bytes));
-    const auto run = [&](Operation operation) {
-      return native_.run(operation, known_, randomness);
-    };
-    if (operation_ != PQVP_KEM_KEYGEN && known_.pk.empty()) run(PQVP_KEM_KEYGEN);
-    if (operation_ == PQVP_KEM_DECAPS) run(PQVP_KEM_ENCAPS);
-    const kem::Request made = run(operation_);
-    Request request{placed(made.inputs), placed(made.outputs)};
-    if (!made.random.empty()) request.inputs.push_back({"random", at_.random, made.random});
-    return request;
+  schemes::Request next(Random& random) {
+    auto randomness =
+        schemes::Randomness::seeded(random_bytes(random, schemes::Randomness::seed_bytes));
+    for (Operation earlier = has_keys_ ? 1 : 0; earlier < operation_; ++earlier) {
+      native_.run(earlier, known_, randomness);
+    }
+    has_keys_ = true;
+    return native_.run(operation_, known_, randomness);
   }
 
  private:
-  [[nodiscard]] std::vector<Datum> placed(const kem::Values& values) const {
-    std::vector<Datum> data;
-    for (const kem::Field& field : kem::fields) {
-      const Bytes& bytes = values.*field.value;
-      if (!bytes.empty()) data.push_back({field.name, at_.*field.address, bytes});
-    }
-    return data;
-  }
-
-  kem::NativeScheme native_;
+  schemes::NativeScheme native_;
   Operation operation_;
-  KemAddresses at_;
-  kem::Values known_;
+  FieldValues known_;
+  bool has_keys_ = false;
 };
 
-KemAddresses place(const pqvp_kem& kem, Window& arena) {
-  constexpr std::uint32_t most_random_bytes = 96;
-  return {take(arena, most_random_bytes), take(arena, kem.pk_bytes), take(arena, kem.sk_bytes),
-          take(arena, kem.ss_bytes + kem.ct_bytes), take(arena, kem.ss_bytes)};
+void add_fields(std::vector<Datum>& data, const pqvp_scheme& scheme, const FieldValues& values,
+                const pqvp_field_buffers& at) {
+  for (const unsigned field : fields_in(~0U)) {
+    if (!values[field].empty())
+      data.push_back({scheme.kind->fields[field], at.address[field], values[field]});
+  }
 }
 
-std::string name_of(const pqvp_kem& kem, Operation operation) {
-  return std::string(kem.name).append(" ").append(kem::operation_names.at(operation));
-}
+Demand operations(const pqvp_scheme_service& offer, const pqvp_scheme& scheme,
+                  const std::string& name, Window& arena) {
+  constexpr std::uint32_t least_random_bytes = 96;
+  const auto usual = schemes::usual_operations(*scheme.kind);
+  const auto operation = static_cast<Operation>(std::ranges::find(usual, name) - usual.begin());
+  std::vector<Datum> constants;
+  schemes::DriverJobs driver(offer, scheme, operation, [&](std::span<const std::uint8_t> bytes) {
+    constants.push_back({"program", take(arena, bytes.size()), {bytes.begin(), bytes.end()}});
+    return constants.back().address;
+  });
+  const auto setup_jobs = static_cast<std::uint32_t>(driver.jobs.size());
 
-Demand on_coprocessor(const pqvp_kem& kem, Operation operation, Window& arena) {
-  const auto& program = *pqvp_saber_program(kem.name, static_cast<pqvp_saber_operation>(operation));
-  Datum words{"program", take(arena, program.bytes), Bytes(program.bytes)};
-  std::memcpy(words.bytes.data(), program.words, program.bytes);
-  const KemAddresses at = place(kem, arena);
-  const pqvp_coprocessor_addresses addresses{words.address, at.random, at.pk, at.sk, at.ct, at.ss};
-  std::vector<pqvp_job> jobs(PQVP_COPROCESSOR_JOBS);
-  jobs.resize(pqvp_coprocessor_jobs(jobs.data(), &program, &addresses));
-  const auto draw = [words, requests = KemRequests(kem, operation, at)](Random& random) mutable {
-    Request request = requests(random);
-    request.inputs.push_back(words);
+  pqvp_field_buffers at{};
+  std::ranges::copy(scheme.bytes, at.bytes);
+  Random fixed(0, "soc");
+  at.bytes[PQVP_RANDOM] = SchemeRequests(scheme, operation).next(fixed).inputs[PQVP_RANDOM].size();
+  at.address[PQVP_RANDOM] = take(arena, std::max(at.bytes[PQVP_RANDOM], least_random_bytes));
+  const auto fields = schemes::named_fields(*scheme.kind);
+  for (const unsigned field : fields) {
+    at.address[field] =
+        take(arena, at.bytes[field] + (field + 1 == fields.back() ? at.bytes[field + 1] : 0));
+  }
+  const pqvp_field_buffers inputs_at = at;
+  driver.operate(at);
+
+  const auto draw = [=, &scheme,
+                     requests = SchemeRequests(scheme, operation)](Random& random) mutable {
+    // The jobs are the same for every request, so one that draws more than they read is dropped.
+    schemes::Request made = requests.next(random);
+    while (made.inputs[PQVP_RANDOM].size() > at.bytes[PQVP_RANDOM]) made = requests.next(random);
+    Request request{constants};
+    add_fields(request.inputs, scheme, made.inputs, inputs_at);
+    add_fields(request.outputs, scheme, made.outputs, at);
     return request;
   };
-  return {name_of(kem, operation), jobs, 1, draw};
+  return {fmt::format("{} {}", scheme.name, name), driver.jobs, setup_jobs, draw};
 }
 
-Demand on_scloud(const pqvp_kem& kem, Operation operation, Window& arena) {
-  const pqvp_scloud_level* const level = &pqvp_scloud_levels[&kem - pqvp_scloud_kems];
-  KemAddresses at = place(kem, arena);
-  pqvp_job job = pqvp_scloud_job(level, PQVP_SCLOUD_DECAPS, {at.sk, at.ct, 0, at.ss});
-  if (operation == PQVP_KEM_KEYGEN) {
-    at.pk = at.sk + level->pke_sk_bytes;
-    job = pqvp_scloud_job(level, PQVP_SCLOUD_KEYGEN, {.seed = at.random, .result = at.sk});
-  } else if (operation == PQVP_KEM_ENCAPS) {
-    at.ss = std::exchange(at.ct, at.ct + kem.ss_bytes);
-    job = pqvp_scloud_job(level, PQVP_SCLOUD_ENCAPS, {at.pk, 0, at.random, at.ss});
-  }
-  return {name_of(kem, operation), {job}, 0, KemRequests(kem, operation, at)};
+bool runs(const pqvp_services& offered, const std::string& scheme) {
+  return (offered.scheme.schemes & pqvp_bit(scheme_named(scheme).id)) != 0;
 }
 
 }  // namespace
 
 void DemandConfig::declare(Parameters& p) {
-  p.choice("operation", operation,
-           {kem::operation_names.begin(), kem::operation_names.begin() + PQVP_KEM_PKE_KEYGEN},
+  p.choice("operation", operation, schemes::usual_operations(pqvp_kems),
            "What the cores for whole KEMs are asked to do.");
-  p.choice("saber", saber, {"lightsaber", "saber", "firesaber"}, "The coprocessor's scheme.");
-  p.choice("scloud", scloud, {"scloud128", "scloud192", "scloud256"}, "The Scloud+ core's scheme.");
-  p.size("hash_bytes", hash_bytes, {1, 1 << 18}, "Of each message that a Keccak engine hashes.");
+  p.choice("saber", saber, {"lightsaber", "saber", "firesaber"}, "For a core that runs it.");
+  p.choice("scloud", scloud, {"scloud128", "scloud192", "scloud256"}, "The same.");
+  p.size("hash_bytes", hash_bytes, {1, 1 << 18}, "Of each message that is hashed.");
 }
 
 void DemandConfig::warn(std::vector<std::string>& warnings, const Platform& platform) const {
-  const auto has = [&](unsigned design) {
-    return std::ranges::any_of(platform.accelerators(), [&](const auto& placed) {
-      return placed->module->core().design == design;
-    });
-  };
-  const auto check = [&](bool in_vain, const char* name, const char* type) {
-    if (!in_vain) return;
+  const auto check = [&](bool is_set, const char* name, const auto& is_for) {
+    const auto takes_it = [&](const auto& placed) { return is_for(placed->services); };
+    if (!is_set || std::ranges::any_of(platform.accelerators(), takes_it)) return;
     warnings.push_back(fmt::format(
-        "workload.{} has no effect without a device of type {}; add one, or drop it", name, type));
+        "workload.{} has no effect without a device that it is for; add one, or drop it", name));
   };
   const DemandConfig usual;
-  check(operation != usual.operation && !has(PQVP_COPROCESSOR) && !has(PQVP_SCLOUD), "operation",
-        "copma-coprocessor or scloud");
-  check(saber != usual.saber && !has(PQVP_COPROCESSOR), "saber", "copma-coprocessor");
-  check(scloud != usual.scloud && !has(PQVP_SCLOUD), "scloud", "scloud");
-  check(hash_bytes != usual.hash_bytes && !has(PQVP_KECCAK), "hash_bytes", "keccak");
+  check(operation != usual.operation, "operation",
+        [](auto& its) { return its.scheme.schemes != 0; });
+  check(saber != usual.saber, "saber", [&](auto& its) { return runs(its, saber); });
+  check(scloud != usual.scloud, "scloud", [&](auto& its) { return runs(its, scloud); });
+  check(hash_bytes != usual.hash_bytes, "hash_bytes",
+        [](auto& its) { return its.hash.functions != 0; });
 }
 
 Demand demand_on(const PlacedAccelerator& placed, const DemandConfig& config, Window& arena) {
-  if (const auto* multiplier = dynamic_cast<const Multiplier*>(&placed.core)) {
-    return products(*multiplier, arena);
+  const pqvp_services& offered = placed.services;
+  if (offered.scheme.schemes != 0) {
+    const pqvp_scheme& scheme = runs(offered, config.saber) ? scheme_named(config.saber)
+                                : runs(offered, config.scloud)
+                                    ? scheme_named(config.scloud)
+                                    : all_schemes().at(offered.scheme.usual_scheme);
+    return operations(offered.scheme, scheme, config.operation, arena);
   }
-  switch (placed.module->core().design) {
-    case PQVP_KECCAK:
-      return hashes(config.hash_bytes, arena);
-    case PQVP_COPROCESSOR:
-      return on_coprocessor(*pqvp_kem_by_name(config.saber.c_str()), config.operation, arena);
-    case PQVP_SCLOUD:
-      return on_scloud(*pqvp_kem_by_name(config.scloud.c_str()), config.operation, arena);
-    default:
-      throw InputError(placed.name + ".type", "is one that the soc workload has no work for");
-  }
+  if (offered.product.rings != 0) return products(offered.product, arena);
+  if ((offered.hash.functions & pqvp_bit(PQVP_SHA3_256)) != 0)
+    return hashes(config.hash_bytes, arena);
+  throw InputError(
+      placed.name + ".type",
+      "offers no products, scheme or SHA3-256, so the soc workload has no work for it");
 }
 
 }  // namespace pqvp::soc

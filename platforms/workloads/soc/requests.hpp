@@ -5,8 +5,8 @@
 #include <vector>
 
 #include "models/kernel/random.hpp"
-#include "platforms/platform.hpp"
-#include "platforms/workloads/kem/operation.hpp"
+#include "platforms/devices/platform.hpp"
+#include "platforms/firmware/drivers/pqvp_accelerator.h"
 
 namespace pqvp::soc {
 
@@ -31,7 +31,7 @@ struct Demand {
 };
 
 struct DemandConfig {
-  kem::Operation operation = PQVP_KEM_ENCAPS;
+  std::string operation = "encaps";
   std::string saber = "saber";
   std::string scloud = "scloud128";
   std::uint32_t hash_bytes = 4096;

@@ -26,7 +26,7 @@ void Soc::declare(Parameters& p) {
   options().declare(p);
 }
 
-void Soc::fit(std::span<const DeviceSettings> devices, const std::string& /*configuration*/) {
+void Soc::fit(std::span<const DeviceSettings> devices) {
   for (const DeviceSettings& each : devices) devices_.push_back(each.device);
 }
 

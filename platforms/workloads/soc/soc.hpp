@@ -13,13 +13,12 @@ class Soc final : public FirmwareWorkload {
       "Firmware that keeps every accelerator busy at once, by interrupt. Each result is checked.";
 
   void declare(Parameters& p) override;
-  void fit(std::span<const DeviceSettings> devices, const std::string& configuration) override;
+  void fit(std::span<const DeviceSettings> devices) override;
   void check() override;
   void build(Platform& platform, Stopwatch& stopwatch) override;
   [[nodiscard]] std::int64_t jobs() const override;
   [[nodiscard]] std::int64_t progress() const override;
   [[nodiscard]] std::string pending() const override;
-  void commit() override {}
   void report(Statistics& out, double simulated_seconds) const override;
   void warn(std::vector<std::string>& warnings) const override;
 

@@ -11,7 +11,7 @@ from rich.console import Console
 from rich.progress import Progress
 from tests.benchmarks import page
 
-from pqvp.catalogue import FIDELITIES
+from pqvp.base.catalogue import FIDELITIES
 
 from . import plot, tables
 from .draw import ROUND, configurations
@@ -27,7 +27,7 @@ OUT = page.ROOT / "out/accuracy"
 def main(words: list[str]) -> int:
     parser = argparse.ArgumentParser(prog="./dev accuracy", description=__doc__)
     add = parser.add_argument
-    add("--seed", type=int, default=SEED, help=f"of builds and configurations (default: {SEED})")
+    add("--seed", type=int, default=SEED, help=f"of the configurations (default: {SEED})")
     add("--count", type=int, default=COUNT, help=f"of configurations (default: {COUNT})")
     add("--out", type=Path, default=OUT, help="folder for the results (default: out/accuracy)")
     arguments = parser.parse_args(words)

@@ -6,12 +6,17 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from enum import StrEnum
 
-from .builds import DESIGNS, MULTIPLIERS, SABER_RINGS, Build, pool
+from tools.samples import Sample
+
+from .builds import DESIGNS, POOL, design_of, offers
 
 Settings = dict[str, object]
 
 _OPERATIONS = ("keygen", "encaps", "decaps")
-_SCLOUD_LEVELS = ("scloud128", "scloud128", "scloud192", "scloud256")
+_FAMILIES = {
+    "saber": ("lightsaber", "saber", "firesaber"),
+    "scloud": ("scloud128", "scloud128", "scloud192", "scloud256"),
+}
 _RINGS_WITHOUT_KECCAK = ("sntrup", "ntrulpr", "brlwe")
 
 _RARE: dict[str, tuple[object, ...]] = {
@@ -40,7 +45,7 @@ ROUND = len(_ROUND) * len(DESIGNS)
 class Configuration:
     number: int
     scenario: Scenario
-    builds: Mapping[str, Build]
+    builds: Mapping[str, Sample]
     """By the name of the device."""
     preset: str
     settings: Settings
@@ -57,8 +62,7 @@ class Configuration:
 
 def configurations(seed: int, count: int) -> list[Configuration]:
     """A smaller count gives the first of the same ones."""
-    builds = pool(seed)
-    return [_configuration(random.Random(f"{seed} {n}"), n, builds) for n in range(count)]
+    return [_configuration(random.Random(f"{seed} {n}"), n) for n in range(count)]
 
 
 def draw_platform(draw: random.Random) -> Settings:
@@ -86,31 +90,29 @@ def draw_banks(draw: random.Random) -> Settings:
     }
 
 
-def draw_products(draw: random.Random, builds: Sequence[Build]) -> Settings:
+def draw_products(draw: random.Random, builds: Sequence[Sample]) -> Settings:
     """How workload `polymul` uses these multipliers."""
-    add_up = all(build.type in {"xnet", "copma"} for build in builds)
+    add_up = all(build.core["offers"]["product"]["longest_sum"] > 1 for build in builds)
     return {
         "workload.accumulate": draw.randint(1, 4) if add_up else 1,
         "workload.wait": draw.choice(["interrupt", "interrupt", "poll"]),
     }
 
 
-def _configuration(draw: random.Random, number: int, builds: Sequence[Build]) -> Configuration:
+def _configuration(draw: random.Random, number: int) -> Configuration:
     design = DESIGNS[number % len(DESIGNS)]
     scenario = _ROUND[number // len(DESIGNS) % len(_ROUND)]
-    first = draw.choice([build for build in builds if build.design == design])
-    beside = [build for build in builds if build.width == first.width]
+    first = draw.choice([build for build in POOL if design_of(build) == design])
+    beside = [build for build in POOL if build.width == first.width]
     chosen = {"acc": first}
     if scenario is Scenario.PAIR:
         chosen["other"] = draw.choice(beside)
     workload = _draw_workload(draw, list(chosen.values()))
     if workload["workload.name"] == "kem" and _leaves_hashing(first):
-        chosen["other"] = draw.choice([build for build in beside if build.type == "keccak"])
+        chosen["other"] = draw.choice([build for build in beside if offers(build, "hash")])
 
-    # The Keccak engine has no preset, and all presets have the same devices around `acc`.
-    preset = "xnet" if first.type == "keccak" else first.type
-    settings: Settings = {} if preset == first.type else {"acc.type": first.type}
-    settings |= first.settings("acc") | workload | draw_platform(draw)
+    preset, settings = first.platform
+    settings |= workload | draw_platform(draw)
     if draw.random() < 0.2:
         settings["acc.clock"] = "sys"
     settings |= {key: draw.choice(ends) for key, ends in _RARE.items() if draw.random() < 0.1}
@@ -124,42 +126,40 @@ def _configuration(draw: random.Random, number: int, builds: Sequence[Build]) ->
     return Configuration(number, scenario, chosen, preset, settings)
 
 
-def _leaves_hashing(build: Build) -> bool:
+def _leaves_hashing(build: Sample) -> bool:
     """Whether a KEM on it has work for a Keccak engine, with which it then takes turns."""
-    ring = str(build.parameters.get("ring", "brlwe256" if build.type == "lfsr" else "saber"))
-    return build.type in MULTIPLIERS and not ring.startswith(_RINGS_WITHOUT_KECCAK)
+    ring = build.core["settings"].get("ring", "")
+    return offers(build, "product") and not ring.startswith(_RINGS_WITHOUT_KECCAK)
 
 
-def _draw_workload(draw: random.Random, builds: Sequence[Build]) -> Settings:
+def _draw_workload(draw: random.Random, builds: Sequence[Sample]) -> Settings:
     """Many runs have one job, so that errors of opposite signs cannot cancel in a sum."""
-    types = {build.type for build in builds}
-    if types <= set(MULTIPLIERS) and draw.random() < 0.65:
+    if all(offers(build, "product") for build in builds) and draw.random() < 0.65:
         jobs = draw.choice([1, draw.randint(2, 12), 40 if len(builds) == 2 else 100])
         return {"workload.name": "polymul", "workload.jobs": jobs} | draw_products(draw, builds)
 
-    saber, scloud = draw.choice(SABER_RINGS), draw.choice(_SCLOUD_LEVELS)
+    drawn = {family: draw.choice(schemes) for family, schemes in _FAMILIES.items()}
+    offered = [scheme for build in builds for scheme in build.core["offers"].get("scheme", ())]
+    chosen = {family: scheme for family, scheme in drawn.items() if scheme in offered}
+    hashes = any(offers(build, "hash") for build in builds)
     operation = {"workload.operation": draw.choice(_OPERATIONS)}
-    if len(builds) == 1 and types != {"keccak"} and draw.random() < 0.6:
+    if len(builds) == 1 and not hashes and draw.random() < 0.6:
         kem: Settings = {"workload.name": "kem", "workload.baseline": "false"}
-        if scheme := {"copma-coprocessor": saber, "scloud": scloud}.get(builds[0].type):
+        for scheme in chosen.values():
             kem["workload.scheme"] = scheme
         return kem | operation | {"workload.wait": draw.choice(["interrupt", "poll"])}
 
-    whole_kems = types & {"copma-coprocessor", "scloud"}
     soc: Settings = {"workload.name": "soc"}
-    soc["workload.jobs"] = draw.randint(1, 2 if whole_kems else 20)
-    if whole_kems:
+    soc["workload.jobs"] = draw.randint(1, 2 if offered else 20)
+    if offered:
         soc |= operation
-    if "copma-coprocessor" in types:
-        soc["workload.saber"] = saber
-    if "scloud" in types:
-        soc["workload.scloud"] = scloud
-    if "keccak" in types:
+    soc |= {f"workload.{family}": scheme for family, scheme in chosen.items()}
+    if hashes:
         soc["workload.hash_bytes"] = draw.choice([draw.randint(1, 300), draw.randint(300, 10_000)])
     return soc
 
 
-def _draw_other(draw: random.Random, build: Build) -> Settings:
+def _draw_other(draw: random.Random, build: Sample) -> Settings:
     return {
         "clocks.other": f"{draw.uniform(50, 600):.3f}MHz",
         "other.type": build.type,

@@ -1,16 +1,17 @@
 """Runs configurations at each fidelity, and sets each device's figures against the RTL's."""
 
 from argparse import ArgumentParser
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 
-from pqvp import batch
-from pqvp.catalogue import FIDELITIES, Json
-from pqvp.commands import options
-from pqvp.comparison import Run
-from pqvp.config import Config
-from pqvp.errors import PqvpError
+from pqvp.base.catalogue import FIDELITIES, Json
+from pqvp.base.errors import PqvpError
+from pqvp.cli.commands import options
+from pqvp.comparison import batch
+from pqvp.comparison.runs import Run
+from pqvp.inputs.config import Config
 
+from .builds import design_of
 from .draw import Configuration
 
 MODELS = ("lt", "at")
@@ -43,7 +44,7 @@ class Row:
 
     @property
     def design(self) -> str:
-        return self.configuration.builds[self.device].design
+        return design_of(self.configuration.builds[self.device])
 
 
 @dataclass(frozen=True)
@@ -143,7 +144,7 @@ def _row(configuration: Configuration, name: str, run: Run, rtl: Json) -> Row:
         throughput_error=_throughput(model, name) / _throughput(rtl, name) - 1,
         traffic_equal=_traffic_equal(ours, theirs),
         waits_equal=_waits_equal(ours, theirs) if model["bus"]["contention_modelled"] else None,
-        identical=_timing(model, name) == _timing(rtl, name),
+        identical=_timing(model, name, ours) == _timing(rtl, name, ours),
         warned=any("at LT" in warning for warning in model["warnings"]),
     )
 
@@ -163,8 +164,8 @@ def _cycles_a_request(result: Json, name: str) -> float:
 
 
 def _traffic_equal(ours: Json, theirs: Json) -> bool | None:
-    # The coprocessor's jobs differ from one another: the first loads its program.
-    if ours["jobs"] != theirs["jobs"] and ours["type"] == "copma-coprocessor":
+    # A coprocessor's jobs differ from one another: the first loads its program.
+    if ours["jobs"] != theirs["jobs"] and ours["type"].endswith("coprocessor"):
         return None
 
     def traffic(device: Json, times: int) -> list[int]:
@@ -180,6 +181,8 @@ def _waits_equal(ours: Json, theirs: Json) -> bool:
     return all(ours.get(key) == theirs[key] for key in _WAITS)
 
 
-def _timing(result: Json, name: str) -> tuple[object, ...]:
+def _timing(result: Json, name: str, keys: Iterable[str]) -> tuple[object, ...]:
+    """On a shared bus LT gives no waits, so only the model's `keys` count."""
     devices = result["devices"]
-    return result["time_ns"], devices[name] | {"fidelity": None}, devices["ram"]
+    figures = {key: devices[name].get(key) for key in keys if key != "fidelity"}
+    return result["time_ns"], figures, devices["ram"]

@@ -4,8 +4,8 @@
 #include <map>
 
 #include "models/accelerators/shell/register_map.h"
-#include "rtl-bridge/axi/monitor.hpp"
-#include "rtl-bridge/shell_design.hpp"
+#include "rtl-bridge/protocols/axi/monitor.hpp"
+#include "rtl-bridge/runner/shell_design.hpp"
 #include "tests/models/accelerators/mixer.hpp"
 
 namespace pqvp::test {

@@ -25,7 +25,7 @@ void at_each_fidelity(const MixerBuild& build, const Rigs::Program& program) {
 Counts registers_of(const Session& session) {
   Counts counts{};
   for (std::size_t i = 0; i < counts.size(); ++i) {
-    counts[i] = session.host.read_register(PQVP_COUNTER_REG(i));
+    counts[i] = session.native.read_register(PQVP_COUNTER_REG(i));
   }
   return counts;
 }
@@ -53,7 +53,7 @@ TEST(CoreCounters, ShowTheLastJobAndAreSummedInResults) {
       EXPECT_GT(session.cycles().busy, session.cycles().core() + Cycles{100}) << session.at();
       EXPECT_EQ(registers_of(session), (Counts{100, 800, 100U * (7 + high_bits)})) << session.at();
     }
-    session.host.synchronise();
+    session.native.synchronise();
     Statistics results;
     session.placed.module->totals().report(results, session.placed.module->core().counters);
     EXPECT_THAT(std::vector(results.end() - 3, results.end()),
@@ -70,7 +70,7 @@ TEST(CoreCounters, AreZeroWhileBusyAndAfterAResetOrAZeroize) {
     run_job(session, 0);
     const pqvp_job request = place_job(session, 0);
     pqvp_start(session.driver, &request);
-    session.host.idle(sc_core::sc_time(2, sc_core::SC_US));
+    session.native.idle(sc_core::sc_time(2, sc_core::SC_US));
     EXPECT_EQ(registers_of(session), Counts{}) << session.at();
     EXPECT_EQ(pqvp_poll(session.driver), PQVP_BUSY) << session.at();
     pqvp_reset(session.driver);
@@ -87,7 +87,7 @@ TEST(CoreCounters, AreZeroWhileBusyAndAfterAResetOrAZeroize) {
     pqvp_job too_long = place_job(session, 0);
     too_long.out.bytes += 2;
     EXPECT_NE(pqvp_run(session.driver, &too_long), PQVP_OK);
-    session.host.synchronise();
+    session.native.synchronise();
     EXPECT_EQ(session.placed.module->totals().counts[0], 300)
         << "three jobs ended well " << session.at();
   });

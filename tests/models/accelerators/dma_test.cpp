@@ -29,7 +29,7 @@ class Dma : public testing::TestWithParam<MixerBuild> {
       for (int warm = 0; warm < 2; ++warm) pqvp_run(session.driver, &request);
       spoil(request, session);
       EXPECT_EQ(pqvp_run(session.driver, &request), error) << session.at();
-      EXPECT_EQ(session.host.read_register(PQVP_REG(JOBS)), 2) << session.at();
+      EXPECT_EQ(session.native.read_register(PQVP_REG(JOBS)), 2) << session.at();
 
       const MixerJob next = long_job(true);
       request = next.place(session);

@@ -27,12 +27,12 @@ RigConfig draw_platform(const MixerBuild& build, Random& random, bool loaded) {
     config.bus_hertz = draw(1, 6) * std::uint64_t{100'000'000};
     config.core_hertz = draw(1, 6) * std::uint64_t{100'000'000};
   }
-  if (draw(0, 3) == 0) config.placement.clock = "sys";
+  if (draw(0, 3) == 0) config.accelerator.block.clock = "sys";
   config.bus.burst = draw(0, 1) == 0 ? draw(1, 4) : draw(1, 40);
   config.bus.outstanding = draw(1, 8);
   config.bus.crossing = draw(1, 4);
   config.bus.arbitration = draw(0, 1) == 0 ? Arbitration::round_robin : Arbitration::priority;
-  config.placement.priority = static_cast<int>(draw(0, 1));
+  config.accelerator.block.priority = static_cast<int>(draw(0, 1));
   config.memory.latency = draw(0, 1) == 0 ? draw(0, 4) : draw(1, 100);
   config.memory.dmi = draw(0, 3) != 0;
   if (loaded) config.traffic = {.load = draw(10, 70) / 100.0, .burst = draw(2, 32)};
@@ -79,7 +79,7 @@ void run_jobs(const Session& session, Mixer::Shape shape, std::uint64_t seed, Re
   }
   for (std::size_t s = 0; s < stream_count; ++s)
     record.traffic[s] = session.placed.module->traffic(s);
-  record.end = session.host.now();
+  record.end = session.native.now();
 }
 
 void compare_with_rtl(const MixerBuild& build, bool loaded, std::uint64_t platforms) {

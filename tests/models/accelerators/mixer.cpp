@@ -121,7 +121,7 @@ pqvp_job MixerJob::place(const Session& session, std::uint32_t data_at, std::uin
 
 RigConfig MixerBuild::config() const {
   RigConfig config{.bus = {.width = bus_width}};
-  config.placement.shell.fifo = fifo;
+  config.accelerator.shell.fifo = fifo;
   return config;
 }
 

@@ -34,7 +34,7 @@ Design design(std::string name, const typename Model::Config& config, std::uint3
 class User {
  public:
   explicit User(const Session& session)
-      : session_(session), traits_(dynamic_cast<const Multiplier&>(session.placed.core).traits()) {}
+      : session_(session), traits_(dynamic_cast<const Multiplier&>(session.core).traits()) {}
 
   [[nodiscard]] const MultiplierTraits& traits() const { return traits_; }
   [[nodiscard]] const pqvp_ring& ring() const { return *traits_.ring; }
@@ -254,7 +254,7 @@ TEST_P(Multipliers, RtlIsRightFromAnyPowerUpStateAndAfterAResetInMidJob) {
   std::set<std::int64_t> busy;
   for (std::uint32_t seed = 0; seed < 20; ++seed) {
     RigConfig seeded = config();
-    seeded.placement.rtl_seed = seed;
+    seeded.accelerator.block.rtl_seed = seed;
     rigs.add(seeded, Fidelity::rtl, GetParam().make, [&busy, seed](const Session& session) {
       User user(session);
       user.expect_right(user.draw());
@@ -263,7 +263,7 @@ TEST_P(Multipliers, RtlIsRightFromAnyPowerUpStateAndAfterAResetInMidJob) {
 
       const pqvp_job job = user.place(user.draw());
       pqvp_start(session.driver, &job);
-      session.host.idle(session.placed.clock.edge(whole) * (seed / 21.0));
+      session.native.idle(session.placed.clock.edge(whole) * (seed / 21.0));
       EXPECT_EQ(pqvp_poll(session.driver), PQVP_BUSY);
       pqvp_reset(session.driver);
       user.expect_right(user.draw());

@@ -8,24 +8,24 @@
 namespace pqvp::test {
 namespace {
 
-constexpr MixerBuild build = mixer_builds[0];
+constexpr MixerBuild shadowed = mixer_builds[0];
 
 RigConfig with_own_core() {
-  const CoreRtl rtl = Mixer(build.shape).describe().rtl;
-  RigConfig config = build.config();
+  const CoreRtl rtl = Mixer(shadowed.shape).describe().rtl;
+  RigConfig config = shadowed.config();
   config.memory.latency = 9;
-  RtlDesign& design = config.placement.own_core.emplace(RtlDesign{rtl.module, {rtl.files[0]}});
+  RtlDesign& design = config.accelerator.own_core.emplace(RtlDesign{rtl.module, {rtl.files[0]}});
   for (const auto& [name, value] : rtl.parameters) design.parameters[name] = std::to_string(value);
   return config;
 }
 
 TEST(CoreShadow, StaysSilentThroughStallsErrorsResetsAndZeroizeOfARightCore) {
   Rigs rigs;
-  rigs.add(with_own_core(), Fidelity::rtl, build.factory(), [](const Session& session) {
+  rigs.add(with_own_core(), Fidelity::rtl, shadowed.factory(), [](const Session& session) {
     Random random(1, "shadow");
     std::uint8_t sum = 0;
     for (std::uint32_t number = 0; number < 32; ++number) {
-      const auto job = MixerJob::make(build.shape, {1 + number % 4, number / 4, true}, {3, 1, 8},
+      const auto job = MixerJob::make(shadowed.shape, {1 + number % 4, number / 4, true}, {3, 1, 8},
                                       random, sum, true);
       pqvp_job request = job.place(session);
       EXPECT_EQ(pqvp_run(session.driver, &request), PQVP_OK);
@@ -47,9 +47,9 @@ TEST(CoreShadow, StaysSilentThroughStallsErrorsResetsAndZeroizeOfARightCore) {
 
 TEST(CoreShadow, RefusesAPortOfAnotherWidthThanTheModelsWord) {
   RigConfig config = with_own_core();
-  config.placement.own_core->parameters["OutBytes"] = std::to_string(4);
+  config.accelerator.own_core->parameters["OutBytes"] = std::to_string(4);
   Rigs rigs;
-  EXPECT_THAT([&] { rigs.add(config, Fidelity::rtl, build.factory(), {}); },
+  EXPECT_THAT([&] { rigs.add(config, Fidelity::rtl, shadowed.factory(), {}); },
               testing::ThrowsMessage<InputError>(
                   testing::HasSubstr("out_o of 32 bits, but the model's word has 40")));
 }

@@ -37,9 +37,9 @@ void expect_right(const Session& session, const MixerJob& job) {
 }
 
 bool irq_after_a_while(const Session& session, const sc_time& time) {
-  session.host.idle(time);
-  session.host.synchronise();
-  return session.host.irq.read();
+  session.native.idle(time);
+  session.native.synchronise();
+  return session.native.irq.read();
 }
 
 TEST(Registers, DescribeTheCoreAndThePlatform) {
@@ -48,9 +48,9 @@ TEST(Registers, DescribeTheCoreAndThePlatform) {
   config.bus.outstanding = 3;
   at_each_fidelity(
       [](const Session& session) {
-        EXPECT_EQ(session.host.read_register(PQVP_REG(ID)), 0x0001'FFFF) << session.at();
-        EXPECT_EQ(session.host.read_register(PQVP_REG(CAPS)), 0x0708) << session.at();
-        EXPECT_EQ(session.host.read_register(PQVP_REG(DMA)), 0x0204) << session.at();
+        EXPECT_EQ(session.native.read_register(PQVP_REG(ID)), 0x0001'FFFF) << session.at();
+        EXPECT_EQ(session.native.read_register(PQVP_REG(CAPS)), 0x0708) << session.at();
+        EXPECT_EQ(session.native.read_register(PQVP_REG(DMA)), 0x0204) << session.at();
       },
       config);
 }
@@ -66,9 +66,9 @@ TEST(Registers, AnswerDrawnAccessesAsTheRtlDoes) {
       for (auto& byte : data) byte = random.between(0, 255);
       const bool write = random.between(0, 1) == 0 && offset != PQVP_REG(CTRL);
       const auto command = write ? tlm::TLM_WRITE_COMMAND : tlm::TLM_READ_COMMAND;
-      log.push_back(session.host.access(command, registers + offset, data));
+      log.push_back(session.native.access(command, registers + offset, data));
       log.insert(log.end(), data.begin(), data.end());
-      log.push_back(session.host.now().value());
+      log.push_back(session.native.now().value());
     }
   });
   EXPECT_EQ(logs[Fidelity::lt], logs[Fidelity::rtl]);
@@ -79,7 +79,7 @@ TEST(Registers, AHoleGivesAnErrorResponse) {
   at_each_fidelity([](const Session& session) {
     Bytes word(4);
     for (const auto command : {tlm::TLM_READ_COMMAND, tlm::TLM_WRITE_COMMAND}) {
-      EXPECT_EQ(session.host.access(command, registers + sizeof(pqvp_shell_t), word),
+      EXPECT_EQ(session.native.access(command, registers + sizeof(pqvp_shell_t), word),
                 tlm::TLM_ADDRESS_ERROR_RESPONSE)
           << session.at();
     }
@@ -94,14 +94,14 @@ TEST(Registers, DebugTransportReadsInMidJobAndChangesNothing) {
 
     const pqvp_job request = job.place(session);
     pqvp_start(session.driver, &request);
-    session.host.synchronise();
-    const sc_time before = session.host.now();
+    session.native.synchronise();
+    const sc_time before = session.native.now();
     EXPECT_EQ(session.load(registers + PQVP_REG(STATUS), 4), (Bytes{busy, 0, 0, 0}))
         << session.at();
     Bytes reset{PQVP_MASK(CTRL, RESET)};
-    EXPECT_EQ(session.host.debug(tlm::TLM_WRITE_COMMAND, registers + PQVP_REG(CTRL), reset), 0);
-    EXPECT_EQ(session.host.debug(tlm::TLM_READ_COMMAND, registers + 0x800, reset), 0);
-    EXPECT_EQ(session.host.now(), before);
+    EXPECT_EQ(session.native.debug(tlm::TLM_WRITE_COMMAND, registers + PQVP_REG(CTRL), reset), 0);
+    EXPECT_EQ(session.native.debug(tlm::TLM_READ_COMMAND, registers + 0x800, reset), 0);
+    EXPECT_EQ(session.native.now(), before);
     EXPECT_EQ(pqvp_wait(session.driver), PQVP_OK);
     EXPECT_EQ(session.cycles(), undisturbed) << session.at();
   });
@@ -115,13 +115,13 @@ TEST(Registers, WritesDuringAJobAreRejectedAndDoNoHarm) {
       const pqvp_job request = job.place(session);
       session.store(request.out.address, Bytes(request.out.bytes));
       pqvp_start(session.driver, &request);
-      session.host.write_register(offset, 1);
-      EXPECT_EQ(session.host.read_register(PQVP_REG(STATUS)), busy | rejected) << session.at();
-      EXPECT_EQ(session.host.read_register(PQVP_REG(BUSY_CYCLES)), 0) << session.at();
+      session.native.write_register(offset, 1);
+      EXPECT_EQ(session.native.read_register(PQVP_REG(STATUS)), busy | rejected) << session.at();
+      EXPECT_EQ(session.native.read_register(PQVP_REG(BUSY_CYCLES)), 0) << session.at();
       EXPECT_EQ(pqvp_wait(session.driver), PQVP_OK);
       EXPECT_EQ(session.load(request.out.address, request.out.bytes), job.expected) << session.at();
-      session.host.write_register(PQVP_REG(STATUS), rejected);
-      EXPECT_EQ(session.host.read_register(PQVP_REG(STATUS)), 0) << session.at();
+      session.native.write_register(PQVP_REG(STATUS), rejected);
+      EXPECT_EQ(session.native.read_register(PQVP_REG(STATUS)), 0) << session.at();
     }
   });
 }
@@ -133,13 +133,13 @@ TEST(Interrupt, IsALevelThatFollowsDoneAndItsEnable) {
     const pqvp_job request = long_job().place(session);
     pqvp_start(session.driver, &request);
     EXPECT_FALSE(irq_after_a_while(session, moment)) << session.at();
-    session.host.write_register(PQVP_REG(IRQ_ENABLE), 0);
+    session.native.write_register(PQVP_REG(IRQ_ENABLE), 0);
     EXPECT_FALSE(irq_after_a_while(session, whole_job)) << session.at();
-    EXPECT_EQ(session.host.read_register(PQVP_REG(STATUS)), done) << session.at();
-    session.host.write_register(PQVP_REG(IRQ_ENABLE), 1);
+    EXPECT_EQ(session.native.read_register(PQVP_REG(STATUS)), done) << session.at();
+    session.native.write_register(PQVP_REG(IRQ_ENABLE), 1);
     EXPECT_TRUE(irq_after_a_while(session, moment)) << session.at();
     EXPECT_TRUE(irq_after_a_while(session, whole_job)) << session.at();
-    session.host.write_register(PQVP_REG(STATUS), done);
+    session.native.write_register(PQVP_REG(STATUS), done);
     EXPECT_FALSE(irq_after_a_while(session, moment)) << session.at();
   });
 }
@@ -153,13 +153,13 @@ TEST(SoftReset, AtAnyMomentLeavesAQuietDeviceThatWorks) {
         for (int wait_ns = 0; wait_ns < 5000; wait_ns += 37) {
           const pqvp_job request = long_job().place(session);
           pqvp_start(session.driver, &request);
-          session.host.idle(sc_time(wait_ns, SC_NS));
+          session.native.idle(sc_time(wait_ns, SC_NS));
           pqvp_reset(session.driver);
 
           const Bytes untouched(request.out.bytes, 0xEE);
           session.store(request.out.address, untouched);
           EXPECT_FALSE(irq_after_a_while(session, sc_time(6000, SC_NS))) << session.at();
-          EXPECT_EQ(session.host.read_register(PQVP_REG(STATUS)), 0) << session.at();
+          EXPECT_EQ(session.native.read_register(PQVP_REG(STATUS)), 0) << session.at();
           EXPECT_EQ(session.cycles(), JobCycles{}) << session.at();
           EXPECT_EQ(session.load(request.out.address, request.out.bytes), untouched)
               << session.at();
@@ -177,7 +177,7 @@ TEST(Zeroize, DropsTheCoresStateInTheSameTimeAndIsNoJob) {
     EXPECT_EQ(pqvp_zeroize(session.driver), PQVP_OK) << session.at();
     cycles[session.fidelity()] = session.cycles();
     EXPECT_EQ(session.placed.module->traffic().read, before.read) << session.at();
-    EXPECT_EQ(session.host.read_register(PQVP_REG(JOBS)), 1) << session.at();
+    EXPECT_EQ(session.native.read_register(PQVP_REG(JOBS)), 1) << session.at();
     expect_right(session, long_job(true));
   });
   EXPECT_GE(cycles[Fidelity::rtl].busy, Cycles{build.fifo / 8}) << "too short to wipe the FIFOs";
@@ -197,9 +197,9 @@ TEST(Time, ACoreClockWithNoWholePeriodIsNotRounded) {
     const auto job = MixerJob::make(mixer_builds[2].shape, {.run = 2, .gap = 7}, groups, random);
     const pqvp_job request = job.place(session);
     pqvp_start(session.driver, &request);
-    const sc_time started = session.host.now();
-    session.host.wait_for_interrupt();
-    const double took_ns = (session.host.now() - started).to_seconds() * 1e9;
+    const sc_time started = session.native.now();
+    session.native.wait_for_interrupt();
+    const double took_ns = (session.native.now() - started).to_seconds() * 1e9;
     EXPECT_EQ(pqvp_poll(session.driver), PQVP_OK);
 
     const JobCycles cycles = session.cycles();
@@ -229,10 +229,10 @@ TEST(Driver, RefusesMisuseWithoutTouchingTheDevice) {
     EXPECT_EQ(pqvp_zeroize(driver), PQVP_BUSY);
     EXPECT_EQ(pqvp_poll(driver), PQVP_BUSY);
     EXPECT_EQ(pqvp_wait(driver), PQVP_OK);
-    EXPECT_EQ(session.host.read_register(PQVP_REG(STATUS)), 0);
+    EXPECT_EQ(session.native.read_register(PQVP_REG(STATUS)), 0);
 
     pqvp_accelerator other;
-    pqvp_io nothing = session.host.io(false);
+    pqvp_io nothing = session.native.io(false);
     nothing.read = [](void*, std::uint32_t) { return 0U; };
     EXPECT_EQ(pqvp_open(&other, &nothing), PQVP_UNKNOWN_DEVICE);
   });

@@ -38,6 +38,7 @@ class MovingMemory final : public sc_core::sc_module, public CpuEnvironment {
     cpu.memory_socket.bind(memory_);
     cpu.bus_socket.bind(bus_);
     for (auto* line : {&cpu.software_irq, &cpu.timer_irq, &cpu.external_irq}) line->bind(low_);
+    cpu.run_in(*this);
     cpu.add_memory(0, size);
     std::memcpy(bytes(), counting_program.data(), sizeof counting_program);
     SC_THREAD(revoke);
@@ -45,7 +46,7 @@ class MovingMemory final : public sc_core::sc_module, public CpuEnvironment {
 
   std::uint8_t* bytes() { return places_[moves % 2].data(); }
 
-  Cpu cpu{"cpu", {}, Crossing(Clock(1'000'000'000)), *this};
+  Cpu cpu{"cpu", {}, Crossing(Clock(1'000'000'000))};
   int moves = 0;
   int grants = 0;
   int transports = 0;

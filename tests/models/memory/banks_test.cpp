@@ -2,8 +2,8 @@
 // a read that is valid in r and finds its bank free is answered in r + 4 + 3 on a hit, and in r + 4
 // + 10 on a miss.
 
-#include "models/bus/loose_port.hpp"
-#include "tests/models/bus/bench.hpp"
+#include "models/interconnect/loose_port.hpp"
+#include "tests/models/interconnect/bench.hpp"
 
 namespace pqvp {
 namespace {
@@ -11,7 +11,7 @@ namespace {
 using testing::ElementsAre;
 
 constexpr std::uint64_t row_size = 256;
-constexpr std::uint64_t row(std::uint64_t index) { return Bench::ram + (index * row_size); }
+constexpr std::uint64_t row(std::uint64_t index) { return ram + (index * row_size); }
 
 struct BankedBench : Bench {
   explicit BankedBench(std::uint32_t banks = 2) {

@@ -11,7 +11,7 @@ RigConfig draw_platform(const MixerBuild& build, Random& random) {
   };
   RigConfig config = build.config();
   config.core_hertz = draw(100, 600) * std::uint64_t{1'000'000};
-  if (draw(0, 2) == 0) config.placement.clock = "sys";
+  if (draw(0, 2) == 0) config.accelerator.block.clock = "sys";
   config.bus.burst = draw(1, 16);
   config.bus.outstanding = draw(1, 8);
   config.memory.latency = draw(0, 10);

@@ -6,7 +6,7 @@
 #include <bit>
 #include <sstream>
 
-#include "models/bus/payload.hpp"
+#include "models/interconnect/payload.hpp"
 #include "models/peripherals/clint.hpp"
 #include "models/peripherals/finisher.hpp"
 #include "models/peripherals/plic.hpp"

@@ -2,9 +2,9 @@
 
 #include <gmock/gmock.h>
 
-#include "platforms/workloads/kem/native.hpp"
-#include "platforms/workloads/kem/plain_code.hpp"
 #include "platforms/workloads/plain_sponge.hpp"
+#include "platforms/workloads/schemes/native.hpp"
+#include "platforms/workloads/schemes/plain_code.hpp"
 #include "tests/models/crypto/scloud/answers.hpp"
 
 namespace pqvp::scloud_test {
@@ -14,31 +14,32 @@ class PlainScloud : public testing::TestWithParam<std::size_t> {
  protected:
   const pqvp_kem& kem_ = pqvp_scloud_kems[GetParam()];
   const pqvp_scloud_level& level_ = pqvp_scloud_levels[GetParam() % 3];
-  kem::NativeScheme scheme_{kem_, true};
+  schemes::NativeScheme scheme_{scheme_named(kem_.name), true};
   std::mt19937 random_{GetParam()};
 };
 
 TEST_P(PlainScloud, GivesTheKnownAnswer) {
   const Answer& answer = answers[GetParam()];
   auto given =
-      kem::Randomness::given(from_hex(std::string(answer.alpha) + answer.z + answer.message));
-  kem::Values known;
-  scheme_.run(PQVP_KEM_KEYGEN, known, given);
-  const Bytes sent = scheme_.run(PQVP_KEM_ENCAPS, known, given).outputs.ss;
-  EXPECT_EQ(answer_digest(known.sk, known.ct, sent), from_hex(answer.digest));
-  EXPECT_EQ(scheme_.run(PQVP_KEM_DECAPS, known, given).outputs.ss, sent);
+      schemes::Randomness::given(from_hex(std::string(answer.alpha) + answer.z + answer.message));
+  FieldValues known;
+  scheme_.run(PQVP_KEYGEN, known, given);
+  const Bytes sent = scheme_.run(PQVP_ENCAPS, known, given).outputs[PQVP_SS];
+  EXPECT_EQ(answer_digest(known[PQVP_SK], known[PQVP_CT], sent), from_hex(answer.digest));
+  EXPECT_EQ(scheme_.run(PQVP_DECAPS, known, given).outputs[PQVP_SS], sent);
 }
 
 TEST_P(PlainScloud, TakesAnyBytesAsTheLibraryDoes) {
-  kem::Values known{.sk = random_bytes(random_, kem_.sk_bytes),
-                    .ct = random_bytes(random_, kem_.ct_bytes)};
-  auto none = kem::Randomness::given({});
+  FieldValues known;
+  known[PQVP_SK] = random_bytes(random_, kem_.sk_bytes);
+  known[PQVP_CT] = random_bytes(random_, kem_.ct_bytes);
+  auto none = schemes::Randomness::given({});
   const pqvp_backends with{};
   Bytes expected(kem_.ss_bytes);
-  kem_.decaps(&kem_, &with, expected.data(), known.ct.data(), known.sk.data());
-  EXPECT_EQ(scheme_.run(PQVP_KEM_DECAPS, known, none).outputs.ss, expected);
-  pqvp_scloud_pke_decrypt(&level_, expected.data(), known.sk.data(), known.ct.data());
-  EXPECT_EQ(scheme_.run(PQVP_KEM_PKE_DECRYPT, known, none).outputs.ss, expected);
+  kem_.decaps(&kem_, &with, expected.data(), known[PQVP_CT].data(), known[PQVP_SK].data());
+  EXPECT_EQ(scheme_.run(PQVP_DECAPS, known, none).outputs[PQVP_SS], expected);
+  pqvp_scloud_pke_decrypt(&level_, expected.data(), known[PQVP_SK].data(), known[PQVP_CT].data());
+  EXPECT_EQ(scheme_.run(PQVP_PKE_DECRYPT, known, none).outputs[PQVP_SS], expected);
 }
 
 TEST_P(PlainScloud, DecodesAsTheLibraryDoesOnGridsThatAreRichInTies) {
@@ -46,7 +47,7 @@ TEST_P(PlainScloud, DecodesAsTheLibraryDoesOnGridsThatAreRichInTies) {
     const unsigned step = 1U << (trial % 10);
     Entries received(std::size_t{level_.mbar} * level_.nbar);
     for (std::uint16_t& entry : received) entry = random_() * step % PQVP_SCLOUD_Q;
-    ASSERT_EQ(kem::plain::decode(level_, received), decode(level_, received)) << trial;
+    ASSERT_EQ(schemes::plain::decode(level_, received), decode(level_, received)) << trial;
   }
 }
 

@@ -24,5 +24,6 @@ static void squeeze(void* engine, uint8_t* out, size_t out_bytes) {
 }
 
 pqvp_hash_backend pqvp_hashes_on(pqvp_accelerator* engine) {
+  pqvp_job_hasher = engine;
   return (pqvp_hash_backend){engine, hash, squeeze};
 }

@@ -1,4 +1,4 @@
-/* A scheme's SHA-3 and SHAKE on the Keccak engine. */
+/* A scheme's SHA-3 and SHAKE on a device that offers the service `hash`. */
 #ifndef PQVP_BACKENDS_HASHES_H
 #define PQVP_BACKENDS_HASHES_H
 

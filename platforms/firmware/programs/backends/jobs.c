@@ -2,9 +2,10 @@
 
 #include "models/crypto/words.h"
 #include "pqvp.h"
-#include "pqvp_keccak.h"
 
 #define PLIC_CLAIM (PQVP_PLIC_BASE + 0x200004)
+
+const pqvp_accelerator* pqvp_job_hasher;
 
 /* The line stays high until DONE has been cleared, so a claim is completed one wait later. */
 static uint32_t claimed;
@@ -33,6 +34,11 @@ pqvp_io pqvp_sleeping_io(uint32_t base, unsigned irq, bool hashes) {
   pqvp_plic_attach(irq, never_called, NULL);
   io.wait_for_interrupt = hashes ? sleep_for_hash : sleep_for_product;
   return io;
+}
+
+pqvp_buffer pqvp_job_constant(pqvp_accelerator* device, const void* bytes, uint32_t count) {
+  (void)device;
+  return (pqvp_buffer){pqvp_bus_address(bytes), count};
 }
 
 PQVP_INLINE void update(uintptr_t address, uint32_t* held, uint32_t value) {
@@ -71,7 +77,7 @@ void pqvp_job_finish(pqvp_accelerator* device) {
       device->io.wait_for_interrupt(device->io.context);
       status = pqvp_read32(address);
     } while (PQVP_GET(STATUS, BUSY, status));
-  } else if (device->design == PQVP_KECCAK) {
+  } else if (device == pqvp_job_hasher) {
     PQVP_ENTER(PQVP_WAITING_FOR_HASH);
     status = status_when_idle(address);
     PQVP_LEAVE();

@@ -6,7 +6,14 @@
 #define PQVP_BACKENDS_JOBS_H
 
 #include "models/crypto/activity.h"
-#include "pqvp_accelerator.h"
+#include "platforms/firmware/drivers/pqvp_accelerator.h"
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+/* The device whose waits count as those for a hash, or NULL. */
+extern const pqvp_accelerator* pqvp_job_hasher;
 
 /* The program defines this, since a scheme has no way to hear of a job that failed. */
 __attribute__((noreturn)) void pqvp_job_failed(const pqvp_accelerator* device, pqvp_status status);
@@ -14,6 +21,9 @@ __attribute__((noreturn)) void pqvp_job_failed(const pqvp_accelerator* device, p
 /* For pqvp_open, in a program that keeps interrupts off and runs one job at a time. The CPU sleeps
  * until the line rises, and takes no trap. `hashes` says which kind of waiting that counts as. */
 pqvp_io pqvp_sleeping_io(uint32_t base, unsigned irq, bool hashes);
+
+/* Where the device can read these constant bytes. */
+pqvp_buffer pqvp_job_constant(pqvp_accelerator* device, const void* bytes, uint32_t count);
 
 /* The device is idle. */
 void pqvp_job_start(pqvp_accelerator* device, const pqvp_job* job);
@@ -25,5 +35,9 @@ static inline void pqvp_job_run(pqvp_accelerator* device, const pqvp_job* job) {
   pqvp_job_start(device, job);
   pqvp_job_finish(device);
 }
+
+#ifdef __cplusplus
+}
+#endif
 
 #endif

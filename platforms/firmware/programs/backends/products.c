@@ -1,5 +1,7 @@
 #include "products.h"
 
+#include <string.h>
+
 #include "jobs.h"
 #include "models/crypto/kem/arithmetic.h"
 #include "pqvp_map.h"
@@ -23,7 +25,8 @@ static void add(const pqvp_ring* ring, uint16_t* sum, const uint16_t* term) {
   }
 }
 
-/* x-net and COPMA read and write the schemes' own arrays, and keep the sum. */
+/* For a core that reads and writes the schemes' own arrays. It keeps as much of the sum as it can.
+ */
 static void sum_in_core(void* context, const pqvp_ring* ring, uint16_t* sum,
                         const int8_t* const* small, const uint16_t* const* large, size_t terms) {
   PQVP_ENTER(PQVP_DRIVER);
@@ -36,7 +39,7 @@ static void sum_in_core(void* context, const pqvp_ring* ring, uint16_t* sum,
                               .large = pqvp_bus_address(large[t]),
                               .product = pqvp_bus_address(out)};
     const uint32_t flags = (kept != 0 ? PQVP_ACCUMULATE : 0) | (reads_out ? 0 : PQVP_KEEP);
-    const pqvp_job job = pqvp_multiply_job(state->device, ring, at, flags);
+    const pqvp_job job = pqvp_product_job(state->offer, ring, at, flags);
     pqvp_job_run(state->device, &job);
     ++kept;
     if (!reads_out) continue;
@@ -70,8 +73,9 @@ static void pack_bits(uint8_t* out, const int8_t* bits, size_t n) {
 }
 
 /* Lays out one term's operands. A product of 16-bit coefficients goes to `out`. */
-static pqvp_job stage_job(const pqvp_accelerator* device, const pqvp_ring* ring, pqvp_stage* stage,
-                          const int8_t* small, const uint16_t* large, const uint16_t* out) {
+static pqvp_job stage_job(const pqvp_product_service* offer, const pqvp_ring* ring,
+                          pqvp_stage* stage, const int8_t* small, const uint16_t* large,
+                          const uint16_t* out) {
   const size_t n = ring->n;
   pqvp_operands at = {pqvp_bus_address(small), pqvp_bus_address(stage->large),
                       pqvp_bus_address(zeros), pqvp_bus_address(out)};
@@ -79,7 +83,7 @@ static pqvp_job stage_job(const pqvp_accelerator* device, const pqvp_ring* ring,
   if (pqvp_small_is_binary(ring)) {
     uint8_t* bytes = (uint8_t*)stage->large;
     pack_bits(stage->bits, small, n);
-    if (device->design == PQVP_LFSR_I) {
+    if (!offer->large_top_first) {
       COPY(bytes, large, 1, n)
     } else {
       COPY(bytes, top, -1, n)
@@ -90,13 +94,13 @@ static pqvp_job stage_job(const pqvp_accelerator* device, const pqvp_ring* ring,
     uint16_t* reversed = stage->large;
     COPY(reversed, top, -1, n)
   }
-  return pqvp_multiply_job(device, ring, at, 0);
+  return pqvp_product_job(offer, ring, at, 0);
 }
 
-static void widen_product(const pqvp_accelerator* device, size_t n, uint16_t* out,
+static void widen_product(const pqvp_product_service* offer, size_t n, uint16_t* out,
                           const pqvp_stage* stage) {
   const uint8_t* bytes = (const uint8_t*)stage->product;
-  if (device->design == PQVP_SMALL) {
+  if (!offer->product_top_first) {
     COPY(out, bytes, 1, n)
   } else {
     bytes += n - 1;
@@ -104,33 +108,62 @@ static void widen_product(const pqvp_accelerator* device, size_t n, uint16_t* ou
   }
 }
 
-/* SMALL and the LFSR units keep no sum, and have layouts of their own. While a job runs, the CPU
- * adds the product before it and lays out the operands after it. */
+/* For the usual other layouts. While a job runs, the CPU adds the product before it and lays out
+ * the operands after it. */
 static void sum_in_stages(void* context, const pqvp_ring* ring, uint16_t* sum,
                           const int8_t* const* small, const uint16_t* const* large, size_t terms) {
   PQVP_ENTER(PQVP_DRIVER);
   pqvp_products* const state = context;
   pqvp_accelerator* const device = state->device;
-  pqvp_job job = stage_job(device, ring, &state->stages[0], small[0], large[0], sum);
+  const pqvp_product_service* const offer = state->offer;
+  pqvp_job job = stage_job(offer, ring, &state->stages[0], small[0], large[0], sum);
   for (size_t t = 0; t <= terms; ++t) {
     pqvp_stage* const other = &state->stages[(t + 1) % 2];
     if (t < terms) pqvp_job_start(device, &job);
     /* A stage's operands are spent once its job has ended. */
     uint16_t* const widened = t == 1 ? sum : other->large;
-    if (t > 0 && pqvp_large_is_byte(ring)) widen_product(device, ring->n, widened, other);
+    if (t > 0 && pqvp_large_is_byte(ring)) widen_product(offer, ring->n, widened, other);
     if (t > 1) add(ring, sum, pqvp_large_is_byte(ring) ? widened : other->product);
     if (t + 1 < terms) {
-      job = stage_job(device, ring, other, small[t + 1], large[t + 1], other->product);
+      job = stage_job(offer, ring, other, small[t + 1], large[t + 1], other->product);
     }
     if (t < terms) pqvp_job_finish(device);
   }
   PQVP_LEAVE();
 }
 
+/* For any layout, one step after another. */
+static void sum_plainly(void* context, const pqvp_ring* ring, uint16_t* sum,
+                        const int8_t* const* small, const uint16_t* const* large, size_t terms) {
+  PQVP_ENTER(PQVP_DRIVER);
+  pqvp_products* const state = context;
+  const pqvp_product_service* const offer = state->offer;
+  const pqvp_operands at = {
+      pqvp_bus_address(state->plain.small), pqvp_bus_address(state->plain.large),
+      pqvp_bus_address(state->plain.sum), pqvp_bus_address(state->plain.product)};
+  const pqvp_job job = pqvp_product_job(offer, ring, at, 0);
+  memset(sum, 0, ring->n * sizeof *sum);
+  for (size_t t = 0; t < terms; ++t) {
+    pqvp_store_small(ring, state->plain.small, small[t]);
+    pqvp_store_large(ring, state->plain.large, large[t], offer->large_top_first);
+    if (offer->takes_addend) pqvp_store_large(ring, state->plain.sum, sum, offer->large_top_first);
+    pqvp_job_run(state->device, &job);
+    uint16_t* const term = offer->takes_addend ? sum : (uint16_t*)state->plain.large;
+    pqvp_load_large(ring, term, (const uint8_t*)state->plain.product, offer->product_top_first);
+    if (term != sum) add(ring, sum, term);
+  }
+  PQVP_LEAVE();
+}
+
 pqvp_product_backend pqvp_products_on(pqvp_products* state, pqvp_accelerator* device,
-                                      uint32_t longest_sum) {
+                                      const pqvp_product_service* offer, const pqvp_ring* ring) {
   state->device = device;
-  state->longest_sum = longest_sum;
-  const bool in_core = device->design == PQVP_XNET || device->design == PQVP_COPMA;
-  return (pqvp_product_backend){state, in_core ? sum_in_core : sum_in_stages};
+  state->offer = offer;
+  state->longest_sum = offer->longest_sum;
+  const bool in_order =
+      !pqvp_small_is_binary(ring) && !offer->takes_addend && !offer->product_top_first;
+  if (in_order && !offer->large_top_first) return (pqvp_product_backend){state, sum_in_core};
+  const bool staged =
+      (in_order || pqvp_small_is_binary(ring)) && ring->n % 16 == 0 && ring->n <= PQVP_STAGED_MAX_N;
+  return (pqvp_product_backend){state, staged ? sum_in_stages : sum_plainly};
 }

@@ -284,7 +284,7 @@ TEST(CoprocessorSaber, RtlIsRightFromAnyPowerUpStateAndAfterAResetInMidJob) {
   Rigs rigs;
   for (std::uint32_t seed = 0; seed < 20; ++seed) {
     RigConfig config;
-    config.placement.rtl_seed = seed;
+    config.accelerator.block.rtl_seed = seed;
     const auto program = [seed](Recorder& user) {
       const Session& session = *user.session;
       Kem kem(user, schemes[0]);
@@ -293,7 +293,7 @@ TEST(CoprocessorSaber, RtlIsRightFromAnyPowerUpStateAndAfterAResetInMidJob) {
       kem.expect_count_0();
 
       pqvp_start(session.driver, &run);
-      session.host.idle(session.placed.clock.edge(Cycles{kem.cycles[decaps]}) * (seed / 20.0));
+      session.native.idle(session.placed.clock.edge(Cycles{kem.cycles[decaps]}) * (seed / 20.0));
       EXPECT_EQ(pqvp_poll(session.driver), PQVP_BUSY);
       pqvp_reset(session.driver);
       kem.expect_rejection(0, 0x01, schemes[0].first_flipped);

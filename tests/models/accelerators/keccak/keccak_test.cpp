@@ -161,14 +161,14 @@ TEST(Keccak, RtlIsRightFromAnyPowerUpStateAndAfterAResetInMidJob) {
   Rigs rigs;
   for (std::uint32_t seed = 0; seed < 20; ++seed) {
     RigConfig config;
-    config.placement.rtl_seed = seed;
+    config.accelerator.block.rtl_seed = seed;
     rigs.add(config, Fidelity::rtl, engine(), [seed](const Session& session) {
       Recorder user{&session};
       const Bytes expected = software(PQVP_SHAKE256, message(300), 300);
       EXPECT_EQ(hash(user, PQVP_SHAKE256, 300, 300), expected);
       const pqvp_job job = pqvp_hash_job(PQVP_SHAKE256, {out_at, 300}, {in_at, 300});
       pqvp_start(session.driver, &job);
-      session.host.idle(session.placed.clock.edge(user.cycles[0].busy) * (seed / 22.0));
+      session.native.idle(session.placed.clock.edge(user.cycles[0].busy) * (seed / 22.0));
       EXPECT_EQ(pqvp_poll(session.driver), PQVP_BUSY);
       pqvp_reset(session.driver);
       EXPECT_EQ(hash(user, PQVP_SHAKE256, 300, 300), expected);

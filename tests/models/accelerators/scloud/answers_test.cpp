@@ -5,7 +5,7 @@
 
 #include "models/kernel/random.hpp"
 #include "rtl-bridge/plugin/instance.hpp"
-#include "rtl-bridge/rtl_folder.hpp"
+#include "rtl-bridge/runner/rtl_folder.hpp"
 #include "tests/models/accelerators/scloud/user.hpp"
 #include "tests/models/crypto/scloud/support.hpp"
 #include "tests/rtl-bridge/fixtures.hpp"

@@ -299,7 +299,7 @@ TEST(ScloudCore, RtlIsRightFromAnyPowerUpStateAndAfterAResetInMidJob) {
   Rigs rigs;
   for (std::uint32_t seed = 0; seed < seeds; ++seed) {
     RigConfig config;
-    config.placement.rtl_seed = seed;
+    config.accelerator.block.rtl_seed = seed;
     rigs.add(config, Fidelity::rtl, scloud_core(), [seed](const Session& session) {
       const ScloudLevel& level = pqvp_scloud_levels[0];
       const auto operation = operations[seed % operations.size()];
@@ -312,7 +312,7 @@ TEST(ScloudCore, RtlIsRightFromAnyPowerUpStateAndAfterAResetInMidJob) {
 
       const pqvp_job job = user.place(operation, draw_inputs(level, operation, random));
       pqvp_start(session.driver, &job);
-      session.host.idle(session.placed.clock.edge(whole.busy) * ((seed + 0.5) / (seeds + 1)));
+      session.native.idle(session.placed.clock.edge(whole.busy) * ((seed + 0.5) / (seeds + 1)));
       EXPECT_EQ(pqvp_poll(session.driver), PQVP_BUSY);
       pqvp_reset(session.driver);
       EXPECT_EQ(user.run(operation, inputs), expected) << "seed " << seed;

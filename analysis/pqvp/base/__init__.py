@@ -1,0 +1,1 @@
+"""What every other package stands on: errors, units, places on disk and output files."""

@@ -1,0 +1,62 @@
+"""Synthesize a platform's RTL, and set its area beside the papers'."""
+
+from argparse import ArgumentParser, Namespace
+
+from pqvp.base import outputs
+from pqvp.base.errors import ExitStatus, InputError, Place
+from pqvp.cli.commands.options import add_platform, path_argument, prepare_out
+from pqvp.cli.views import terminal
+from pqvp.inputs.overrides import parse_override
+from pqvp.running import simulator
+
+SUMMARY = "synthesize the RTL with Yosys, and show its area beside the papers'"
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    add_platform(parser)
+    add = parser.add_argument
+    add("--json", type=path_argument, metavar="FILE", help="write the areas here (- for stdout)")
+    add("--out", type=path_argument, metavar="DIR", help="write a plot here")
+    add(
+        "--check",
+        action="store_true",
+        help="only look for latches and what is not synthesizable, which is far quicker",
+    )
+
+
+def execute(arguments: Namespace) -> int:
+    from pqvp import silicon
+    from pqvp.cli.views.area import print_survey
+    from pqvp.plots.images import image_files, images
+    from pqvp.silicon.survey import survey
+
+    if arguments.check and (arguments.json or arguments.out):
+        raise InputError("gives no figures to write; leave out --json and --out", Place("--check"))
+    config = simulator.configure(arguments.platform, list(map(parse_override, arguments.set)))
+    if not config.accelerators and not config.blocks:
+        raise InputError(f"{config.name} has no accelerator and no RTL block to synthesize")
+    without = [*{*config.accelerators} - silicon.designs(config).keys()]
+    if without and len(without) == len([*config.accelerators, *config.blocks]):
+        raise InputError(
+            f"{without[0]} has no RTL, and so no area; name some in its description or in core_rtl"
+        )
+    terminal.warn([*config.warnings, *(f"{name} has no RTL, and so no area" for name in without)])
+    if arguments.check:
+        for name in silicon.check(config):
+            terminal.say(f"{name}: elaborates, with no latch, loop or second driver")
+        return ExitStatus.OK
+
+    plots = prepare_out(arguments.out, lambda folder: image_files(folder, "area"))
+    json = [(arguments.json, Place(f"--json {arguments.json}"))] if arguments.json else []
+    if plots or json:
+        outputs.check_files([*plots, *json], silicon.files_read(config))
+    found = survey(config, lambda top: terminal.tell(f"Synthesizing {top}, which is then cached"))
+    if arguments.json:
+        outputs.write_json(arguments.json, found.as_json())
+    if plots:
+        from pqvp.silicon.plot import plot
+
+        outputs.fill_folder(arguments.out, images("area", lambda: plot(found)))
+    if not outputs.is_stdout(arguments.json):
+        print_survey(found)
+    return ExitStatus.OK

@@ -1,0 +1,50 @@
+"""Synthesised and published area, in a table each."""
+
+from pqvp.cli.views import terminal
+from pqvp.running import captions
+from pqvp.silicon.area import FAMILY
+from pqvp.silicon.papers import UNITS
+from pqvp.silicon.survey import DeviceArea, Survey
+
+_NOT_GIVEN = "-"
+
+
+def print_survey(survey: Survey) -> None:
+    for name, device in survey.devices.items():
+        terminal.say(f"{name} ({device.settings['type']})", style="bold")
+        _print_synthesised(device)
+        terminal.say()
+        if (assumed := device.synthesised.assumed) is not None:
+            terminal.say(
+                f"Its core is assumed: {captions.parameters(assumed) or 'no area is given'}.\n"
+            )
+        elif device.published:
+            _print_published(device)
+            terminal.say()
+        elif device.has_shell:
+            terminal.say("No area is published for this design point.")
+            terminal.say()
+    terminal.say(
+        f"Synthesised by Yosys {survey.yosys_version} for {FAMILY}, and not placed. LUTs include "
+        "those used as RAM and as shift registers (SRL). Depth is in LUTs, and is not Fmax."
+    )
+
+
+def _print_synthesised(device: DeviceArea) -> None:
+    table = terminal.figure_table(
+        "synthesised", "LUTs", "as RAM", "as SRL", "flip-flops", "DSPs", "BRAMs", "depth"
+    )
+    for label, part in device.parts.items():
+        counts = (part.luts, part.ram_luts, part.shift_luts, part.flip_flops, part.dsps)
+        table.add_row(label, *(f"{count:,}" for count in counts), f"{part.rams:g}", str(part.depth))
+    terminal.print_figures(table)
+
+
+def _print_published(device: DeviceArea) -> None:
+    """Each unit has a column of its own."""
+    units = [unit for unit in UNITS if any(unit in row.figures for row in device.published)]
+    table = terminal.figure_table("published core", *(UNITS[unit] for unit in units))
+    for row in device.published:
+        cells = (f"{row.figures[unit]:,}" if unit in row.figures else _NOT_GIVEN for unit in units)
+        table.add_row(f"{row.device}, {row.table}", *cells)
+    terminal.print_figures(table)

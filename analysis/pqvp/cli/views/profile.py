@@ -1,0 +1,29 @@
+"""Where the firmware's cycles went, by function."""
+
+from pqvp.base.catalogue import Json
+from pqvp.base.units import format_number
+from pqvp.cli.views import terminal
+
+_MOST_ROWS = 20
+
+
+def print_profile(firmware: Json) -> None:
+    functions = firmware["profile"]
+    total = sum(function["cycles"] for function in functions)
+    table = terminal.figure_table("function", "cycles", "share", "instructions")
+
+    def add(name: str, rows: list[Json]) -> None:
+        cycles = sum(row["cycles"] for row in rows)
+        instructions = sum(row["instructions"] for row in rows)
+        share = f"{cycles / total:.1%}" if total else "-"
+        table.add_row(name, format_number(cycles), share, format_number(instructions))
+
+    for function in functions[:_MOST_ROWS]:
+        name = function["function"]
+        add(name if name.isprintable() else ascii(name), [function])
+    if rest := functions[_MOST_ROWS:]:
+        add(f"({len(rest)} more)", rest)
+    terminal.say()
+    terminal.print_figures(table)
+    terminal.say()
+    terminal.say(f"The stack reached {format_number(firmware['stack_bytes'])} bytes.")

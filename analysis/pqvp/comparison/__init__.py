@@ -1,0 +1,1 @@
+"""One platform at several fidelities."""

@@ -1,0 +1,1 @@
+"""A scheme's known answers, as firmware."""

@@ -1,0 +1,1 @@
+"""Starts the simulator, and keeps its results for as long as their inputs stand."""

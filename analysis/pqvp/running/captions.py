@@ -1,0 +1,132 @@
+"""Says in words what was simulated, for the heads of tables and plots."""
+
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+
+from pqvp.base.catalogue import Json
+from pqvp.base.units import format_frequency, format_rounded
+from pqvp.running.result import assumed_devices, follows_script, ring_of, runs_own_program
+
+CONTENTION_MARK = "*"
+CONTENTION_NOTE = (
+    f"{CONTENTION_MARK} Not to be trusted for timing: the bus is shared, "
+    "and an LT master neither waits for the others nor delays them."
+)
+ASSUMED_NOTE = "Assumed, with given cycles and area and no design"
+ROUGH_MARK = "~"
+ROUGH_NOTE = f"{ROUGH_MARK} Too short a run to time well: raise workload.jobs."
+
+_SHELL_KEYS = (
+    "type",
+    "enabled",
+    "base",
+    "irq",
+    "clock",
+    "fidelity",
+    "priority",
+    "fifo",
+    "rtl_seed",
+)
+
+
+def counted(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'' if number == 1 else 's'}"
+
+
+def listed(words: Sequence[str]) -> str:
+    *others, last = words
+    return f"{', '.join(others)} and {last}" if others else last
+
+
+def citation(title: str, authors: Sequence[str]) -> str:
+    return f'"{title}", by {listed(authors)}.'
+
+
+def parameters(values: Mapping[str, object]) -> str:
+    """A flag is named if it is on."""
+    shown = {key: value for key, value in values.items() if value is not False}
+    return ", ".join(key if value is True else f"{key} {value}" for key, value in shown.items())
+
+
+def speedup(ratio: float) -> str:
+    return f"{ratio:.2f}x" if ratio < 10 else f"{format_rounded(ratio)}x"
+
+
+def runs_kem(result: Json) -> bool:
+    """Whether it has the cycles of a KEM's operations."""
+    return "operations" in result["workload"]
+
+
+def kem_placement(result: Json, *, as_run: bool = False) -> str:
+    """What a `kem` run did where. `as_run` adds each device's fidelity."""
+
+    def on(name: str) -> str:
+        fidelity = result["devices"][name]["fidelity"].upper()
+        return f"on {name} ({fidelity})" if as_run else f"on {name}"
+
+    device, keccak = result["workload"]["device"], result["workload"]["keccak"]
+    parts = [f"hashing {on(keccak)}"] if keccak else []
+    if device:
+        is_multiplier = any(
+            "products" in each for each in result["workload"].get("operations", {}).values()
+        )
+        parts.insert(0, f"{'products' if is_multiplier else 'all'} {on(device)}")
+    return ", ".join(parts) or "all in software"
+
+
+def workload_caption(result: Json) -> str:
+    workload = result["config"]["workload"]
+    if follows_script(result):
+        return f"{counted(result['workload']['steps'], 'step')} of {Path(workload['script']).name}"
+    if runs_own_program(result):
+        return Path(workload["elf"]).name
+    if "scheme" in workload:
+        corrupted = "" if workload["corrupt"] == "none" else " with a corrupted ciphertext"
+        return counted(result["workload"]["jobs"], f"{workload['scheme']} job") + corrupted
+    caption = counted(result["workload"]["jobs"], f"{workload['name']} job")
+    terms = workload.get("accumulate", 1)
+    return f"{caption} in sums of {terms}" if terms > 1 else caption
+
+
+def assumed_notes(result: Json) -> list[str]:
+    names = assumed_devices(result)
+    return [f"{ASSUMED_NOTE}: {listed(names)}."] if names else []
+
+
+def platform_caption(result: Json) -> str:
+    """The bus, memories and background load."""
+    config = result["config"]
+    bus = config["bus"]
+    parts = [f"{bus['width']}-bit bus at {format_frequency(config['clocks'][bus['clock']])}"]
+    for name, device in config["devices"].items():
+        if device["type"] == "memory":
+            parts.append(f"{name} latency {device['latency']}")
+        if device["type"] == "traffic" and device["load"]:
+            parts.append(f"{name} load {device['load']:g}")
+    return ", ".join(parts)
+
+
+def accelerator_caption(result: Json, name: str) -> str:
+    """The design point: the clock, and the parameters of the core."""
+    config = result["config"]
+    device = config["devices"][name]
+    kind = f"{device['type']} (assumed)" if name in assumed_devices(result) else device["type"]
+    parts = [f"{kind} at {format_frequency(result['devices'][name]['clock_hz'])}"]
+    if ring := ring_of(result, name):
+        parts.append(" ".join(config["workload"].get("rings") or [ring]))
+    core = {key: value for key, value in device.items() if key not in (*_SHELL_KEYS, "ring")}
+    if not core.get("lose_irq"):
+        core.pop("lose_irq", None)
+    if name in assumed_devices(result):
+        return ", ".join([*parts, result["devices"][name]["assumptions"]])
+    if manifest := core.pop("core_rtl", ""):
+        core["core_rtl"] = config["documents"][manifest]["top"]
+    return ", ".join(filter(None, [*parts, parameters(core)]))
+
+
+def block_caption(result: Json, name: str) -> str:
+    """Of a user's RTL: the top module, its clock and its parameters."""
+    config = result["config"]
+    manifest = config["documents"][config["devices"][name]["manifest"]]
+    clocked = f"{manifest['top']} at {format_frequency(result['devices'][name]['clock_hz'])}"
+    return ", ".join(filter(None, [clocked, parameters(manifest["parameters"])]))

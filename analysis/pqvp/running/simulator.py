@@ -1,0 +1,175 @@
+"""Runs pqvp-sim, a process for each request."""
+
+import functools
+import json
+import os
+import signal
+import subprocess
+import tempfile
+from collections.abc import Callable, Sequence
+from contextlib import ExitStack
+from pathlib import Path
+from typing import IO
+
+from pqvp.base import locations
+from pqvp.base.catalogue import Catalogue, Json, parse_catalogue
+from pqvp.base.errors import ExitStatus, InputError, PqvpError
+from pqvp.base.processes import Lifeline
+from pqvp.inputs.config import Config, resolve
+from pqvp.inputs.overrides import Override, apply_overrides
+from pqvp.inputs.platforms import load_platform
+from pqvp.running.baseline import add_speedups
+from pqvp.running.result import Result
+from pqvp.running.simulator_files import SimulatorFiles
+
+_GRACE_SECONDS = 2
+
+_Started = Callable[[subprocess.Popen[bytes]], None]
+
+
+def describe() -> Catalogue:
+    """Each set of plug-ins is asked for once, however many platforms name it."""
+
+    @functools.cache
+    def with_plugins(files: tuple[str, ...]) -> Catalogue:
+        _, output = call(["describe", *files], capture=True)
+        try:
+            description = json.loads(output)
+            if error := description.get("error"):
+                raise InputError(f"{error['key']} {error['message']}".strip())
+            return parse_catalogue(description, with_plugins)
+        except (ValueError, KeyError, TypeError, AttributeError):
+            raise InputError(
+                f"{locations.simulator()} is not a pqvp-sim that this pqvp can use; "
+                "rebuild it, or check PQVP_SIM"
+            ) from None
+
+    return with_plugins(())
+
+
+def configure(platform: str, overrides: Sequence[Override] = ()) -> Config:
+    """`platform` is a preset's name or a file's path."""
+    return resolve(apply_overrides(load_platform(platform, describe()), overrides))
+
+
+def simulate(
+    config: Config,
+    *,
+    trace: Path | None = None,
+    log: IO[bytes] | None = None,
+    output: IO[bytes] | None = None,
+    started: _Started | None = None,
+) -> Result:
+    """A run that fails still gives its result. Bad input, or a run that leaves none, raises.
+
+    `log` takes the simulator's stderr, and `output` what firmware prints. `started` is given its
+    process, for another thread to stop.
+    """
+    with (
+        tempfile.TemporaryDirectory(prefix="pqvp-") as scratch,
+        SimulatorFiles(config, trace, Path(scratch)) as files,
+    ):
+        file = Path(scratch, "result.json")
+        options = ["--trace", str(files.trace.absolute())] if files.trace else []
+        exit_status, _ = call(
+            ["run", str(file), *options], files.request, log=log, stdout=output, started=started
+        )
+        result = _read_result(config, file, exit_status)
+        files.accept(result)
+    add_speedups(config, result, functools.partial(simulate, log=log, started=started))
+    return result
+
+
+def _read_result(config: Config, file: Path, exit_status: int) -> Result:
+    try:
+        data = json.loads(file.read_text(encoding="utf-8", errors="replace"))
+    except (OSError, ValueError):
+        raise PqvpError(
+            f"the simulator exited with status {exit_status} and left no result"
+        ) from None
+    if data["status"] == "bad_input":
+        key, message = data["error"]["key"], data["error"]["message"]
+        raise InputError(f"{key} {message}", config.place_of(key)) if key else InputError(message)
+    if data["status"] == "ok" and exit_status != 0:
+        raise PqvpError(f"the simulator exited with status {exit_status} after its run")
+    if data["status"] != "ok" and exit_status == 0:
+        exit_status = ExitStatus.FAILED  # PQVP_SIM may be a wrapper that loses the status.
+    data["warnings"] = [*config.warnings, *data.get("warnings", ())]
+    return Result(data, exit_status)
+
+
+def rtl_sources(config: Config) -> dict[str, Json]:
+    """What Verilator is given for each accelerator: top, files, parameters and defines."""
+    exit_status, output = call(["rtl"], config.data, capture=True)
+    if exit_status != 0:
+        error = InputError if exit_status == ExitStatus.BAD_INPUT else PqvpError
+        raise error(f"the simulator refused {config.name}")
+    return dict(json.loads(output))
+
+
+def call(
+    arguments: list[str],
+    request: Json | None = None,
+    *,
+    capture: bool = False,
+    log: IO[bytes] | None = None,
+    stdout: IO[bytes] | None = None,
+    started: _Started | None = None,
+) -> tuple[int, bytes]:
+    """Gives the exit status and, if captured, stdout. The process never outlives the call.
+
+    It stays in our process group, so that it has the terminal, with its Ctrl-C and Ctrl-Z.
+    """
+    program = locations.simulator()
+    with ExitStack() as stack:
+        of_child = stack.enter_context(Lifeline())
+        held, environment = [of_child.held], None
+        if os.environ.get("PQVP_SIM"):  # If it is a wrapper, the simulator is not our child.
+            of_simulator = stack.enter_context(Lifeline())
+            held.append(of_simulator.held)
+            environment = os.environ | {"PQVP_LIFELINE": of_simulator.address()}
+        try:
+            process = subprocess.Popen(
+                [program, *arguments],
+                stdin=subprocess.PIPE,
+                stdout=subprocess.PIPE if capture else stdout,
+                stderr=log,
+                pass_fds=held,
+                env=environment,
+            )
+        except OSError as error:
+            raise InputError(f"{program} cannot be started: {error.strerror}; rebuild it") from None
+        with process:
+            try:
+                of_child.tie(process.pid)
+                if started:
+                    started(process)
+                output, _ = process.communicate(json.dumps(request).encode() if request else None)
+            except BaseException:
+                stop(process)
+                raise
+    if process.returncode < 0:
+        has_plugins = "plugins" in request if request else len(arguments) > 1
+        raise _death(-process.returncode, has_plugins)
+    return process.returncode, output or b""
+
+
+def stop(process: subprocess.Popen[bytes]) -> None:
+    process.terminate()
+    try:
+        process.wait(_GRACE_SECONDS)
+    except subprocess.TimeoutExpired:
+        process.kill()
+
+
+def _death(number: int, has_plugins: bool) -> Exception:
+    if number == signal.SIGPIPE:
+        return BrokenPipeError()
+    name = next((known.name for known in signal.Signals if known == number), f"signal {number}")
+    message = f"the simulator was killed by {name} ({signal.strsignal(number)})"
+    if number == signal.SIGKILL:
+        message += "; the machine may have run out of memory"
+    elif number in (signal.SIGSEGV, signal.SIGABRT, signal.SIGBUS, signal.SIGFPE, signal.SIGILL):
+        ours = "this is a fault in pqvp, so please report it with the command and platform"
+        message += f"; unless a plug-in caused it, {ours}" if has_plugins else f"; {ours}"
+    return PqvpError(message)

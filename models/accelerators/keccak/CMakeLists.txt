@@ -1,1 +1,0 @@
-target_sources(pqvp_cores PRIVATE keccak.cpp)

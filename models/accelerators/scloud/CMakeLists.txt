@@ -1,1 +1,0 @@
-target_sources(pqvp_cores PRIVATE computation.cpp scloud.cpp transfer.cpp)

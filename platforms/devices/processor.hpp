@@ -1,0 +1,48 @@
+#pragma once
+
+#include "models/cpu/cpu.hpp"
+#include "models/peripherals/clint.hpp"
+#include "models/peripherals/finisher.hpp"
+#include "models/peripherals/plic.hpp"
+#include "models/peripherals/uart.hpp"
+#include "platforms/devices/console.hpp"
+#include "platforms/devices/platform.hpp"
+
+namespace pqvp {
+
+/// A platform's CPU with the peripherals of `virt`, wired to its bus and its interrupt lines.
+class Processor final : public sc_core::sc_module {
+ public:
+  /// Comes after all of the platform's devices. Throws an InputError if one is in a
+  /// peripheral's way.
+  Processor(const sc_core::sc_module_name& name, Platform& on, const CpuConfig& config,
+            const Crossing& crossing, int priority);
+
+  /// From the CPU's process. It gives each accelerator a soft reset, which takes time.
+  void reset_devices();
+
+  /// Such as "acc.CTRL" or "plic.CLAIM"; the address itself where there is no register.
+  [[nodiscard]] std::string register_name(std::uint32_t address) const;
+  /// Whether it moves a character, sets the timer or may start a job.
+  [[nodiscard]] bool does_work(const CpuAccess& access) const;
+  /// An accelerator's register, read with no side effect.
+  [[nodiscard]] std::uint32_t peek(const PlacedBlock& accelerator, std::uint32_t offset);
+
+  const Platform& platform;
+  Console console;
+  Finisher::Handler on_finish;  ///< for whoever runs the program
+  MasterTimes times;            ///< of a shared port
+  Cpu cpu;
+  Uart uart{"uart", console.stream};
+  Clint clint{"clint"};
+  Plic plic{"plic"};
+  Finisher finisher{"finisher", [this](const Finisher::Request& request) { on_finish(request); }};
+
+ private:
+  void connect_interrupts();
+
+  sc_core::sc_signal<bool> software_irq_{"software_irq"}, timer_irq_{"timer_irq"},
+      external_irq_{"external_irq"}, uart_irq_{"uart_irq"}, low_{"low"};
+};
+
+}  // namespace pqvp

@@ -1,1 +1,0 @@
-pqvp_add_firmware(soc SOURCES soc.c)

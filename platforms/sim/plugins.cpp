@@ -1,0 +1,138 @@
+#include "platforms/sim/plugins.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#define BOOST_DLL_USE_STD_FS
+#include <boost/dll/shared_library.hpp>
+#include <set>
+
+#include "models/kernel/input_error.hpp"
+#include "platforms/devices/device.hpp"
+#include "rtl-bridge/plugin/files.hpp"
+#include "rtl-bridge/plugin/reads.hpp"
+#include "rtl-bridge/plugin/tools.hpp"
+
+namespace pqvp {
+namespace {
+
+namespace fs = std::filesystem;
+
+constexpr std::string_view mark = plugin_mark;
+static_assert(mark.ends_with(" " PQVP_VERSION), "design.hpp names another version");
+
+[[noreturn]] void refuse(const std::string& file, const std::string& problem) {
+  throw InputError("plugins", fmt::format("has {}, {}", file, problem));
+}
+
+/// Gives the shared object in the cache. Its name is its hash.
+fs::path built(const std::string& file) {
+  const fs::path program = fs::read_symlink("/proc/self/exe");
+  const Compiler compiler = Compiler::find();
+  const Cache cache = Cache::of_user();
+  const Sources sources({.top = "a plug-in", .files = {file}});
+  const std::string key =
+      digest({compiler.identity, stamp_of_tool(program), sources.digest_listed()});
+  const auto entry = [](const std::string& hash) { return fmt::format("models/{}.so", hash); };
+  Reads reads(cache, sources, key);
+  const auto compile = [&](const Workspace& workspace) {
+    fmt::print(stderr, "pqvp: building {}, once for each change to it\n", file);
+    const fs::path& folder = workspace.folder();
+    fs::create_directory_symlink(program.parent_path().parent_path() / "share/pqvp/kit",
+                                 folder / "pqvp");
+    std::vector<std::string> arguments{
+        "-std=c++20", "-O2",       "-shared", "-fPIC", "-fvisibility=hidden",
+        "-o",         "plugin.so", "-iquote", "pqvp"};
+    // With -I, every system header would be sought among the user's files.
+    for (const std::string& word : sources.stage(folder)) {
+      arguments.push_back(word.starts_with("-I") ? "-iquote" + word.substr(2) : word);
+    }
+    if (const auto printed =
+            reads.run({compiler.program, "cc1plus", false, false}, arguments, folder)) {
+      refuse(file, "which does not compile:\n" + sources.with_real_paths(*printed));
+    }
+    return read_file(folder / "plugin.so").value();
+  };
+  return cache.root() / entry(reads.obtain(key, entry, compile));
+}
+
+/// Loading it would run its code against types that may have changed.
+void check_version(const std::string& file, const std::string& contents) {
+  const std::string_view words = mark.substr(0, mark.rfind(' ') + 1);
+  const std::size_t at = contents.find(words);
+  if (at == std::string::npos) {
+    refuse(file,
+           "which is no plug-in for pqvp; name a .cpp that includes "
+           "models/accelerators/design.hpp, or a shared object built from one");
+  }
+  const std::string version(contents.c_str() + at + words.size());
+  if (version == PQVP_VERSION) return;
+  refuse(file, fmt::format("which was built for pqvp {}, but this is {}; build it again",
+                           version.substr(0, 20), PQVP_VERSION));
+}
+
+bool is_type_name(const std::string& name) {
+  return !name.empty() &&
+         name.find_first_not_of("abcdefghijklmnopqrstuvwxyz0123456789_-") == std::string::npos;
+}
+
+void add_type(Design design) {
+  const std::string file = design.plugin;
+  const std::string name = design.name;
+  if (!is_type_name(name) || std::ranges::count(device_types(), name, &DeviceType::name) != 0) {
+    refuse(file, fmt::format("which registers \"{}\"; choose a name that no other type has, of "
+                             "lower-case letters, digits, _ and -",
+                             name));
+  }
+  add_device_type(std::move(design));
+  Parameters parameters;
+  device_types().back().make()->declare(parameters);
+  for (std::set<std::string> seen{"type"}; const Parameter& each : parameters.list()) {
+    if (is_type_name(each.name) && seen.insert(each.name).second) continue;
+    refuse(file, fmt::format("whose {} has a parameter \"{}\"; choose a lower-case name that "
+                             "neither it nor the shell has already",
+                             name, each.name));
+  }
+  try {
+    std::ignore = device_types().back().make()->make_core();
+  } catch (const InputError& error) {
+    refuse(file, fmt::format("whose {} fails with its default parameters: {} {}", name, error.key(),
+                             error.what()));
+  }
+}
+
+}  // namespace
+
+std::map<std::string, std::string> load_plugins(const std::vector<std::string>& files) {
+  std::ignore = device_types();  // ours, which are not to be taken for a plug-in's
+  std::map<std::string, std::string> hashes;
+  for (const std::string& file : files) {
+    const auto given = read_file(file);
+    if (!given) refuse(file, "which cannot be read; check its path");
+    const fs::path object = given->starts_with("\177ELF") ? fs::absolute(file) : built(file);
+    const std::string code = read_file(object).value_or("");
+    check_version(file, code);
+    hashes[file] = digest({code});
+    // The designs' code is needed until the process ends.
+    static auto& libraries = *new std::vector<boost::dll::shared_library>;
+    try {
+      libraries.emplace_back(object, boost::dll::load_mode::rtld_now);
+    } catch (const std::exception& error) {
+      refuse(
+          file,
+          fmt::format(
+              "which cannot be loaded ({}); a source is built alone, so include all that it calls",
+              error.what()));
+    }
+    auto designs = take_new_designs();
+    if (designs.empty())
+      refuse(file, "which adds no design; give it a pqvp::Registration, or list it only once");
+    for (Design& design : designs) {
+      design.plugin = file;
+      add_type(std::move(design));
+    }
+  }
+  return hashes;
+}
+
+}  // namespace pqvp

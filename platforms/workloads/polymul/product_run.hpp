@@ -1,0 +1,84 @@
+#pragma once
+
+#include <functional>
+#include <optional>
+
+#include "platforms/devices/digest.hpp"
+#include "platforms/devices/native_driver.hpp"
+#include "platforms/machine/stopwatch.hpp"
+#include "platforms/workloads/operands.hpp"
+
+namespace pqvp {
+
+/// Runs products on one multiplier through the C driver, and checks each against a schoolbook
+/// product. It works in batches: make the operands, run them, check them.
+class ProductRun {
+ public:
+  struct Plan {
+    pqvp_product_service offer{};
+    std::int64_t jobs = 0;
+    std::int64_t sum = 1;    ///< products in a row that are added up in the core
+    std::int64_t round = 1;  ///< jobs after which the sums and the rings repeat
+    bool interrupts = true;
+    const pqvp_ring* largest_ring = nullptr;
+    /// Called for job 0, 1, and so on.
+    std::function<Operands(std::int64_t)> operands;
+    /// Hears each result that was right.
+    std::function<void(std::span<const std::uint16_t>)> on_result;
+  };
+
+  struct Mismatch {
+    std::int64_t job;
+    std::int64_t coefficient;
+    std::int64_t expected;
+    std::int64_t got;
+  };
+
+  /// Takes its buffers from the bottom of `memory`, and at most 1 / `sharers` of it.
+  ProductRun(std::string device, Plan plan, Window& memory, std::size_t sharers,
+             Stopwatch& stopwatch);
+
+  /// The native driver's program. A wrong product or an error status ends the simulation.
+  void run(NativeDriver& native);
+
+  [[nodiscard]] const std::string& device() const { return device_; }
+  [[nodiscard]] std::int64_t jobs_done() const { return jobs_done_; }
+  [[nodiscard]] bool finished() const { return jobs_done_ == plan_.jobs; }
+  /// When the driver was open, and when the last job so far had ended.
+  [[nodiscard]] double began_s() const { return began_.to_seconds(); }
+  [[nodiscard]] double ended_s() const { return ended_.to_seconds(); }
+  /// When the first round of jobs, which also sets up the registers, had ended.
+  [[nodiscard]] double warm_s() const { return warm_.to_seconds(); }
+  /// Of the coefficients of all results.
+  [[nodiscard]] std::uint64_t digest() const { return digest_.value(); }
+  [[nodiscard]] const std::optional<Mismatch>& mismatch() const { return mismatch_; }
+
+ private:
+  struct Prepared {
+    Operands operands;
+    pqvp_job job;
+  };
+
+  void prepare_batch(NativeDriver& native);
+  void check_batch(NativeDriver& native);
+  void require(NativeDriver& native, pqvp_status status) const;
+
+  std::string device_;
+  Plan plan_;
+  Stopwatch& stopwatch_;
+  std::uint32_t base_ = 0;
+  std::uint32_t stride_ = 0;  ///< from one buffer to the next
+  std::int64_t batch_jobs_ = 0;
+
+  pqvp_accelerator handle_{};
+  std::vector<Prepared> batch_;
+  std::vector<std::uint16_t> expected_;
+  std::int64_t jobs_done_ = 0;
+  sc_core::sc_time began_;
+  sc_core::sc_time warm_;
+  sc_core::sc_time ended_;
+  Digest digest_;
+  std::optional<Mismatch> mismatch_;
+};
+
+}  // namespace pqvp

@@ -1,0 +1,196 @@
+#include "platforms/workloads/schemes/scheme_workload.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "models/kernel/input_error.hpp"
+#include "platforms/workloads/shipped_firmware.hpp"
+
+namespace pqvp {
+namespace {
+
+constexpr const char* firmware_file = "kem.elf";
+constexpr std::int64_t most_jobs = 1'000'000'000;
+/// Software's cycles differ little from job to job.
+constexpr std::int64_t usual_baseline_jobs = 8;
+
+}  // namespace
+
+void SchemeWorkload::declare(Parameters& p) {
+  std::vector<std::string> names{schemes::any_scheme};
+  for (const pqvp_scheme& each : all_schemes()) {
+    if (each.kind == &kind_) names.emplace_back(each.name);
+  }
+  std::vector<std::string> operations{"all"};
+  for (const pqvp_operation& each : kind_.operations) {
+    if (each.name != nullptr) operations.emplace_back(each.name);
+  }
+
+  p.choice("scheme", asked_.scheme, names,
+           "auto is the multiplier's ring, or else the accelerator's usual scheme.");
+  p.choice("operation", operation_, operations,
+           "What a job runs: all is keygen, encaps and decaps. Only Scloud+ has the last three.");
+  p.integer("jobs", jobs_, {0, most_jobs}, "jobs",
+            "Each has keys of its own. 0 is one job. With input, the file decides.");
+  p.choice("corrupt", corruption_, {"none", "first", "last", "random"},
+           "Which bit of the ciphertext is flipped before it is decapsulated.");
+  p.text("path", "input", input_,
+         "JSON file of jobs, in place of seeded ones. The result then holds their outputs.");
+  p.boolean("offload", asked_.offload, "Whether any accelerator is used; false is the baseline.");
+  p.boolean("offload_products", asked_.offload_products,
+            "Whether a multiplier, or a core for the whole scheme, is used.");
+  p.boolean("offload_hashing", asked_.offload_hashing,
+            "Whether a device that offers hashes is used, if the platform has one.");
+  p.text("device", "device", asked_.device,
+         "The multiplier or core to use; by default the first that fits the scheme.");
+  p.choice("wait", wait_, {"interrupt", "poll"},
+           "Whether the CPU sleeps until a job's interrupt, or reads its status in a loop.");
+  p.boolean("baseline", wants_baseline_,
+            "Whether a second simulation measures the software, for the speed-up.");
+  p.integer("baseline_jobs", baseline_jobs_, {0, most_jobs}, "jobs",
+            "It runs at most the first so many jobs. 0 is 8, or 1 for Scloud+.");
+  options().declare(p);
+}
+
+void SchemeWorkload::fit(std::span<const DeviceSettings> devices) {
+  offload_ = schemes::choose_offload(kind_, asked_, devices);
+  given_rings_.note(devices);
+  find_settings_in_vain();
+  asked_.scheme = offload_.scheme->name;
+  if (!offload_.device.empty()) asked_.device = offload_.device;
+}
+
+/// To switch off what is off anyway is not in vain: the run is what was asked for.
+void SchemeWorkload::find_settings_in_vain() {
+  const auto check = [&](bool in_vain, const std::string& key, const std::string& why) {
+    if (in_vain) in_vain_.push_back(fmt::format("{} has no effect, since {}; drop it", key, why));
+  };
+  const std::string software = "all of " + std::string(offload_.scheme->name) + " runs in software";
+  const std::int64_t usual = offload_.scheme->is_slow ? 1 : usual_baseline_jobs;
+  if (baseline_jobs_ == 0) baseline_jobs_ = usual;
+  // With no scheme, the device still chooses one.
+  check(!asked_.device.empty() && offload_.device.empty() && asked_.scheme != schemes::any_scheme,
+        "workload.device", "no products are offloaded");
+  check(wait_ != "interrupt" && !offload_.uses_any(), "workload.wait", software);
+  check(baseline_jobs_ != usual && !(wants_baseline_ && offload_.uses_any()),
+        "workload.baseline_jobs", wants_baseline_ ? software : "workload.baseline is false");
+  if (asked_.offload && !offload_.uses_any()) {
+    in_vain_.push_back(software +
+                       ", since no accelerator is left that fits it; enable one, or set "
+                       "workload.offload to false");
+  }
+}
+
+std::pair<schemes::Operation, schemes::Operation> SchemeWorkload::operations() const {
+  if (operation_ == "all") return {0, schemes::usual_operations(kind_).size() - 1};
+  schemes::Operation only = 0;
+  while (kind_.operations[only].name != operation_) ++only;
+  return {only, only};
+}
+
+schemes::NativeScheme SchemeWorkload::native() const {
+  return {*offload_.scheme, !offload_.device.empty()};
+}
+
+void SchemeWorkload::check_operation() const {
+  const schemes::Operation last = operations().second;
+  const auto usual = schemes::usual_operations(kind_);
+  // The others take no back ends, and are not among a core's plain jobs.
+  const bool only_usual =
+      !offload_.hasher.empty() || (offload_.is_whole() && offload_.used.scheme.driver[0] == 0);
+  if (last >= offload_.scheme->operations || (last >= usual.size() && only_usual)) {
+    std::vector<std::string> having;
+    for (const pqvp_scheme& each : all_schemes()) {
+      if (each.kind == &kind_ && last < each.operations) having.emplace_back(each.name);
+    }
+    throw InputError("operation",
+                     fmt::format("is {}, which only {} have, on their own core or all in "
+                                 "software; use one of {}",
+                                 operation_, fmt::join(having, ", "), fmt::join(usual, ", ")));
+  }
+  const bool corrupts = corruption_ != schemes::Corruption::none;
+  if (!input_.empty() && (corrupts || operation_ != "all")) {
+    throw InputError(corrupts ? "corrupt" : "operation", "has no effect with input; drop one");
+  }
+  if (corrupts && !schemes::reads(kind_.operations[last], kind_.sent)) {
+    throw InputError("corrupt", fmt::format("has no effect on {}; set operation to {}", operation_,
+                                            usual.back()));
+  }
+}
+
+void SchemeWorkload::check() {
+  check_operation();
+  image_ = shipped_firmware(firmware_file);
+  if (input_.empty()) {
+    jobs_ = std::max<std::int64_t>(jobs_, 1);
+  } else {
+    given_jobs_ = schemes::read_jobs(input_, native());
+    const std::int64_t listed = std::ssize(given_jobs_);
+    if (jobs_ != 0 && jobs_ != usual_jobs && jobs_ != listed)
+      in_vain_.push_back(jobs_in_vain(listed));
+    jobs_ = listed;
+  }
+}
+
+void SchemeWorkload::build(Platform& platform, Stopwatch& stopwatch) {
+  require_stack(image_.value(), firmware_file, platform);
+  for (const auto& placed : platform.accelerators()) {
+    if (placed->name != offload_.device) continue;
+    given_rings_.warn(in_vain_, *placed, {offload_.scheme->ring}, "workload.scheme");
+  }
+  schemes::Session::Plan plan{.offload = offload_,
+                              .interrupts = wait_ == "interrupt",
+                              .jobs = jobs_,
+                              .compared_jobs = offload_.uses_any() ? baseline_jobs_ : jobs_,
+                              .reports_outputs = !input_.empty()};
+  if (input_.empty()) {
+    schemes::SeededJobs seeded(native(), operations(), corruption_, platform.simulation().seed);
+    plan.job = [seeded](std::int64_t /*number*/) mutable { return seeded.next(); };
+  } else {
+    plan.job = [this](std::int64_t number) { return std::move(given_jobs_.at(number)); };
+  }
+  session_ = std::make_unique<schemes::Session>(std::move(plan), platform, stopwatch);
+  start(platform, image_.value(), firmware_file, stopwatch,
+        [this](std::uint32_t call, std::uint32_t argument) {
+          return session_->serve(run()->cpu(), call, argument);
+        });
+}
+
+void SchemeWorkload::warn(std::vector<std::string>& warnings) const {
+  FirmwareWorkload::warn(warnings);
+  warnings.insert(warnings.end(), in_vain_.begin(), in_vain_.end());
+  if (const std::int64_t failures = session_->decryption_failures()) {
+    warnings.push_back(fmt::format(
+        "in {} of {} jobs decapsulation gave another secret than encapsulation, as the native code "
+        "does: the scheme failed, or the keys are no pair",
+        failures, jobs()));
+  }
+}
+
+void SchemeWorkload::report(Statistics& out, double /*simulated_seconds*/) const {
+  const double seconds = session_ ? session_->seconds() : 0;
+  out.push_back({"jobs", jobs(), "jobs", "Done and checked; each ran all its operations."});
+  out.push_back({"jobs_per_second", seconds > 0 ? static_cast<double>(jobs()) / seconds : 0.0,
+                 "1/s", "The same for each second of simulated time from the first job on."});
+  out.push_back({"digest", fmt::format("{:016x}", session_ ? session_->digest() : 0), "",
+                 "Hash of all outputs; it is the same wherever they were computed."});
+  out.push_back({"decryption_failures", session_ ? session_->decryption_failures() : 0, "jobs",
+                 "Those that decapsulated their own ciphertext to another secret."});
+  out.push_back({"device", offload_.device, "", "The multiplier or core that it used, if any."});
+  out.push_back({"keccak", offload_.hasher, "", "The device that it used for hashes, if any."});
+  for (const unsigned field : schemes::named_fields(kind_)) {
+    const std::int64_t bytes = offload_.scheme != nullptr ? offload_.scheme->bytes[field] : 0;
+    out.push_back(
+        {fmt::format("bytes.{}", kind_.fields[field]), bytes, "bytes", "Its size in the scheme."});
+  }
+  if (!session_) return schemes::Cost::describe(out, "operations.OPERATION");
+  const auto hertz = static_cast<double>(run()->cpu().clock().hertz());
+  for (const auto& [operation, cost] : session_->costs()) {
+    cost.report(out, fmt::format("operations.{}", kind_.operations[operation].name), hertz,
+                offload_.multiplies());
+  }
+  out.insert(out.end(), session_->findings().begin(), session_->findings().end());
+}
+
+}  // namespace pqvp

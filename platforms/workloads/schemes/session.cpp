@@ -1,0 +1,166 @@
+#include "platforms/workloads/schemes/session.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <bit>
+
+#include "models/kernel/failure.hpp"
+#include "platforms/workloads/schemes/driver_jobs.hpp"
+
+namespace pqvp::schemes {
+namespace {
+
+template <typename Struct>
+using BytesOf = std::array<std::uint8_t, sizeof(Struct)>;
+
+template <typename Struct>
+Struct read_struct(Cpu& cpu, std::uint32_t address) {
+  BytesOf<Struct> bytes{};
+  cpu.read(address, bytes);
+  return std::bit_cast<Struct>(bytes);
+}
+
+const PlacedAccelerator* named(const Platform& platform, const std::string& name) {
+  for (const auto& placed : platform.accelerators()) {
+    if (placed->name == name) return placed;
+  }
+  return nullptr;
+}
+
+std::uint64_t folded(std::uint64_t digest, Bytes bytes) {
+  auto state = std::bit_cast<BytesOf<std::uint64_t>>(digest);
+  bytes.insert(bytes.end(), state.begin(), state.end());
+  pqvp_hash(PQVP_SHAKE128, state.data(), state.size(), bytes.data(), bytes.size());
+  return std::bit_cast<std::uint64_t>(state);
+}
+
+}  // namespace
+
+Session::Session(Plan plan, const Platform& platform, Stopwatch& stopwatch)
+    : plan_(std::move(plan)),
+      kind_(*plan_.offload.scheme->kind),
+      stopwatch_(stopwatch),
+      device_(named(platform, plan_.offload.device)),
+      hasher_(named(platform, plan_.offload.hasher)) {
+  const auto where = [&](const PlacedAccelerator* placed) {
+    if (placed == nullptr) return pqvp_kem_device{};
+    return pqvp_kem_device{1, static_cast<std::uint32_t>(placed->window.base),
+                           plan_.interrupts ? placed->irq_number.value() : 0};
+  };
+  const Offload& offload = plan_.offload;
+  setup_ = {offload.used.product, offload.scheme->id,
+            offload.is_whole() ? driver_of(offload.used.scheme) : -1, where(device_),
+            where(hasher_)};
+}
+
+std::string Session::current() const {
+  if (job_.empty()) return "the firmware";
+  return fmt::format("{} of job {}", operation_name(), jobs_done_);
+}
+
+Spent Session::spent(const Cpu& cpu) const {
+  const auto work = [](const PlacedAccelerator* placed) {
+    return placed != nullptr ? DeviceWork::of(placed->module->totals()) : DeviceWork{};
+  };
+  return {cpu.activities(), work(device_), work(hasher_)};
+}
+
+std::uint32_t Session::serve(Cpu& cpu, std::uint32_t call, std::uint32_t argument) {
+  std::uint32_t answer = 0;
+  stopwatch_.stop();
+  if (call == PQVP_KEM_CALL_SETUP) {
+    cpu.write(argument, std::bit_cast<BytesOf<pqvp_kem_setup>>(setup_));
+  } else if (call == PQVP_KEM_CALL_NEXT) {
+    answer = hand_out(cpu, argument);
+  } else if (call == PQVP_KEM_CALL_BEGIN) {
+    at_begin_ = spent(cpu);
+  } else if (call == PQVP_KEM_CALL_END && !job_.empty()) {
+    take_back(cpu, read_struct<pqvp_kem_outcome>(cpu, argument));
+  } else {
+    job_failed(read_struct<pqvp_kem_failure>(cpu, argument));
+  }
+  stopwatch_.start();
+  return answer;
+}
+
+Operation Session::hand_out(Cpu& cpu, std::uint32_t buffers) {
+  if (finished()) return PQVP_NO_OPERATION;
+  if (costs_.empty()) began_s_ = ended_s_ = sc_core::sc_time_stamp().to_seconds();
+  if (job_.empty()) job_ = plan_.job(jobs_done_);
+  const Request& request = job_[step_];
+  if (request.inputs[PQVP_RANDOM].size() > PQVP_KEM_POOL_BYTES) {
+    fail(Failure::internal_error, current() + " draws more than the firmware's pool holds");
+  }
+  auto at = read_struct<pqvp_field_buffers>(cpu, buffers);
+  cpu.write(at.address[PQVP_RANDOM], request.inputs[PQVP_RANDOM]);
+  for (const unsigned field : named_fields(kind_)) {
+    // Whatever is no input is wiped, so that no earlier output can pass for this one's.
+    Bytes buffer = request.inputs[field];
+    buffer.resize(PQVP_KEM_BUFFER_BYTES, 0xA5);
+    cpu.write(at.address[field], buffer);
+  }
+  std::ranges::transform(request.inputs, at.bytes, &Bytes::size);
+  cpu.write(buffers, std::bit_cast<BytesOf<pqvp_field_buffers>>(at));
+  at_request_ = spent(cpu);
+  return request.operation;
+}
+
+void Session::take_back(Cpu& cpu, const pqvp_kem_outcome& outcome) {
+  const Request& request = job_[step_];
+  if (outcome.refused != request.refused) {
+    fail(Failure::wrong_result, fmt::format("{}: the firmware {} a key that the native code {}",
+                                            current(), outcome.refused == 0 ? "accepts" : "refuses",
+                                            outcome.refused == 0 ? "refuses" : "accepts"));
+  }
+  if (request.refused != 0) keep("refused", std::string(kind_.fields[request.refused]));
+  for (const unsigned field : named_fields(kind_)) {
+    const Bytes& expected = request.outputs[field];
+    if (expected.empty()) continue;
+    Bytes got(expected.size());
+    cpu.read(outcome.at.address[field], got);
+    check(kind_.fields[field], expected, got);
+    if (plan_.reports_outputs) keep(kind_.fields[field], fmt::format("{:02X}", fmt::join(got, "")));
+    digest_ = folded(digest_, std::move(got));
+    // Sender and receiver both compute this field.
+    const FieldValues& before = job_[step_ == 0 ? 0 : step_ - 1].outputs;
+    const bool was_sent = step_ != 0 && before[kind_.sent] == request.inputs[kind_.sent];
+    if (was_sent && !before[field].empty() && before[field] != expected) ++decryption_failures_;
+  }
+  const Spent at_end = spent(cpu);
+  keep("cycles", at_end.cycles() - at_begin_.cycles());
+  costs_[request.operation].add(at_request_, at_begin_, at_end, jobs_done_ < plan_.compared_jobs);
+  if (++step_ < job_.size()) return;
+  job_.clear();
+  step_ = 0;
+  ++jobs_done_;
+  ended_s_ = sc_core::sc_time_stamp().to_seconds();
+}
+
+void Session::keep(const char* name, Value value) {
+  if (!plan_.reports_outputs) return;
+  findings_.push_back(
+      {fmt::format("outputs.{}.{}.{}", jobs_done_, operation_name(), name), std::move(value)});
+}
+
+void Session::check(const char* field, const Bytes& expected, const Bytes& got) {
+  const auto [right, wrong] = std::ranges::mismatch(expected, got);
+  if (right == expected.end()) return;
+  const std::int64_t byte = right - expected.begin();
+  findings_.insert(findings_.end(), {{"wrong_output.job", jobs_done_},
+                                     {"wrong_output.operation", std::string(operation_name())},
+                                     {"wrong_output.field", std::string(field)},
+                                     {"wrong_output.byte", byte}});
+  fail(Failure::wrong_result,
+       fmt::format("{}: byte {} of {} is {:02X}, but the native code gives {:02X}", current(), byte,
+                   field, *wrong, *right));
+}
+
+void Session::job_failed(const pqvp_kem_failure& failure) const {
+  fail(Failure::device_error,
+       fmt::format("a job on {} failed, for {}: {}",
+                   (failure.on_hasher != 0 ? hasher_ : device_)->name, current(),
+                   pqvp_status_text(static_cast<pqvp_status>(failure.status))));
+}
+
+}  // namespace pqvp::schemes
