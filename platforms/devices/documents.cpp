@@ -22,7 +22,9 @@ RtlDesign design_of(const Json& json) {
           .files = paths("files"),
           .include_dirs = paths("include_dirs"),
           .parameters = json.value("parameters", Texts{}),
-          .defines = json.value("defines", Texts{})};
+          .defines = json.value("defines", Texts{}),
+          .libraries = paths("libraries"),
+          .library_suffixes = json.value("library_suffixes", std::vector<std::string>{})};
 }
 
 RtlInterface interface_of(const Json& json) {

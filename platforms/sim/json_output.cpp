@@ -184,13 +184,16 @@ std::string rtl_json(const Configuration& configuration) {
   for (const auto& [name, type, device] : configuration.devices) {
     const auto design = device->rtl(configuration.bus);
     if (!design) continue;
-    out[name] = {{"top", design->top},
-                 {"files", std::vector<std::string>(design->files.begin(), design->files.end())},
-                 {"include_dirs", std::vector<std::string>(design->include_dirs.begin(),
-                                                           design->include_dirs.end())},
-                 {"parameters", design->parameters},
-                 {"defines", design->defines},
-                 {"settings", settings(*device, {{"type", type->name}})}};
+    out[name] = {
+        {"top", design->top},
+        {"files", std::vector<std::string>(design->files.begin(), design->files.end())},
+        {"include_dirs",
+         std::vector<std::string>(design->include_dirs.begin(), design->include_dirs.end())},
+        {"libraries", std::vector<std::string>(design->libraries.begin(), design->libraries.end())},
+        {"library_suffixes", design->library_suffixes},
+        {"parameters", design->parameters},
+        {"defines", design->defines},
+        {"settings", settings(*device, {{"type", type->name}})}};
     if (const auto core = device->make_core()) out[name].update(described(*core));
   }
   return text_of(out);

@@ -35,6 +35,7 @@ std::vector<std::string> verilator_options(const RtlDesign& design) {
   for (const auto& [name, value] : design.defines) {
     options.push_back(fmt::format("-D{}={}", name, value));
   }
+  for (const auto& suffix : design.library_suffixes) options.push_back("+libext+" + suffix);
   return options;
 }
 
@@ -177,7 +178,7 @@ VerilatorOutput PluginBuilder::verilate(const fs::path& folder) {
   }
   // Verilator searches in the listings of folders, so it is not seen to try a name.
   for (const auto& name : reads_.found()) {
-    for (const auto& place : Sources::places_before(name)) reads_.add_if_missing(place);
+    for (const auto& place : sources_.places_before(name)) reads_.add_if_missing(place);
   }
   if (!printed) return VerilatorOutput::read(folder);
   for (const auto& wanted : not_found(*printed)) {

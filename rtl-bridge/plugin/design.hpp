@@ -18,6 +18,10 @@ struct RtlDesign {
   std::map<std::string, std::string> parameters;
   /// Macros. A value reaches the preprocessor as written.
   std::map<std::string, std::string> defines;
+  /// Those at the end of `files` whose modules give way to the others'. Verilator keeps the first.
+  std::vector<std::filesystem::path> libraries;
+  /// Endings of a module's file in a searched folder, after .v and .sv.
+  std::vector<std::string> library_suffixes;
 };
 
 }  // namespace pqvp

@@ -36,20 +36,13 @@ std::optional<std::pair<std::size_t, std::string>> split_alias(const std::string
   return std::pair{std::stoul(match[1]), match.str(2)};
 }
 
-void add_places(std::vector<std::string>& places, const std::string& wanted, std::size_t folders) {
-  for (std::size_t i = 0; i < folders; ++i) {
-    for (const char* extension : {"", ".v", ".sv"}) {
-      places.push_back(fs::path(folder_alias(i)) / (wanted + extension));
-    }
-  }
-}
-
 }  // namespace
 
 Sources::Sources(const RtlDesign& design) {
   const auto search = [this](const fs::path& folder) {
     if (std::ranges::count(search_path_, folder) == 0) search_path_.push_back(folder);
   };
+  std::ranges::copy(design.library_suffixes, std::back_inserter(suffixes_));
   for (const auto& folder : design.include_dirs) search(fs::current_path() / folder);
   for (const auto& file : design.files) {
     auto contents = read_file(file);
@@ -101,16 +94,25 @@ std::vector<std::string> Sources::places_for(const std::string& wanted) const {
   return places;
 }
 
-std::vector<std::string> Sources::places_before(const std::string& found) {
+std::vector<std::string> Sources::places_before(const std::string& found) const {
   std::vector<std::string> places;
   if (const auto parts = split_alias(found)) {
     const auto& [index, name] = *parts;
-    add_places(places, name, index + 1);
-    if (name.ends_with(".v") || name.ends_with(".sv")) {
-      add_places(places, name.substr(0, name.rfind('.')), index + 1);
+    for (const std::string& suffix : suffixes_) {
+      if (!name.ends_with(suffix)) continue;
+      add_places(places, name.substr(0, name.size() - suffix.size()), index + 1);
     }
   }
   return places;
+}
+
+void Sources::add_places(std::vector<std::string>& places, const std::string& wanted,
+                         std::size_t folders) const {
+  for (std::size_t i = 0; i < folders; ++i) {
+    for (const std::string& suffix : suffixes_) {
+      places.push_back(fs::path(folder_alias(i)) / (wanted + suffix));
+    }
+  }
 }
 
 std::string Sources::place_of(const std::string& top, const std::string& name) const {

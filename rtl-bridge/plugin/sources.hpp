@@ -30,7 +30,7 @@ class Sources {
   /// The names that Verilator tries for a module or an include.
   [[nodiscard]] std::vector<std::string> places_for(const std::string& wanted) const;
   /// Those that it may have tried before it found the file of this name.
-  [[nodiscard]] static std::vector<std::string> places_before(const std::string& found);
+  [[nodiscard]] std::vector<std::string> places_before(const std::string& found) const;
 
   /// Replaces the aliases in a message with the user's paths.
   [[nodiscard]] std::string with_real_paths(std::string message) const;
@@ -46,6 +46,10 @@ class Sources {
     std::string contents;
   };
 
+  void add_places(std::vector<std::string>& places, const std::string& wanted,
+                  std::size_t folders) const;
+
+  std::vector<std::string> suffixes_{"", ".v", ".sv"};
   std::vector<File> files_;
   std::vector<std::filesystem::path> search_path_;
 };

@@ -122,20 +122,24 @@ RtlDesign without_vhdl(RtlDesign design) {
   std::ranges::copy_if(design.files, std::back_inserter(vhdl.files), is_vhdl);
   if (vhdl.files.empty()) return design;
   std::erase_if(design.files, is_vhdl);
+  std::erase_if(design.libraries, is_vhdl);
   const Sources sources(vhdl);
   const std::string code = code_of(vhdl.files, "--");
   const auto entities = entities_in(code);
 
+  const auto add_source = [&](const fs::path& file) {
+    design.files.insert(design.files.end() - std::ssize(design.libraries), file);
+  };
   const auto is_top = [&](const std::string& entity) { return boost::iequals(entity, design.top); };
   if (design.files.empty() || std::ranges::any_of(entities, is_top)) {
-    design.files.push_back(synthesise(sources, design.top, generic_options(design, code)));
+    add_source(synthesise(sources, design.top, generic_options(design, code)));
     design.parameters.clear();
     return design;
   }
   const std::string verilog = code_of(design.files, "//");
   for (const std::string& entity : entities) {
     if (const auto named = capture(verilog, R"(\b()" + entity + R"()\s*(?:#|\w+\s*\())")) {
-      design.files.push_back(synthesise(sources, *named, {}));
+      add_source(synthesise(sources, *named, {}));
     }
   }
   return design;

@@ -35,6 +35,9 @@ class RegisterTransactor {
   virtual bool sample(Cycles cycle) = 0;
 
  protected:
+  /// AMBA's protection bits of a secure data access in machine mode, the CPU's only one.
+  static constexpr unsigned privileged = 0b001;
+
   [[nodiscard]] RegisterAccess* access_in(Cycles cycle) const {
     return cycle < begins_ ? nullptr : access_;
   }

@@ -25,8 +25,11 @@ RtlDesign shell_design(const CoreDescription& core, const ShellConfig& shell, co
                        const std::optional<RtlDesign>& own_core) {
   const auto root = rtl_folder();
   const RtlDesign inner = own_core ? *own_core : design_of(core.rtl, root);
-  RtlDesign design{
-      .top = "pqvp_shell", .include_dirs = inner.include_dirs, .defines = inner.defines};
+  RtlDesign design{.top = "pqvp_shell",
+                   .include_dirs = inner.include_dirs,
+                   .defines = inner.defines,
+                   .libraries = inner.libraries,
+                   .library_suffixes = inner.library_suffixes};
   for (const char* file :
        {"pqvp_core_pkg", "pqvp_shell_pkg", "generated/pqvp_registers_pkg", "pqvp_byte_fifo",
         "pqvp_burst_splitter", "pqvp_input_stream", "pqvp_read_dma", "pqvp_write_dma",

@@ -53,6 +53,9 @@ def test_a_manifest_resolves_to_absolute_paths_and_literals(read, tmp_path):
         ("0x1_0000_0000", "64'h100000000"),
         ("-0x1_0000_0000", "64'shffffffff00000000"),
         ("8'hFF", "8'hFF"),
+        ("-'d5", "-5"),
+        ("-8'shFD", "3"),
+        ("-40'sh1_0000_0000", "64'shffffffff00000000"),
         ("1.5", "1.5"),
         ("True", "1"),
         ("'\"no\"'", '"no"'),
@@ -106,14 +109,14 @@ def test_a_list_is_expanded_in_order(read, platform, tmp_path, monkeypatch):
     platform("c.sv\n", "lists/sub/same.f")
     platform(
         "\ufeff// comment\r\n+incdir+../inc+ +define+A+B=2 # comment\r\n/* b.sv\r\n*/ -sv\r\n"
-        '-F sub\\own.f \\\r\n-f sub/same.f\r\n${IP}/e.sv "../my ip/e.sv" a.sv\r\n-DC="x y"',
+        '-F sub\\own.f \\\r\n-f sub/same.f\r\n${IP}/e.sv "../my ip/e.sv" a.sv\r\n-DC="x \\"y\\""',
         "lists/top.f",
     )
     data = read(LISTED + "files: [b.sv]\ndefines: {B: 3}\n").data
     order = ("lists/sub/d.sv", "lists/c.sv", "my ip/e.sv", "a.sv", "b.sv")
     assert data["files"] == [str(tmp_path / name) for name in order]
     assert data["include_dirs"] == [str(tmp_path / "inc"), str(tmp_path / "lists/sub")]
-    assert data["defines"] == {"A": "", "B": "3", "C": '"x y"'}
+    assert data["defines"] == {"A": "", "B": "3", "C": 'x "y"'}
 
 
 @pytest.mark.parametrize(

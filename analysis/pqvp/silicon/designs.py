@@ -30,6 +30,9 @@ class Unit:
     defines: Mapping[str, str]
     black_box: str = ""
     """The source of an empty module that stands for the core."""
+    libraries: tuple[Path, ...] = ()
+    """Those of the files whose modules give way to the others'."""
+    library_suffixes: tuple[str, ...] = ()
 
     @property
     def search_path(self) -> list[Path]:
@@ -38,7 +41,8 @@ class Unit:
     def digest(self) -> str:
         """Of the listed files' contents and not their paths, so that checkouts agree on it."""
         texts = [_read(file) for file in self.files]
-        return digest([self.top, self.parameters, self.defines, self.black_box, texts])
+        libraries = [len(self.libraries), self.library_suffixes]
+        return digest([self.top, self.parameters, self.defines, self.black_box, texts, libraries])
 
 
 @dataclass(frozen=True)
@@ -82,7 +86,15 @@ def digest(data: object) -> str:
 
 def _block(rtl: Json) -> Design:
     files, folders = _paths(rtl["files"]), _paths(rtl["include_dirs"])
-    unit = Unit(rtl["top"], files, folders, rtl["parameters"], rtl["defines"])
+    unit = Unit(
+        rtl["top"],
+        files,
+        folders,
+        rtl["parameters"],
+        rtl["defines"],
+        libraries=_paths(rtl["libraries"]),
+        library_suffixes=tuple(rtl["library_suffixes"]),
+    )
     return Design(unit, unit, None, rtl["settings"])
 
 

@@ -162,6 +162,9 @@ def _scratch(unit: Unit) -> Iterator[Path]:
         folder = Path(scratch)
         (folder / "design.f").write_bytes(os.fsencode(_command_file(unit)))
         (folder / "box.sv").write_text(unit.black_box)
+        # As one file, the libraries share their macros.
+        included = "".join(f'`include "{file}"\n' for file in unit.libraries)
+        (folder / "cells.sv").write_bytes(os.fsencode(included))
         yield folder
 
 
@@ -185,7 +188,9 @@ def _command_file(unit: Unit) -> str:
         *(word for folder in unit.search_path for word in ("-I", str(folder), "-y", str(folder))),
         *(word for pair in unit.parameters.items() for word in ("-G", "=".join(pair))),
         *(word for pair in unit.defines.items() for word in ("-D", "=".join(pair))),
-        *map(str, unit.files),
+        *(word for suffix in unit.library_suffixes for word in ("--libext", suffix)),
+        *(str(file) for file in unit.files if file not in unit.libraries),
+        *(["-v", "cells=cells.sv", "-L", "work", "-L", "cells"] if unit.libraries else []),
         *(["box.sv"] if unit.black_box else []),
     ]
     return "".join(re.sub(r"([^\w/.=-])", r"\\\1", word) + "\n" for word in words)

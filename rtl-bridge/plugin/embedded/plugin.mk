@@ -20,7 +20,7 @@ slow_%.o: slow_%.cpp
 	$(COMPILE) -O0
 
 runtime_%.o: %.cpp
-	$(COMPILE) -Os -ffunction-sections -fdata-sections
+	$(COMPILE) -DPQVP_RUNTIME -Os -ffunction-sections -fdata-sections
 
 plugin.so:
 	g++ -shared -s -Wl,--gc-sections -Wl,--no-undefined -Wl,--wrap=fopen,--wrap=fopen64 \

@@ -7,6 +7,7 @@
 #include <memory>
 #include <stdexcept>
 #include <string>
+#include <utility>
 #include <vector>
 
 #include "Vtop.h"
@@ -98,11 +99,29 @@ int pqvp_print(const char* format, ...) {
 
 extern "C" FILE* __real_fopen(const char* name, const char* mode);
 
+bool pqvp_loads_memory = false;
+
+/// Verilator 5.006 drops a memory's last word unless white space follows it.
+static FILE* with_last_newline(FILE* file) {
+  std::string text;
+  char part[4096];
+  while (const size_t bytes = std::fread(part, 1, sizeof part, file)) text.append(part, bytes);
+  std::fclose(file);
+  text += '\n';
+  FILE* copy = fmemopen(nullptr, text.size() + 1, "w+");
+  if (copy == nullptr) throw std::bad_alloc();
+  std::fwrite(text.data(), 1, text.size(), copy);
+  std::rewind(copy);
+  return copy;
+}
+
 /// The linker sends the fopen of $readmemh, $readmemb and $fopen here.
 extern "C" FILE* __wrap_fopen(const char* name, const char* mode) {
   const char* path = opening(name, mode);
   if (path == nullptr) stop(nullptr, 0, std::string("cannot use ") + name + " as an input");
-  return __real_fopen(path, mode);
+  FILE* file = __real_fopen(path, mode);
+  return std::exchange(pqvp_loads_memory, false) && file != nullptr ? with_last_newline(file)
+                                                                    : file;
 }
 
 extern "C" FILE* __wrap_fopen64(const char* name, const char* mode) {

@@ -17,7 +17,7 @@ ApbTransactor::ApbTransactor(const RtlInstance& rtl, const std::string& prefix) 
   pstrb_ = ports.optional(prefix + "pstrb", input, 4);
   pready_ = ports.optional(prefix + "pready", output, 1);
   pslverr_ = ports.optional(prefix + "pslverr", output, 1);
-  ports.optional(prefix + "pprot", input, 3).set(0);
+  ports.optional(prefix + "pprot", input, 3).set(privileged);
 }
 
 void ApbTransactor::drive(Cycles cycle) {

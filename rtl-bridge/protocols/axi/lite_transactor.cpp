@@ -6,6 +6,8 @@ AxiLiteTransactor::AxiLiteTransactor(const RtlInstance& rtl, const std::string& 
     : pins_(AxiPins::find(rtl, prefix, AxiKind::lite)) {
   pins_.bready.set(1);
   pins_.rready.set(1);
+  pins_.awprot.set(privileged);
+  pins_.arprot.set(privileged);
 }
 
 bool AxiLiteTransactor::reaches(const RegisterAccess& access) const {

@@ -17,11 +17,13 @@ MAX_BYTES = 1 << 20
 
 _TOKEN = re.compile(
     r"""(?P<skipped> (?: \s+ | (?://|\#).* | /\*[\s\S]*?\*/ | \\(?=\s|\Z) )+ )
-      | (?P<word> (?!/\*) (?: \\" | "[^"\n]*" | [^\s"] )+ )""",
+      | (?P<word> (?!/\*) (?: \\" | " (?: \\" | [^"\n] )* " | [^\s"] )+ )""",
     re.VERBOSE,
 )
+_QUOTING = re.compile(r"""'("[^"]*")'|\\(")|\"""")
 _TYPESET = re.compile(r"^[\u2013\u2014\u2212]|[\u201c\u201d\u201e]")
 _VARIABLE = re.compile(r"\$(?:(\w+)|\{(\w+)\}|\((\w+)\))")
+_SUFFIX = re.compile(r"\.[A-Za-z0-9_.]+")
 _TAKE_A_NAME = ("-f", "-F", "-v", "-y", "-I", "-D")
 _ALWAYS_IN_FORCE = ("-sv", "--sv", "-sverilog", "+v2k")
 _FEWER = "list only what the design needs, and each file once"
@@ -78,9 +80,14 @@ class FileLists:
             yield word, place
 
     def _word(self, word: str, place: Place, base: Path) -> None:
-        if word in _ALWAYS_IN_FORCE or word.startswith("+libext+"):
+        if word in _ALWAYS_IN_FORCE:
             return
-        if word.startswith(("+incdir+", "+define+")):
+        if word.startswith("+libext+"):
+            suffixes = [each for each in word.split("+")[2:] if each not in ("", ".v", ".sv")]
+            if not all(map(_SUFFIX.fullmatch, suffixes)):
+                raise InputError(f"{shown(word)} needs endings such as +libext+.v+.vlib", place)
+            self._sources.library_suffixes += suffixes
+        elif word.startswith(("+incdir+", "+define+")):
             kind, *arguments = word.removeprefix("+").split("+")
             for argument in filter(None, arguments):
                 self._option("-I" if kind == "incdir" else "-D", argument, place, base)
@@ -89,21 +96,21 @@ class FileLists:
         elif word.startswith(("-", "+")):
             raise InputError(
                 f"{shown(word)} is not an option that a list may hold; remove it. "
-                f"The options are +incdir+, +define+, {', '.join(_TAKE_A_NAME)}",
+                f"The options are +incdir+, +define+, +libext+, {', '.join(_TAKE_A_NAME)}",
                 place,
             )
         else:
-            self._option("-v", word, place, base)
+            self._option("", word, place, base)
 
     def _option(self, option: str, argument: str, place: Place, base: Path) -> None:
         folders = [base, self._manifest_folder]
         if option == "-D":
             name, _, text = argument.partition("=")
-            self._sources.define(name, text.replace('\\"', '"'), place)
+            self._sources.define(name, text, place)
             return
         name = _with_variables(argument.replace('"', ""), place)
-        if option == "-v":
-            self._sources.add_file(name, place, folders)
+        if option in ("", "-v"):
+            self._sources.add_file(name, place, folders, is_library=option == "-v")
         elif option in ("-I", "-y"):
             # Verilator seeks modules in its include folders too.
             self._sources.add_include_dir(name, place, folders)
@@ -117,7 +124,7 @@ def _too_much(limit: str, place: Place) -> InputError:
 
 
 def _words(text: str, path: Path) -> Iterator[tuple[str, Place]]:
-    """Quotes around a whole word are dropped. Those inside stay, since a define may need them."""
+    """Quotes only group, unless they follow a backslash or stand inside single ones."""
     position, line = 0, 1
     while position < len(text):
         place = Place(f"{path}:{line}")
@@ -130,7 +137,7 @@ def _words(text: str, path: Path) -> Iterator[tuple[str, Place]]:
                 raise InputError(
                     f"{shown(word)} has a word processor's {odd[0]}; type a plain \" or -", place
                 )
-            yield re.sub(r'^"([^"]*)"$', r"\1", word), place
+            yield _QUOTING.sub(r"\1\2", word), place
         position, line = token.end(), line + token[0].count("\n")
 
 

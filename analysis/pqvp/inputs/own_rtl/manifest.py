@@ -25,6 +25,9 @@ _LITERAL = re.compile(
       | "[^"\\]*" """,
     re.VERBOSE | re.IGNORECASE | re.ASCII,
 )
+_NEGATED = re.compile(r"-(\d*)'(s?)([bodh])(.+)", re.IGNORECASE)
+_BASES = {"b": 2, "o": 8, "d": 10, "h": 16}
+_MOST_DIGITS = 1000
 _BOOLEANS = {"true": "1", "false": "0"}
 _INT_LIMIT = 2**31
 
@@ -50,16 +53,26 @@ def read_core_manifest(path: Path) -> Resolved:
 def _design(root: Fields) -> Resolved:
     top = _name(root.node("top"), "top", "a module")
     sources = _sources(root)
-    data = {
+    declaration = re.compile(rb"^\s*module\s+%b\b" % re.escape(top).encode(), re.MULTILINE)
+    for library in [each for each in sources.libraries if declaration.search(each.read_bytes())]:
+        sources.files[library] = sources.libraries.pop(
+            library
+        )  # Yosys takes no top from a library.
+    files = [*sources.files, *sources.libraries]
+    data: Json = {
         "top": top,
-        "files": list(map(str, sources.files)),
+        "files": list(map(str, files)),
         "include_dirs": list(map(str, sources.include_dirs)),
         "parameters": {
             name: _literal(name, node) for name, node in _named(root, "parameters").items()
         },
         "defines": sources.defines,
     }
-    return Resolved(data, (*sources.lists, *sources.files))
+    if sources.libraries:
+        data["libraries"] = list(map(str, sources.libraries))
+    if sources.library_suffixes:
+        data["library_suffixes"] = list(dict.fromkeys(sources.library_suffixes))
+    return Resolved(data, (*sources.lists, *files))
 
 
 def _sources(root: Fields) -> Sources:
@@ -76,7 +89,7 @@ def _sources(root: Fields) -> Sources:
                 sources.add_include_dir(item.text, item.place, [item.place.folder])
             else:
                 lists.read(item.text, item.place)
-    if not sources.files:
+    if not sources.files and not sources.libraries:
         raise InputError(
             "names no source file; write `files: [my_block.sv]` or `file_list: my_block.f`",
             root.place,
@@ -117,7 +130,8 @@ def _literal(name: str, node: Scalar) -> str:
     """The value as SystemVerilog spells it. As in a platform, YAML's quotes make no difference."""
     text = node.text.strip()
     if text.isprintable() and _LITERAL.fullmatch(text):
-        return text
+        negated = _NEGATED.fullmatch(text)
+        return _number(-_value_of(name, node, *negated.groups())) if negated else text
     if text.lower() in _BOOLEANS:
         return _BOOLEANS[text.lower()]
     if text.lower() in ("yes", "no", "on", "off"):
@@ -136,6 +150,22 @@ def _literal(name: str, node: Scalar) -> str:
             "8'h20, or a text; to make a text of something like a number, write '\"1st\"'",
             node.place,
         ) from None
+    return _number(number)
+
+
+def _value_of(name: str, node: Scalar, size: str, signed: str, base: str, digits: str) -> int:
+    """Of a based literal. The tools drop or refuse a minus sign before one."""
+    if (size and not signed) or len(size) > 4 or len(digits) > _MOST_DIGITS:
+        problem = f"parameters.{name} is {spelled(node)}, whose value depends on where it is used"
+        raise InputError(f"{problem}; write it as a plain number", node.place)
+    value = int(digits.replace("_", "") or "0", _BASES[base.lower()])
+    bits = int(size or 0) or (32 if value < 2**32 else value.bit_length() + 1)
+    if signed and value.bit_length() >= bits:
+        value = (value + 2 ** (bits - 1)) % 2**bits - 2 ** (bits - 1)
+    return value
+
+
+def _number(number: int) -> str:
     if -_INT_LIMIT <= number < _INT_LIMIT:
         return str(number)
     # A literal with no size has only 32 bits.

@@ -18,12 +18,17 @@ class Sources:
     """Paths are absolute. What is named twice keeps its first place in the order."""
 
     files: dict[Path, None] = field(default_factory=dict)
+    libraries: dict[Path, None] = field(default_factory=dict)
+    """Files whose modules count only where no other file has one of that name."""
+    library_suffixes: list[str] = field(default_factory=list)
     include_dirs: dict[Path, None] = field(default_factory=dict)
     defines: dict[str, str] = field(default_factory=dict)
     lists: list[Path] = field(default_factory=list)
     """The .f lists that were read."""
 
-    def add_file(self, name: str, place: Place, folders: Sequence[Path]) -> None:
+    def add_file(
+        self, name: str, place: Place, folders: Sequence[Path], *, is_library: bool = False
+    ) -> None:
         path = find(name, place, folders)
         if path.suffix.lower() == ".f":
             raise InputError(
@@ -33,7 +38,11 @@ class Sources:
         if path.stat().st_size > MAX_SOURCE_BYTES:
             problem = f"passes the limit of {format_size(MAX_SOURCE_BYTES)} for a source file"
             raise InputError(f"{problem}; split it", Place(str(path)))
-        self.files[path] = None
+        if not is_library:
+            self.files[path] = None
+            self.libraries.pop(path, None)
+        elif path not in self.files:
+            self.libraries[path] = None
 
     def add_include_dir(self, name: str, place: Place, folders: Sequence[Path]) -> None:
         self.include_dirs[find(name, place, folders, kind="folder")] = None
