@@ -3,6 +3,7 @@
 from pqvp.base.catalogue import Json
 from pqvp.base.units import format_number
 from pqvp.explain.experiment import NONE, Explanation
+from pqvp.running.captions import WAITS
 from pqvp.running.work import accelerators
 
 RESOURCES = {
@@ -12,12 +13,6 @@ RESOURCES = {
     "memory": "the memory",
     "contention": "the other masters",
     "buffering": "the buffering",
-}
-WAITS = {
-    "grant_wait_cycles": "grant wait",
-    "own_wait_cycles": "own wait",
-    "memory_wait_cycles": "memory wait",
-    "beat_cycles": "beats",
 }
 
 _WORTH_NAMING = 0.01

@@ -27,7 +27,7 @@ class Config:
     """By device name. A disabled device is neither here nor in `data`."""
     workload: Model
     inputs: tuple[Path, ...]
-    """The files that the settings name. pqvp.inputs adds those that the tools find."""
+    """The files that the settings name. running/files_read.py adds those that the tools find."""
     platform_files: tuple[Path, ...]
     """Those among the inputs that only held settings."""
     outputs: dict[Path, Place]

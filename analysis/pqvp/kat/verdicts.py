@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from pqvp.base.catalogue import Json
+from pqvp.base.catalogue import Catalogue, Json
 from pqvp.base.errors import Place
 from pqvp.inputs.config import Config, with_fidelity
 from pqvp.kat.cases import Case, Dialect
@@ -40,10 +40,10 @@ class Batch:
     """If the run failed, the last is that of the record at which it did."""
 
 
-def dialect_of(config: Config) -> Dialect:
+def dialect_of(config: Config, catalogue: Catalogue) -> Dialect:
     """A run with no jobs tells which scheme `auto` is, or refuses the scheme."""
     data = _simulate(with_fidelity(config, "lt", force_accelerators=True), []).data
-    return Dialect.of(simulator.describe().schemes[data["config"]["workload"]["scheme"]])
+    return Dialect.of(catalogue.schemes[data["config"]["workload"]["scheme"]])
 
 
 def run_cases(config: Config, cases: Sequence[Case]) -> Iterator[Batch]:

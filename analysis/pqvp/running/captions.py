@@ -15,6 +15,12 @@ CONTENTION_NOTE = (
 ASSUMED_NOTE = "Assumed, with given cycles and area and no design"
 ROUGH_MARK = "~"
 ROUGH_NOTE = f"{ROUGH_MARK} Too short a run to time well: raise workload.jobs."
+WAITS = {
+    "grant_wait_cycles": "grant wait",
+    "own_wait_cycles": "own wait",
+    "memory_wait_cycles": "memory wait",
+    "beat_cycles": "beats",
+}
 
 _SHELL_KEYS = (
     "type",
@@ -110,15 +116,16 @@ def accelerator_caption(result: Json, name: str) -> str:
     """The design point: the clock, and the parameters of the core."""
     config = result["config"]
     device = config["devices"][name]
-    kind = f"{device['type']} (assumed)" if name in assumed_devices(result) else device["type"]
-    parts = [f"{kind} at {format_frequency(result['devices'][name]['clock_hz'])}"]
+    ran, is_assumed = result["devices"][name], name in assumed_devices(result)
+    kind = f"{device['type']} (assumed)" if is_assumed else device["type"]
+    parts = [f"{kind} at {format_frequency(ran['clock_hz'])}"]
     if ring := ring_of(result, name):
         parts.append(" ".join(config["workload"].get("rings") or [ring]))
+    if is_assumed:
+        return ", ".join([*parts, ran["assumptions"]])
     core = {key: value for key, value in device.items() if key not in (*_SHELL_KEYS, "ring")}
     if not core.get("lose_irq"):
         core.pop("lose_irq", None)
-    if name in assumed_devices(result):
-        return ", ".join([*parts, result["devices"][name]["assumptions"]])
     if manifest := core.pop("core_rtl", ""):
         core["core_rtl"] = config["documents"][manifest]["top"]
     return ", ".join(filter(None, [*parts, parameters(core)]))

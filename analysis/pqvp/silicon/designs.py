@@ -1,7 +1,5 @@
 """What Yosys is given: each device's RTL, split into its core and its shell."""
 
-import hashlib
-import json
 import re
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
@@ -11,6 +9,7 @@ from pqvp.base.catalogue import Json
 from pqvp.base.errors import InputError
 from pqvp.inputs.config import Config
 from pqvp.running import simulator
+from pqvp.running.identity import digest
 
 _CORE = "PQVP_CORE"
 _CORE_PARAMETERS = "PQVP_CORE_PARAMETERS"
@@ -78,10 +77,6 @@ def design_key(config: Config) -> str:
             for name, design in designs(config).items()
         }
     )
-
-
-def digest(data: object) -> str:
-    return hashlib.sha256(json.dumps(data, sort_keys=True).encode()).hexdigest()[:32]
 
 
 def _block(rtl: Json) -> Design:

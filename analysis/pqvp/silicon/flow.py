@@ -10,9 +10,10 @@ from pqvp.base.ownership import digest_of
 from pqvp.inputs.config import Config
 from pqvp.running import reads
 from pqvp.running.files_read import with_own_rtl
+from pqvp.running.identity import digest
 from pqvp.silicon import cache, netlist, yosys
 from pqvp.silicon.area import KNOWN_CELLS, Area, Resources
-from pqvp.silicon.designs import Design, Unit, around, around_nothing, designs, digest
+from pqvp.silicon.designs import Design, Unit, around, around_nothing, designs
 from pqvp.silicon.netlist import CORE_BOX, Netlist
 from pqvp.silicon.yosys import SynthesisError
 

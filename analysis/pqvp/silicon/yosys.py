@@ -17,8 +17,9 @@ from pqvp.base import locations, processes
 from pqvp.base.catalogue import Json
 from pqvp.base.errors import InputError, PqvpError
 from pqvp.running import reads
+from pqvp.running.identity import digest
 from pqvp.silicon import cache, watch
-from pqvp.silicon.designs import Unit, digest
+from pqvp.silicon.designs import Unit
 
 HOW_TO_GET = (
     "install conda-forge's with `micromamba create -p DIR -c conda-forge yosys` "

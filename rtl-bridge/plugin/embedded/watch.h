@@ -4,9 +4,8 @@
 /* Variables of the environment. */
 #define PQVP_WATCH_TOOL "PQVP_WATCH_TOOL" /* part of the name of the program to watch */
 #define PQVP_WATCH_LOG "PQVP_WATCH_LOG"   /* the file to append to */
-#define PQVP_WATCH_FOLDER                                                                    \
-  "PQVP_WATCH_FOLDER"                     /* where relative names of data start, if anywhere \
-                                           */
+/* Where relative names of data start, if anywhere. */
+#define PQVP_WATCH_FOLDER "PQVP_WATCH_FOLDER"
 #define PQVP_WATCH_ROOT "PQVP_WATCH_ROOT" /* goes before the user's absolute names */
 #define PQVP_WATCH_OWN "PQVP_WATCH_OWN"   /* more folders of the tool's own, between colons */
 

@@ -7,6 +7,7 @@ from contextlib import nullcontext, redirect_stdout
 from typing import TYPE_CHECKING
 
 from pqvp.base import outputs
+from pqvp.base.catalogue import Catalogue
 from pqvp.base.errors import ExitStatus, InputError, Place, shown
 from pqvp.cli.commands.options import (
     add_fidelity,
@@ -15,8 +16,9 @@ from pqvp.cli.commands.options import (
     path_argument,
 )
 from pqvp.cli.views import terminal
-from pqvp.inputs.config import Config, says_no_effect, with_fidelity
-from pqvp.inputs.overrides import Override, parse_override
+from pqvp.inputs.config import Config, resolve, says_no_effect, with_fidelity
+from pqvp.inputs.overrides import Override, apply_overrides, parse_override
+from pqvp.inputs.platforms import load_platform
 from pqvp.running import captions, files_read, simulator
 
 if TYPE_CHECKING:
@@ -40,11 +42,12 @@ def execute(arguments: Namespace) -> int:
     from pqvp.kat.vector_file import format_records, read_records
     from pqvp.kat.verdicts import dialect_of, run_cases
 
-    config = _configure(arguments)
+    catalogue = simulator.describe()
+    config = _configure(arguments, catalogue)
     if arguments.write:
         target = (arguments.write, Place(f"--write {arguments.write}"))
         outputs.check_files([target], [arguments.file, *files_read.of_run(config)])
-    dialect = dialect_of(config)
+    dialect = dialect_of(config, catalogue)
     cases = cases_of(read_records(arguments.file, dialect.lengths), dialect)
     if arguments.write:
         _refuse_too_much_to_write(cases, dialect.lengths, target[1])
@@ -84,7 +87,7 @@ def execute(arguments: Namespace) -> int:
     return ExitStatus.OK if passed else result.exit_status or ExitStatus.FAILED
 
 
-def _configure(arguments: Namespace) -> Config:
+def _configure(arguments: Namespace, catalogue: Catalogue) -> Config:
     from pqvp.kat.verdicts import OWN_PARAMETERS
 
     settings = [parse_override(text) for text in arguments.set]
@@ -92,12 +95,14 @@ def _configure(arguments: Namespace) -> Config:
         if setting.key in (f"workload.{name}" for name in OWN_PARAMETERS):
             raise InputError("follows from SCHEME and FILE; leave it out", setting.place)
     place = Place(f"scheme {shown(arguments.scheme)}")
-    scheme = simulator.describe().schemes.get(arguments.scheme.lower(), {"workload": "kem"})
+    scheme = catalogue.schemes.get(arguments.scheme.lower(), {"workload": "kem"})
     own = [
         Override("workload.name", scheme["workload"], place),
         Override("workload.scheme", arguments.scheme, place),
     ]
-    config = simulator.configure(arguments.platform, [*own, *settings])
+    config = resolve(
+        apply_overrides(load_platform(arguments.platform, catalogue), [*own, *settings])
+    )
     config = with_fidelity(config, arguments.fidelity) if arguments.fidelity else config
     terminal.warn([*config.warnings, *config.unused_rtl])
     return config

@@ -13,13 +13,7 @@ from pqvp.running import captions
 from pqvp.running.result import Result, follows_script, runs_own_program
 
 _PARTS_OF_A_TOTAL = ("load_cycles", "compute_cycles", "output_cycles", "drain_cycles")
-_BURST_TIMES = {
-    "grant_wait_cycles": "grant wait",
-    "own_wait_cycles": "own wait",
-    "memory_wait_cycles": "memory wait",
-    "beat_cycles": "beats",
-    "transit_cycles": "transit",
-}
+_BURST_TIMES = captions.WAITS | {"transit_cycles": "transit"}
 _SAID_ELSEWHERE = ("clock_hz", "waited_for", "burst_cycles", *_BURST_TIMES)
 _ACCELERATOR_ROWS = (
     "jobs",

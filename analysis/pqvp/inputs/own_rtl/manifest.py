@@ -55,9 +55,8 @@ def _design(root: Fields) -> Resolved:
     sources = _sources(root)
     declaration = re.compile(rb"^\s*module\s+%b\b" % re.escape(top).encode(), re.MULTILINE)
     for library in [each for each in sources.libraries if declaration.search(each.read_bytes())]:
-        sources.files[library] = sources.libraries.pop(
-            library
-        )  # Yosys takes no top from a library.
+        # Yosys takes no top from a library.
+        sources.files[library] = sources.libraries.pop(library)
     files = [*sources.files, *sources.libraries]
     data: Json = {
         "top": top,
