@@ -2,9 +2,12 @@
 # tree that folder is a link to the sources.
 file(MAKE_DIRECTORY ${PROJECT_BINARY_DIR}/share/pqvp)
 file(CREATE_LINK ${PROJECT_SOURCE_DIR}/rtl-bridge/rtl ${PROJECT_BINARY_DIR}/share/pqvp/rtl SYMBOLIC)
-# Likewise the headers with which it builds a plug-in.
+# Likewise the headers with which it builds a plug-in or a driver.
 file(MAKE_DIRECTORY ${PROJECT_BINARY_DIR}/share/pqvp/kit)
-file(CREATE_LINK ${PROJECT_SOURCE_DIR}/models ${PROJECT_BINARY_DIR}/share/pqvp/kit/models SYMBOLIC)
+foreach(folder IN ITEMS models platforms)
+  file(CREATE_LINK ${PROJECT_SOURCE_DIR}/${folder} ${PROJECT_BINARY_DIR}/share/pqvp/kit/${folder}
+       SYMBOLIC)
+endforeach()
 
 # The installed package compiles this library anew, with its own folder: see pqvpConfig.cmake.in.
 add_library(pqvp_rtl_folder STATIC rtl-bridge/runner/rtl_folder.cpp)

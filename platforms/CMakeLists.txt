@@ -10,7 +10,11 @@ target_link_libraries(
   PRIVATE nlohmann_json::nlohmann_json Boost::headers
   # Nothing refers to a design, so the linker would not take it from the archive.
   INTERFACE $<BUILD_INTERFACE:$<TARGET_OBJECTS:pqvp_cores>>)
-target_compile_definitions(pqvp_platform PRIVATE PQVP_VERSION="${PROJECT_VERSION}")
+include(firmware/kit/flags.cmake)
+list(JOIN PQVP_RV32_FLAGS " " flags)
+list(JOIN PQVP_RV32_COMPILERS " " compilers)
+target_compile_definitions(pqvp_platform PRIVATE PQVP_VERSION="${PROJECT_VERSION}"
+                           PQVP_RV32_FLAGS="${flags}" PQVP_RV32_COMPILERS="${compilers}")
 
 # A plug-in may call all that a design can.
 add_executable(pqvp-sim sim/main.cpp $<TARGET_OBJECTS:pqvp_base> $<TARGET_OBJECTS:pqvp_crypto>)

@@ -1,59 +1,53 @@
 #include "rtl-bridge/rtl_accelerator.hpp"
 
 #include "models/accelerators/shell/register_map.h"
-#include "rtl-bridge/plugin/vhdl.hpp"
 #include "rtl-bridge/runner/shell_design.hpp"
 
 namespace pqvp {
-namespace {
-
-RtlInterface shell_interface() {
-  return {.clock = "clk_i",
-          .reset = "rst_ni",
-          .slave_prefix = "s_axil_",
-          .master_prefix = "m_axi_",
-          .interrupt = "irq_o",
-          .idle = "idle_o"};
-}
-
-RtlDesign with_probe(RtlDesign design, bool wanted) {
-  if (wanted) design.defines.emplace("PQVP_PROBE", "1");
-  return design;
-}
-
-}  // namespace
 
 RtlAccelerator::RtlAccelerator(const sc_core::sc_module_name& name,
                                const CoreDescription& description, const ShellConfig& shell,
                                const BusConfig& bus, const Crossing& crossing,
                                const RtlOptions& options, JobTrace* jobs)
-    : RtlAccelerator(name, description, std::nullopt, shell, bus, crossing, options, jobs) {}
+    : RtlAccelerator(
+          name,
+          ShellCircuit::around(description, std::nullopt,
+                               {shell, bus, crossing.device(), options, jobs != nullptr}),
+          shell, bus, crossing, jobs) {
+  // A user's core has the probe ports in any case.
+  if (jobs != nullptr) hash_ = Plugin::load(shell_design(description, shell, bus), false)->hash();
+}
 
 RtlAccelerator::RtlAccelerator(const sc_core::sc_module_name& name, Core& model,
                                const RtlDesign& own_core, const ShellConfig& shell,
                                const BusConfig& bus, const Crossing& crossing,
                                const RtlOptions& options, JobTrace* jobs)
-    : RtlAccelerator(name, model.describe(), without_vhdl(own_core), shell, bus, crossing, options,
-                     jobs) {
-  runner_.settle();
+    : RtlAccelerator(name,
+                     ShellCircuit::around(model.describe(), own_core,
+                                          {shell, bus, crossing.device(), options}),
+                     shell, bus, crossing, jobs) {
+  // That would take a VHDL core through its first step before time has begun for it.
+  if (!is_vhdl(own_core)) runner_.settle();
   shadow_.emplace(model, runner_.rtl());
 }
 
-RtlAccelerator::RtlAccelerator(const sc_core::sc_module_name& name,
-                               const CoreDescription& description,
-                               const std::optional<RtlDesign>& own_core, const ShellConfig& shell,
+RtlAccelerator::RtlAccelerator(const sc_core::sc_module_name& name, const RtlManifest& streams,
                                const BusConfig& bus, const Crossing& crossing,
                                const RtlOptions& options, JobTrace* jobs)
-    : Accelerator(name, description, shell, bus, crossing),
-      runner_("runner",
-              with_probe(shell_design(description, shell, bus, own_core), jobs != nullptr),
-              shell_interface(), options, dma_sockets(), *this) {
+    : RtlAccelerator(name, ShellCircuit::around(streams, {{}, bus, crossing.device(), options}), {},
+                     bus, crossing, jobs) {}
+
+RtlAccelerator::RtlAccelerator(const sc_core::sc_module_name& name, ShellCircuit made,
+                               const ShellConfig& shell, const BusConfig& bus,
+                               const Crossing& crossing, JobTrace* jobs)
+    : Accelerator(name, made.core, shell, bus, crossing),
+      runner_("runner", std::move(made.circuit), made.ports, {dma_sockets()}, *this),
+      streams_in_reset_(made.in_reset) {
   runner_.rtl().pin("dma_strap_i").set(dma_strap());
+  for (const StreamPins& pins : made.streams) stream_monitors_.emplace_back(pins, made.waived);
   if (jobs == nullptr) return;
   follower_.emplace(runner_.rtl(), *jobs,
                     [this](std::uint32_t offset) { return RtlAccelerator::peek(offset).value(); });
-  // A user's core has the probe ports in any case.
-  if (!own_core) hash_ = Plugin::load(shell_design(description, shell, bus), false)->hash();
 }
 
 Cycles RtlAccelerator::access(RegisterAccess& access, Cycles cycle) {
@@ -73,6 +67,9 @@ std::optional<std::uint32_t> RtlAccelerator::peek(std::uint32_t offset) {
 
 void RtlAccelerator::before_rising_edge(Cycles cycle) {
   if (follower_) follower_->sample(cycle);
+  for (StreamMonitor& monitor : stream_monitors_) {
+    streams_in_reset_.get() != 0 ? monitor.reset() : monitor.sample(cycle);
+  }
   // A start or a reset may clear a failed job's error before the shell has become idle.
   if (control_writes_ != 0) look_for_failure();
   if (!shadow_) return;

@@ -4,6 +4,7 @@
 #include "rtl-bridge/runner/core_shadow.hpp"
 #include "rtl-bridge/runner/job_follower.hpp"
 #include "rtl-bridge/runner/rtl_runner.hpp"
+#include "rtl-bridge/runner/shell_circuit.hpp"
 
 namespace pqvp {
 
@@ -22,18 +23,22 @@ class RtlAccelerator final : public Accelerator, private RtlRunner::Client {
                  const ShellConfig& shell, const BusConfig& bus, const Crossing& crossing,
                  const RtlOptions& options, JobTrace* jobs = nullptr);
 
+  /// A user's core that has only AXI4-Streams.
+  RtlAccelerator(const sc_core::sc_module_name& name, const RtlManifest& streams,
+                 const BusConfig& bus, const Crossing& crossing, const RtlOptions& options,
+                 JobTrace* jobs = nullptr);
+
   /// Summed from the hardware's counters.
   [[nodiscard]] JobTotals totals() override { return totals_; }
   [[nodiscard]] std::optional<std::string> stall() const override { return runner_.stall(); }
   /// Tracing makes no difference to it.
   [[nodiscard]] const std::string& rtl_hash() const { return hash_; }
+  [[nodiscard]] const Circuit& circuit() const { return runner_.circuit(); }
   [[nodiscard]] const std::optional<Departure>& departure() const { return departure_; }
 
  private:
-  RtlAccelerator(const sc_core::sc_module_name& name, const CoreDescription& description,
-                 const std::optional<RtlDesign>& own_core, const ShellConfig& shell,
-                 const BusConfig& bus, const Crossing& crossing, const RtlOptions& options,
-                 JobTrace* jobs);
+  RtlAccelerator(const sc_core::sc_module_name& name, ShellCircuit made, const ShellConfig& shell,
+                 const BusConfig& bus, const Crossing& crossing, JobTrace* jobs);
 
   Cycles access(RegisterAccess& access, Cycles cycle) override;
   std::optional<std::uint32_t> peek(std::uint32_t offset) override;
@@ -47,13 +52,15 @@ class RtlAccelerator final : public Accelerator, private RtlRunner::Client {
   Pin debug_offset_ = runner_.rtl().pin("debug_offset_i");
   Pin debug_mapped_ = runner_.rtl().pin("debug_mapped_o");
   Pin debug_data_ = runner_.rtl().pin("debug_data_o");
-  std::string hash_ = runner_.hash();
+  std::string hash_ = circuit().hash();
   JobTotals totals_;
   int control_writes_ = 0;  ///< under way
   bool shows_failure_ = false;
   std::optional<JobFollower> follower_;
   std::optional<CoreShadow> shadow_;
   std::optional<Departure> departure_;
+  std::deque<StreamMonitor> stream_monitors_;
+  Pin streams_in_reset_;
 };
 
 }  // namespace pqvp

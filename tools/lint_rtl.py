@@ -3,12 +3,22 @@
 import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
 
-from tools.samples import Sample, designs, samples
+from pqvp.base.catalogue import Json
+from tools.samples import designs, samples
+
+_RTL = Path("rtl-bridge/rtl")
+# It is no design, and so has no samples.
+_STREAM_ADAPTER: Json = {
+    "top": "pqvp_stream_core",
+    "files": [_RTL / "shell/pqvp_core_pkg.sv", *sorted(_RTL.glob("stream/*.sv"))],
+    "parameters": {"In0Bytes": 1, "In2Bytes": 8},
+    "defines": {},
+}
 
 
-def lint(sample: Sample) -> bool:
-    design = sample.core
+def lint(name: str, design: Json) -> bool:
     command = [
         *("verilator", "--lint-only", "-Wall", "--top-module", design["top"]),
         *(f"-G{name}={value}" for name, value in design["parameters"].items()),
@@ -16,14 +26,15 @@ def lint(sample: Sample) -> bool:
         *design["files"],
     ]
     clean = subprocess.run(command, check=False).returncode == 0
-    print(f"{sample}: {'clean' if clean else 'FAILED'}", flush=True)
+    print(f"{name}: {'clean' if clean else 'FAILED'}", flush=True)
     return clean
 
 
 def main() -> int:
     chosen = {str(each): each for each in samples("tested") + samples("corners")}.values()
     with ThreadPoolExecutor(2) as pool:
-        clean = list(pool.map(lint, chosen))
+        clean = list(pool.map(lambda each: lint(str(each), each.core), chosen))
+    clean.append(lint("the adapter for AXI4-Streams", _STREAM_ADAPTER))
     unlinted = set(designs()) - {each.type for each in chosen}
     for name in sorted(unlinted):
         print(f"{name} has RTL, so its Registration needs samples", file=sys.stderr)

@@ -117,6 +117,7 @@ std::string expectation(const Parameter& parameter) {
   if (parameter.type == "choices") {
     return fmt::format("a list of any of {}", fmt::join(parameter.choices, ", "));
   }
+  if (parameter.type == "mapping") return "names, each with a number or a text";
   if (parameter.type == "real") return fmt::format("a number from {} to {}", min, max);
   if (parameter.type == "address") return fmt::format("an address from {:#x} to {:#x}", min, max);
   if (std::holds_alternative<std::string>(parameter.get())) {

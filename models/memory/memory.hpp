@@ -4,6 +4,7 @@
 #include <cstdlib>
 #include <map>
 #include <memory>
+#include <span>
 
 #include "models/interconnect/bus_config.hpp"
 #include "models/interconnect/loose_master.hpp"
@@ -43,6 +44,9 @@ class Memory final : public sc_core::sc_module, private TargetLink::Client {
   /// A promise that no two LooseMasters are at work at once. They then share one copy of the
   /// banks, and each finds the rows as the one before it left them.
   void let_loose_masters_take_turns() { take_turns_ = true; }
+
+  /// For native code that shares buffers with a DMA.
+  [[nodiscard]] std::span<std::uint8_t> contents() const { return {bytes_.get(), config_.size}; }
 
   [[nodiscard]] BankCounts bank_counts() const;
   /// Whether both four-phase and loosely timed masters used the banks, each blind to the other.

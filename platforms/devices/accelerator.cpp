@@ -28,18 +28,6 @@ void report_departure(Statistics& out, const Accelerator* module) {
                          {"departure.got", got}});
 }
 
-void report_services(Statistics& out, const pqvp_services& offered) {
-  std::vector<std::string_view> names;
-  if (offered.product.rings != 0) names.emplace_back("product");
-  if (offered.hash.functions != 0) names.emplace_back("hash");
-  if (offered.scheme.schemes != 0) names.emplace_back("scheme");
-  out.push_back({"offers", fmt::format("{}", fmt::join(names, " ")), "", "Its services."});
-  if (const pqvp_ring* const ring = pqvp_ring_by_id(offered.product.usual_ring)) {
-    out.push_back(
-        {"ring", std::string(ring->name), "", "Of its products, unless a job names another."});
-  }
-}
-
 /// In a result, one statistic would replace the other.
 void check_names(const Statistics& statistics) {
   for (const Statistic& each : statistics) {
@@ -50,6 +38,20 @@ void check_names(const Statistics& statistics) {
       throw std::invalid_argument(fmt::format(
           "each counter and operand needs a name of its own, which \"{}\" is not", each.name));
     }
+  }
+}
+
+}  // namespace
+
+void report_services(Statistics& out, const pqvp_services& offered) {
+  std::vector<std::string_view> names;
+  if (offered.product.rings != 0) names.emplace_back("product");
+  if (offered.hash.functions != 0) names.emplace_back("hash");
+  if (offered.scheme.schemes != 0) names.emplace_back("scheme");
+  out.push_back({"offers", fmt::format("{}", fmt::join(names, " ")), "", "Its services."});
+  if (const pqvp_ring* const ring = pqvp_ring_by_id(offered.product.usual_ring)) {
+    out.push_back(
+        {"ring", std::string(ring->name), "", "Of its products, unless a job names another."});
   }
 }
 
@@ -66,43 +68,52 @@ void warn_of_failures(std::vector<std::string>& warnings, const std::string& nam
                   failed, failed + totals.jobs, name, fmt::join(errors, ", ")));
 }
 
-}  // namespace
-
-const PlacedAccelerator& wire_accelerator(Platform& platform, const std::string& name, Core& core,
-                                          const CoreDescription& description,
-                                          const AcceleratorConfig& config) {
-  const BlockConfig& block = config.block;
+PlacedAccelerator& wire_shell(Platform& platform, const std::string& name, const BlockConfig& block,
+                              bool traces_bursts, const ShellMaker& make) {
   const Crossing crossing = platform.use_clock(name, block.clock);
   const PlacedBlock where{
       name, {name, block.base, Accelerator::window_bytes}, block.irq, crossing.device()};
-  auto& placed = platform.keep(
-      std::make_shared<PlacedAccelerator>(PlacedAccelerator{where, nullptr, core.services()}));
+  auto& placed = platform.keep(std::make_shared<PlacedAccelerator>(PlacedAccelerator{where}));
   InitiatorSocket& registers = platform.reserve(placed);
   if (block.base % Accelerator::window_bytes != 0) {
     throw InputError(name + ".base",
                      fmt::format("is {:#x}, but registers need a multiple of 0x1000", block.base));
   }
-  const BusConfig& bus = platform.bus().config();
   PlatformTrace* const trace = platform.trace();
   JobTrace* const jobs = trace != nullptr ? &trace->add_jobs(name, crossing.device()) : nullptr;
   const MasterTrace bursts = platform.trace_master(name);
-  placed.module = within(name, [&]() -> Accelerator* {
+  Accelerator* const module = within(name, [&] { return &make(crossing, jobs, bursts); });
+  placed.module = module;
+  placed.work = [module] { return DeviceWork::of(module->totals()); };
+  if (const auto* rtl = dynamic_cast<const RtlAccelerator*>(module)) {
+    placed.rtl_hash = rtl->rtl_hash();
+    placed.circuit = &rtl->circuit();
+    placed.open_inputs = rtl->circuit().open_inputs();
+  }
+  platform.add_block(placed, *module, registers, block, traces_bursts ? bursts : MasterTrace{});
+  platform.add_accelerator(placed);
+  return placed;
+}
+
+const PlacedAccelerator& wire_accelerator(Platform& platform, const std::string& name, Core& core,
+                                          const CoreDescription& description,
+                                          const AcceleratorConfig& config) {
+  const BusConfig& bus = platform.bus().config();
+  const auto make = [&](const Crossing& crossing, JobTrace* jobs,
+                        MasterTrace bursts) -> Accelerator& {
     if (config.fidelity != Fidelity::rtl) {
-      return &platform.make<ModelAccelerator>(name, core, config.fidelity, config.shell, bus,
-                                              crossing, jobs, bursts);
+      return platform.make<ModelAccelerator>(name, core, config.fidelity, config.shell, bus,
+                                             crossing, jobs, bursts);
     }
     const RtlOptions options = platform.rtl_options(name, config.block.rtl_seed);
-    auto& rtl = config.own_core
-                    ? platform.make<RtlAccelerator>(name, core, *config.own_core, config.shell, bus,
-                                                    crossing, options, jobs)
-                    : platform.make<RtlAccelerator>(name, description, config.shell, bus, crossing,
-                                                    options, jobs);
-    placed.rtl_hash = rtl.rtl_hash();
-    return &rtl;
-  });
-  platform.add_block(placed, *placed.module, registers, block,
-                     config.fidelity == Fidelity::lt ? MasterTrace{} : bursts);
-  platform.add_accelerator(placed);
+    return config.own_core
+               ? platform.make<RtlAccelerator>(name, core, *config.own_core, config.shell, bus,
+                                               crossing, options, jobs)
+               : platform.make<RtlAccelerator>(name, description, config.shell, bus, crossing,
+                                               options, jobs);
+  };
+  auto& placed = wire_shell(platform, name, config.block, config.fidelity != Fidelity::lt, make);
+  placed.services = core.services();
   return placed;
 }
 
@@ -226,6 +237,7 @@ std::optional<RtlDesign> AcceleratorDevice::rtl(const BusConfig& bus) const {
   // Its shell is real, and so has an area.
   if (!core.assumptions.empty()) core.rtl.module = "pqvp_assumed_core";
   if (core.rtl.module.empty() && !config_.own_core) return std::nullopt;
+  if (config_.own_core && is_vhdl(*config_.own_core)) return config_.own_core;
   return shell_design(core, config_.shell, bus, config_.own_core);
 }
 

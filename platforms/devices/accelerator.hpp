@@ -13,6 +13,15 @@ struct AcceleratorConfig {
   std::optional<RtlDesign> own_core;  ///< a user's RTL, in place of the core's own
 };
 
+void report_services(Statistics& out, const pqvp_services& offered);
+void warn_of_failures(std::vector<std::string>& warnings, const std::string& name,
+                      const JobTotals& totals);
+
+using ShellMaker = std::function<Accelerator&(const Crossing&, JobTrace*, MasterTrace)>;
+/// Wires any device that has the shell.
+PlacedAccelerator& wire_shell(Platform& platform, const std::string& name, const BlockConfig& block,
+                              bool traces_bursts, const ShellMaker& make);
+
 /// `description` is the core's, which must outlive the platform.
 const PlacedAccelerator& wire_accelerator(Platform& platform, const std::string& name, Core& core,
                                           const CoreDescription& description,

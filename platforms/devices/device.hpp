@@ -44,6 +44,11 @@ class Device {
   [[nodiscard]] virtual bool enabled() const { return true; }
   /// An accelerator's core, as its parameters now stand. It may throw as `check` does.
   [[nodiscard]] virtual std::unique_ptr<Core> make_core() const { return nullptr; }
+  /// The same, of any device that has been loaded.
+  [[nodiscard]] virtual pqvp_services services() const {
+    const auto core = make_core();
+    return core ? core->services() : pqvp_services{};
+  }
   /// Takes the documents that its parameters name. It comes before `check`.
   virtual void load(const Documents& /*documents*/) {}
   /// Throws an InputError, with the parameter's own name as key, for values that do not go
@@ -66,6 +71,10 @@ class Device {
   [[nodiscard]] virtual bool times_are_exact() const { return true; }
   /// Valid after `check`.
   [[nodiscard]] virtual std::optional<RtlDesign> rtl(const BusConfig& /*bus*/) const { return {}; }
+  /// Hardware of ours that stands around that design, and is no part of it. It may build RTL.
+  [[nodiscard]] virtual std::optional<RtlDesign> rtl_around(const BusConfig& /*bus*/) const {
+    return {};
+  }
 
   std::string name;  ///< under `devices`
 };

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <boost/algorithm/hex.hpp>
+#include <boost/algorithm/string/predicate.hpp>
 #include <nlohmann/json.hpp>
 
 #include "models/kernel/input_error.hpp"
@@ -24,21 +25,45 @@ RtlDesign design_of(const Json& json) {
           .parameters = json.value("parameters", Texts{}),
           .defines = json.value("defines", Texts{}),
           .libraries = paths("libraries"),
-          .library_suffixes = json.value("library_suffixes", std::vector<std::string>{})};
+          .library_suffixes = json.value("library_suffixes", std::vector<std::string>{}),
+          .vhdl_libraries = json.value("vhdl_libraries", Texts{}),
+          .waived = {json.value("waive", decltype(Waivers::rules){}), true}};
+}
+
+/// A key may hold nothing, one value or a list.
+Json listed(const Json& json, const char* key) {
+  const Json value = json.value(key, Json{});
+  if (value.is_array()) return value;
+  return value.is_null() || value == "" ? Json::array() : Json::array({value});
+}
+
+std::vector<LinePort> lines_of(const Json& json, const char* key) {
+  std::vector<LinePort> lines;
+  for (const Json& each : listed(json, key)) {
+    lines.push_back(each.is_string() ? LinePort{each}
+                                     : LinePort{each.at("port"), each.at("active_high")});
+  }
+  return lines;
 }
 
 RtlInterface interface_of(const Json& json) {
-  const Json& slave = json.at("slave");
-  RtlInterface ports{
-      .clock = json.at("clock"),
-      .reset = json.at("reset").at("port"),
-      .reset_active_high = json.at("reset").at("active_high"),
-      .slave = slave.at("protocol") == "apb" ? SlaveProtocol::apb : SlaveProtocol::axi4_lite,
-      .slave_prefix = slave.at("prefix"),
-      .interrupt = json.value("interrupt", ""),
-      .idle = json.value("idle", "")};
-  if (const Json master = json.value("master", Json{}); !master.is_null()) {
-    ports.master_prefix = master.at("prefix").get<std::string>();
+  RtlInterface ports{.clock = json.at("clock"),
+                     .resets = lines_of(json, "reset"),
+                     .interrupts = lines_of(json, "interrupt"),
+                     .streams = json.value("streams", std::vector<std::string>{}),
+                     .clocks = json.value("clocks", RtlDesign::Texts{})};
+  if (ports.streams.empty()) {
+    const Json& slave = json.at("slave");
+    ports.slave = {slave.at("protocol"), slave.at("prefix"),
+                   slave.value("ports", RtlDesign::Texts{})};
+    if (slave.contains("addresses")) ports.slave.counts_words = slave["addresses"] == "words";
+    if (slave.contains("latency")) ports.slave.latency = slave["latency"].get<unsigned>();
+  }
+  for (const Json& master : listed(json, "master")) ports.masters.push_back(master.at("prefix"));
+  for (const LinePort& idle : lines_of(json, "idle")) ports.idle = idle;
+  // In hexadecimal, lowest byte first.
+  for (const auto& [port, bytes] : json.value("tie", RtlDesign::Texts{})) {
+    boost::algorithm::unhex(bytes, std::back_inserter(ports.ties[port]));
   }
   return ports;
 }
@@ -74,20 +99,23 @@ const std::string& Documents::text(const std::string& parameter, const std::stri
 
 RtlManifest Documents::manifest(const std::string& parameter, const std::string& path) const {
   const Json json = Json::parse(text(parameter, path));
-  return {design_of(json), interface_of(json)};
+  return {design_of(json), interface_of(json), json.value("driver", "")};
 }
 
 RtlDesign Documents::core_manifest(const std::string& parameter, const std::string& path) const {
   return design_of(Json::parse(text(parameter, path)));
 }
 
-std::vector<RtlDesign> Documents::designs() const {
-  std::vector<RtlDesign> designs;
-  for (const auto& [path, text] : texts_) {
-    if (const Json json = Json::parse(text); json.contains("top"))
-      designs.push_back(design_of(json));
+RtlDesign::Texts Documents::overlay(const RtlDesign& design, const std::string& mapping) {
+  RtlDesign::Texts all = design.parameters;
+  const Json given = Json::parse(mapping.empty() ? "{}" : mapping);
+  for (const auto& item : given.items()) {
+    const auto is_the_same = [&](auto& each) { return boost::iequals(each.first, item.key()); };
+    if (is_vhdl(design)) std::erase_if(all, is_the_same);
+    all[item.key()] =
+        item.value().is_string() ? item.value().get<std::string>() : item.value().dump();
   }
-  return designs;
+  return all;
 }
 
 Script Documents::script(const std::string& parameter, const std::string& path) const {

@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "platforms/devices/script.hpp"
-#include "rtl-bridge/runner/rtl_block.hpp"
+#include "rtl-bridge/runner/interface.hpp"
 
 namespace pqvp {
 
@@ -25,8 +25,9 @@ class Documents {
   [[nodiscard]] RtlDesign core_manifest(const std::string& parameter,
                                         const std::string& path) const;
   [[nodiscard]] Script script(const std::string& parameter, const std::string& path) const;
-  /// Of all manifests, of either kind.
-  [[nodiscard]] std::vector<RtlDesign> designs() const;
+  /// The design's parameters, under those that a parameter of the type `mapping` holds as JSON.
+  [[nodiscard]] static RtlDesign::Texts overlay(const RtlDesign& design,
+                                                const std::string& mapping);
 
   [[nodiscard]] const Texts& texts() const { return texts_; }
 

@@ -50,6 +50,7 @@ void NativeDriver::wire(Platform& platform, const PlacedBlock& placed, Program p
 tlm::tlm_response_status NativeDriver::access(tlm::tlm_command command, std::uint64_t address,
                                               std::span<std::uint8_t> data) {
   prepare(payload_, command, address, data);
+  if (command == tlm::TLM_WRITE_COMMAND) stale_ = now();
   sc_time delay = keeper_.get_local_time();
   socket->b_transport(payload_, delay);
   keeper_.set_and_sync(delay);
@@ -76,6 +77,7 @@ void NativeDriver::write_register(std::uint32_t offset, std::uint32_t value) {
 
 void NativeDriver::latch_interrupt() {
   interrupted_ = true;
+  rose_ = sc_core::sc_time_stamp();
   interrupt_.notify();
 }
 
@@ -91,9 +93,11 @@ bool NativeDriver::wait_for_level(const sc_time& timeout) {
   synchronise();
   // A change that is due at this very time, such as the fall that a write has just caused, settles.
   wait(sc_core::SC_ZERO_TIME);
-  if (!irq.read()) wait(timeout, irq.posedge_event());
+  const bool has_risen = rose_ > stale_;
+  if (!has_risen && !irq.read()) wait(timeout, irq.posedge_event());
   keeper_.reset();
-  return irq.read();
+  stale_ = now();
+  return has_risen || irq.read();
 }
 
 void NativeDriver::idle(const sc_time& time) {

@@ -36,7 +36,8 @@ class NativeDriver final : public sc_core::sc_module {
   void write_register(std::uint32_t offset, std::uint32_t value);
   /// Returns once the line has risen since the last return.
   void wait_for_interrupt();
-  /// Returns true as soon as the line is high, or false after `timeout`.
+  /// Returns true as soon as the line is high or has risen since the last return or register
+  /// write, or false after `timeout`.
   bool wait_for_level(const sc_core::sc_time& timeout);
   void idle(const sc_core::sc_time& time);
 
@@ -59,6 +60,8 @@ class NativeDriver final : public sc_core::sc_module {
   Program program_;
   Payload payload_;
   bool interrupted_ = false;
+  sc_core::sc_time rose_;
+  sc_core::sc_time stale_;  ///< a rise up to this time does not count for `wait_for_level`
   sc_core::sc_event interrupt_;
   tlm_utils::tlm_quantumkeeper keeper_;
 };

@@ -87,6 +87,7 @@ void Platform::add_memory(const Window& window, Memory& memory) {
   connect(window.name + "_read", sockets.read, memory.read_socket);
   connect(window.name + "_write", sockets.write, memory.write_socket);
   memories_.push_back(window);
+  contents_.push_back(memory.contents());
   free_memory_.push_back(window);
 }
 
@@ -146,6 +147,11 @@ Window& Platform::free_memory(const std::string& key, const std::string& memory)
                                     free_memory_.front().name));
 }
 
+std::span<std::uint8_t> Platform::contents(const Window& part) const {
+  const auto whole = std::ranges::find(memories_, part.name, &Window::name);
+  return contents_.at(whole - memories_.begin()).subspan(part.base - whole->base, part.size);
+}
+
 std::uint64_t Platform::take_scratch(const std::string& device, const std::string& memory,
                                      std::uint64_t bytes) {
   Window& free = free_memory(device + ".target", memory);
@@ -165,7 +171,8 @@ MasterTrace Platform::trace_master(const std::string& device) {
 }
 
 RtlOptions Platform::rtl_options(const std::string& name, std::uint32_t seed) const {
-  RtlOptions options{.seed = seed, .stall_timeout = Cycles{simulation_.stall_timeout}};
+  RtlOptions options{
+      .seed = seed, .stall_timeout = Cycles{simulation_.stall_timeout}, .clocks = clocks_};
   if (trace_) {
     options.waves = trace_dir_ / (name + ".fst");
     options.window = trace_window(simulation_);

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <filesystem>
+#include <functional>
 #include <map>
 #include <memory>
 #include <string>
@@ -14,6 +15,8 @@
 
 namespace pqvp {
 
+class BlockDriver;
+class Circuit;
 class Memory;
 class Processor;
 struct RtlOptions;
@@ -31,6 +34,21 @@ struct BlockConfig {
   std::uint32_t lose_irq = 0;
 };
 
+/// What such a device has done, in its own cycles. The pins of a user's block may not tell them.
+struct DeviceWork {
+  std::int64_t jobs = 0;
+  std::optional<std::int64_t> busy = 0, core = 0, compute = 0;
+
+  static DeviceWork of(const JobTotals& totals) {
+    return {totals.jobs, totals.cycles.busy.count(), totals.cycles.core().count(),
+            totals.cycles.of(Phase::compute).count()};
+  }
+};
+
+inline bool offers_any(const pqvp_services& offered) {
+  return offered.product.rings != 0 || offered.hash.functions != 0 || offered.scheme.schemes != 0;
+}
+
 /// Such a device, as a driver sees it.
 struct PlacedBlock {
   std::string name;
@@ -40,12 +58,18 @@ struct PlacedBlock {
   sc_core::sc_signal<bool>* irq = nullptr;
   const BusBlock* block = nullptr;
   const LossyLine* lossy = nullptr;
-  std::string rtl_hash;  ///< empty unless it runs as RTL
+  std::string rtl_hash;              ///< empty unless it runs as RTL
+  const Circuit* circuit = nullptr;  ///< the same
+  std::vector<std::string> open_inputs;
+  pqvp_services services{};
+  /// The user's, through which it offers those. If null, they are the shell's jobs.
+  BlockDriver* driver = nullptr;
+  std::function<DeviceWork()> work;
 };
 
+/// One that has the shell.
 struct PlacedAccelerator : PlacedBlock {
   Accelerator* module = nullptr;
-  pqvp_services services{};
 };
 
 /// The interconnect, clocks and interrupt lines to which devices wire themselves. It owns their
@@ -89,6 +113,8 @@ class Platform {
   /// The part of a memory that nobody has taken; "" is the first memory. `key` is the parameter
   /// that named it.
   Window& free_memory(const std::string& key, const std::string& memory);
+  /// The bytes that a part of a memory holds.
+  [[nodiscard]] std::span<std::uint8_t> contents(const Window& part) const;
   /// Takes so many aligned bytes from the top of that part, for a master that overwrites them.
   std::uint64_t take_scratch(const std::string& device, const std::string& memory,
                              std::uint64_t bytes);
@@ -138,6 +164,7 @@ class Platform {
   bool has_crossing_ = false;
   std::unique_ptr<PlatformTrace> trace_;
   std::vector<Window> memories_;
+  std::vector<std::span<std::uint8_t>> contents_;  ///< of each of those
   std::vector<Window> free_memory_;
   std::vector<Window> scratch_;
   std::vector<const PlacedAccelerator*> accelerators_;

@@ -1,10 +1,12 @@
 # The firmware that pqvp ships, cross-compiled with no C library.
 #
 #   pqvp_add_firmware(NAME SOURCES file... [DEPENDS file-or-target...] [INCLUDES folder...]
-#                     [STACK bytes])
+#                     [STACK bytes] [BLOCKS file...])
 #
 # builds share/pqvp/firmware/NAME.elf along with pqvp-sim, as the target pqvp_firmware_NAME. It may
 # call the kit, the drivers and all of models/crypto. DEPENDS is for generated headers.
+# With BLOCKS it also builds NAME.o, with those further sources, which a run links with the drivers
+# of users' blocks.
 
 set(CMAKE_UNITY_BUILD OFF) # C has no namespaces
 add_subdirectory(drivers)
@@ -38,12 +40,12 @@ endif()
 
 # Compiles each source into `folder`, and sets the list named `result` to the objects.
 function(pqvp_cross_compile result folder)
-  cmake_parse_arguments(PARSE_ARGV 2 arg "" "" "SOURCES;DEPENDS;INCLUDES")
+  cmake_parse_arguments(PARSE_ARGV 2 arg "" "" "SOURCES;DEPENDS;INCLUDES;OPTIONS")
   set(here ${CMAKE_CURRENT_FUNCTION_LIST_DIR})
   include(${here}/kit/flags.cmake)
   # -fbuiltin lets a short memcpy be inlined, as it is in a hosted build.
   set(flags ${PQVP_RV32_FLAGS} -std=gnu11 -O2 -ffreestanding -fbuiltin -ffunction-sections
-            -fdata-sections -Wall -Wextra -Wshadow -Wno-missing-field-initializers
+            -fdata-sections -Wall -Wextra -Wshadow -Wno-missing-field-initializers ${arg_OPTIONS}
             -ffile-prefix-map=${PROJECT_SOURCE_DIR}/= -ffile-prefix-map=${PROJECT_BINARY_DIR}/=)
   foreach(include IN LISTS arg_INCLUDES ITEMS ${here}/kit/freestanding ${here}/kit ${here}/drivers
                                               ${PROJECT_SOURCE_DIR})
@@ -79,15 +81,14 @@ function(pqvp_add_firmware name)
   if(NOT PQVP_RV32_GCC)
     return()
   endif()
-  cmake_parse_arguments(PARSE_ARGV 1 arg "" "STACK" "SOURCES;DEPENDS;INCLUDES")
+  cmake_parse_arguments(PARSE_ARGV 1 arg "" "STACK" "SOURCES;DEPENDS;INCLUDES;BLOCKS")
   set(kit ${CMAKE_CURRENT_FUNCTION_LIST_DIR}/kit)
   include(${kit}/flags.cmake)
   set(folder ${PROJECT_BINARY_DIR}/share/pqvp/firmware)
   set(elf ${folder}/${name}.elf)
   get_target_property(archive pqvp_rv32_archive PQVP_FILE)
-  set(options -nostdlib -Wl,--gc-sections -T ${kit}/link.ld)
   if(DEFINED arg_STACK)
-    list(APPEND options -Wl,--defsym=__stack_size=${arg_STACK})
+    set(stack -Wl,--defsym=__stack_size=${arg_STACK})
   endif()
 
   pqvp_cross_compile(objects ${CMAKE_CURRENT_BINARY_DIR}/${name}.rv32 SOURCES ${arg_SOURCES}
@@ -95,15 +96,30 @@ function(pqvp_add_firmware name)
   add_custom_command(
     OUTPUT ${elf}
     COMMAND ${CMAKE_COMMAND} -E make_directory ${folder}
-    COMMAND ${PQVP_RV32_GCC} ${PQVP_RV32_FLAGS} ${options} ${objects} -Wl,--start-group ${archive}
-            -lgcc -Wl,--end-group -o ${elf}
+    COMMAND ${PQVP_RV32_GCC} ${PQVP_RV32_FLAGS} -nostdlib -Wl,--gc-sections -T ${kit}/link.ld ${stack}
+            ${objects} -Wl,--start-group ${archive} -lgcc -Wl,--end-group -o ${elf}
     DEPENDS ${objects} ${archive} ${kit}/link.ld
     COMMENT "Linking firmware ${name}.elf"
     VERBATIM)
-  add_custom_target(pqvp_firmware_${name} DEPENDS ${elf})
+  set(products ${elf})
+  if(arg_BLOCKS)
+    pqvp_cross_compile(objects ${CMAKE_CURRENT_BINARY_DIR}/${name}-blocks.rv32
+                       SOURCES ${arg_SOURCES} ${arg_BLOCKS} DEPENDS ${arg_DEPENDS}
+                       INCLUDES ${arg_INCLUDES} OPTIONS -DPQVP_BLOCKS=1)
+    add_custom_command(
+      OUTPUT ${folder}/${name}.o
+      COMMAND ${CMAKE_COMMAND} -E make_directory ${folder}
+      COMMAND ${PQVP_RV32_GCC} ${PQVP_RV32_FLAGS} -nostdlib -r ${stack} ${objects}
+              -Wl,--whole-archive ${archive} -o ${folder}/${name}.o
+      DEPENDS ${objects} ${archive}
+      COMMENT "Linking firmware ${name}.o"
+      VERBATIM)
+    list(APPEND products ${folder}/${name}.o)
+  endif()
+  add_custom_target(pqvp_firmware_${name} DEPENDS ${products})
   add_dependencies(pqvp_firmware_${name} pqvp_rv32_archive)
   add_dependencies(pqvp_firmware pqvp_firmware_${name})
-  install(FILES ${elf} DESTINATION share/pqvp/firmware COMPONENT simulator)
+  install(FILES ${products} DESTINATION share/pqvp/firmware COMPONENT simulator)
 endfunction()
 
 add_custom_target(pqvp_firmware)

@@ -123,14 +123,9 @@ Configuration::Configuration(std::istream& json) try {
     workload = workload_type->make();
     configure(*workload, workload_type->name, section("workload"), "name");
   });
+  for (const auto& each : devices) within(each.name, [&] { each.device->load(documents); });
   workload->fit(settings);
-
-  for (const NamedDevice& named : devices) {
-    within(named.name, [&] {
-      named.device->load(documents);
-      named.device->check(bus);
-    });
-  }
+  for (const auto& each : devices) within(each.name, [&] { each.device->check(bus); });
   within("workload", [&] { workload->load(documents); });
 } catch (const nlohmann::json::exception& error) {
   throw InputError("", fmt::format("the resolved configuration is malformed: {}", error.what()));

@@ -10,7 +10,6 @@
 #include "models/kernel/input_error.hpp"
 #include "rtl-bridge/plugin/input_log.hpp"
 #include "rtl-bridge/plugin/plugin.hpp"
-#include "rtl-bridge/plugin/vhdl.hpp"
 
 namespace pqvp {
 namespace {
@@ -48,10 +47,6 @@ void check_output_was_no_input() {
 }
 
 void survey_inputs(const Configuration& configuration, std::span<const std::string> devices) {
-  // A core's VHDL is translated before the core is put in the shell.
-  for (const RtlDesign& design : configuration.documents.designs()) {
-    as_far_as_it_goes([&] { without_vhdl(design); });
-  }
   for (const auto& named : configuration.devices) {
     if (std::ranges::count(devices, named.name) == 0) continue;
     as_far_as_it_goes([&] {

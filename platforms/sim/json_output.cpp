@@ -7,6 +7,7 @@
 
 #include "platforms/workloads/schemes/operation.hpp"
 #include "rtl-bridge/plugin/input_log.hpp"
+#include "rtl-bridge/protocols/table.hpp"
 
 namespace pqvp {
 namespace {
@@ -112,12 +113,54 @@ Json described(const Core& core) {
   return out;
 }
 
+Json described(const RtlDesign& design) {
+  const auto names = [](const auto& paths) {
+    return std::vector<std::string>(paths.begin(), paths.end());
+  };
+  return {{"top", design.top},
+          {"files", names(design.files)},
+          {"include_dirs", names(design.include_dirs)},
+          {"libraries", names(design.libraries)},
+          {"library_suffixes", design.library_suffixes},
+          {"parameters", design.parameters},
+          {"defines", design.defines}};
+}
+
+Json described(const std::vector<Signal>& signals) {
+  Json out = Json::object();
+  for (const Signal& each : signals) {
+    out[each.name()] = {{"names", each.names},
+                        {"direction", name_of(each.direction)},
+                        {"required", each.need == Signal::required}};
+  }
+  return out;
+}
+
+Json described(const Outline& outline) {
+  Json out{{"ports", Json::array()}, {"open_inputs", outline.open_inputs}};
+  for (const RtlPort& port : outline.ports) {
+    out["ports"].push_back({{"name", port.name},
+                            {"direction", name_of(port.direction)},
+                            {"width", port.width},
+                            {"is_clock", Outline::is_clock(port)},
+                            {"has_default", port.has_default},
+                            {"undriven", port.undriven}});
+  }
+  return out;
+}
+
 template <typename Model>
 Json settings(Model& model, Json out = Json::object()) {
   Parameters parameters;
   model.declare(parameters);
-  for (const Parameter& parameter : parameters.list())
-    out[parameter.name] = json_of(parameter.get());
+  for (const Parameter& parameter : parameters.list()) {
+    const Value value = parameter.get();
+    if (parameter.type != "mapping") {
+      out[parameter.name] = json_of(value);
+    } else if (const auto& text = std::get<std::string>(value); !text.empty()) {
+      out[parameter.name] = Json::parse(text);
+    }
+  }
   return out;
 }
 
@@ -170,6 +213,8 @@ std::string description_json() {
                                    {"parameters", described_parameters(*workload)},
                                    {"statistics", described(statistics)}};
   }
+  for (const Protocol& each : protocols()) out["protocols"][each.name] = described(each.signals);
+  out["waivable_rules"] = waivable_rules();
   Statistics bus;
   report_bus(bus, {}, {});
   out["bus_statistics"] = described(bus);
@@ -184,19 +229,21 @@ std::string rtl_json(const Configuration& configuration) {
   for (const auto& [name, type, device] : configuration.devices) {
     const auto design = device->rtl(configuration.bus);
     if (!design) continue;
-    out[name] = {
-        {"top", design->top},
-        {"files", std::vector<std::string>(design->files.begin(), design->files.end())},
-        {"include_dirs",
-         std::vector<std::string>(design->include_dirs.begin(), design->include_dirs.end())},
-        {"libraries", std::vector<std::string>(design->libraries.begin(), design->libraries.end())},
-        {"library_suffixes", design->library_suffixes},
-        {"parameters", design->parameters},
-        {"defines", design->defines},
-        {"settings", settings(*device, {{"type", type->name}})}};
+    out[name] = described(*design);
+    out[name]["settings"] = settings(*device, {{"type", type->name}});
+    if (const auto around = device->rtl_around(configuration.bus)) {
+      out[name]["around"] = described(*around);
+    }
     if (const auto core = device->make_core()) out[name].update(described(*core));
   }
   return text_of(out);
+}
+
+std::string outline_json(const Configuration& configuration, const std::string& device) {
+  const auto named =
+      std::ranges::find(configuration.devices, device, &Configuration::NamedDevice::name);
+  if (named == configuration.devices.end()) throw InputError(device, "is no device");
+  return text_of(described(Plugin::inspect(named->device->rtl(configuration.bus).value())));
 }
 
 std::string result_json(Configuration& configuration, const Result& result) {
@@ -215,6 +262,7 @@ std::string result_json(Configuration& configuration, const Result& result) {
                        {"seed", configuration.simulation.seed},
                        {"rtl", result.rtl_hashes}};
   if (!configuration.plugins.empty()) out["provenance"]["plugins"] = configuration.plugins;
+  if (!result.driver_hashes.empty()) out["provenance"]["drivers"] = result.driver_hashes;
   if (!result.elf_hash.empty()) out["provenance"]["elf"] = result.elf_hash;
   if (const auto inputs = InputLog::of_process().found(); !inputs.empty()) {
     out["provenance"]["inputs"] = inputs;

@@ -20,6 +20,7 @@ constexpr const char* usage = R"(pqvp-sim is the simulator behind the pqvp comma
   pqvp-sim describe [PLUGIN...]                       devices, workloads and parameters
   pqvp-sim run RESULT [--trace DIR] < CONFIGURATION   simulate
   pqvp-sim rtl < CONFIGURATION                        each accelerator's RTL sources
+  pqvp-sim outline DEVICE < CONFIGURATION             check its RTL, and list its top's ports
   pqvp-sim inputs DEVICE... < CONFIGURATION           log the files that their builds read
   pqvp-sim watch NAME LOG FOLDER PROGRAM...           run a tool, and log the files that it reads
 )";
@@ -57,18 +58,21 @@ int run(const std::string& result_file, const std::string& trace_dir) {
 int print(const std::function<std::string()>& answer) {
   const int output = dup(STDOUT_FILENO);
   dup2(STDERR_FILENO, STDOUT_FILENO);
-  const std::string text = answer();
+  std::string text;
+  try {
+    text = answer();
+  } catch (const InputError& error) {
+    text = error_json(error);
+  }
   static_cast<void>(std::fflush(stdout));
   dup2(output, STDOUT_FILENO);
   std::cout << text;
   return 0;
 }
 
-std::string describe(const std::vector<std::string>& plugins) try {
+std::string describe(const std::vector<std::string>& plugins) {
   load_plugins(plugins);
   return description_json();
-} catch (const InputError& error) {
-  return error_json(error);
 }
 
 int dispatch(const std::vector<std::string>& words) {
@@ -77,6 +81,9 @@ int dispatch(const std::vector<std::string>& words) {
     return print([&] { return describe({words.begin() + 1, words.end()}); });
   if (command == "rtl" && words.size() == 1) {
     return print([] { return rtl_json(Configuration(std::cin)); });
+  }
+  if (command == "outline" && words.size() == 2) {
+    return print([&] { return outline_json(Configuration(std::cin), words[1]); });
   }
   if (command == "inputs") {
     std::istringstream request = take_input_settings(std::cin);

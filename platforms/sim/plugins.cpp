@@ -9,9 +9,8 @@
 
 #include "models/kernel/input_error.hpp"
 #include "platforms/devices/device.hpp"
+#include "platforms/devices/user_code.hpp"
 #include "rtl-bridge/plugin/files.hpp"
-#include "rtl-bridge/plugin/reads.hpp"
-#include "rtl-bridge/plugin/tools.hpp"
 
 namespace pqvp {
 namespace {
@@ -25,35 +24,11 @@ static_assert(mark.ends_with(" " PQVP_VERSION), "design.hpp names another versio
   throw InputError("plugins", fmt::format("has {}, {}", file, problem));
 }
 
-/// Gives the shared object in the cache. Its name is its hash.
 fs::path built(const std::string& file) {
-  const fs::path program = fs::read_symlink("/proc/self/exe");
-  const Compiler compiler = Compiler::find();
-  const Cache cache = Cache::of_user();
-  const Sources sources({.top = "a plug-in", .files = {file}});
-  const std::string key =
-      digest({compiler.identity, stamp_of_tool(program), sources.digest_listed()});
-  const auto entry = [](const std::string& hash) { return fmt::format("models/{}.so", hash); };
-  Reads reads(cache, sources, key);
-  const auto compile = [&](const Workspace& workspace) {
-    fmt::print(stderr, "pqvp: building {}, once for each change to it\n", file);
-    const fs::path& folder = workspace.folder();
-    fs::create_directory_symlink(program.parent_path().parent_path() / "share/pqvp/kit",
-                                 folder / "pqvp");
-    std::vector<std::string> arguments{
-        "-std=c++20", "-O2",       "-shared", "-fPIC", "-fvisibility=hidden",
-        "-o",         "plugin.so", "-iquote", "pqvp"};
-    // With -I, every system header would be sought among the user's files.
-    for (const std::string& word : sources.stage(folder)) {
-      arguments.push_back(word.starts_with("-I") ? "-iquote" + word.substr(2) : word);
-    }
-    if (const auto printed =
-            reads.run({compiler.program, "cc1plus", false, false}, arguments, folder)) {
-      refuse(file, "which does not compile:\n" + sources.with_real_paths(*printed));
-    }
-    return read_file(folder / "plugin.so").value();
-  };
-  return cache.root() / entry(reads.obtain(key, entry, compile));
+  const UserCode code{
+      file, Compiler::find(), "cc1plus", {"-std=c++20", "-shared", "-fPIC", "-fvisibility=hidden"}};
+  return code.build(
+      [&](const std::string& printed) { refuse(file, "which does not compile:\n" + printed); });
 }
 
 /// Loading it would run its code against types that may have changed.

@@ -1,14 +1,17 @@
 #include "platforms/sim/simulation.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 
 #include "models/kernel/input_error.hpp"
+#include "platforms/devices/block_driver.hpp"
 #include "platforms/machine/call_trace.hpp"
 #include "platforms/machine/firmware_run.hpp"
 #include "platforms/sim/unused_settings.hpp"
 #include "platforms/sim/wall_clock.hpp"
+#include "rtl-bridge/runner/circuit.hpp"
 
 namespace pqvp {
 namespace {
@@ -116,7 +119,8 @@ std::vector<MasterActivity> masters_of(const Configuration& configuration) {
   std::vector<MasterActivity> masters(1);
   for (const auto& [name, type, device] : configuration.devices) {
     const MasterActivity master = device->activity();
-    if (!type->design || !configuration.workload->accelerators_take_turns()) {
+    if (!configuration.workload->accelerators_take_turns() ||
+        (!type->design && !offers_any(device->services()))) {
       masters.push_back(master);
     } else if (is_active(master)) {
       masters[0].traffic.read += master.traffic.read;
@@ -144,6 +148,23 @@ void wire(const Configuration& configuration, Platform& platform) try {
   }
 } catch (const sc_core::sc_report& report) {
   throw InputError("", explain(report).message);
+}
+
+void collect_of_rtl(const PlacedBlock& placed, Result& result) {
+  result.rtl_hashes[placed.name] = placed.rtl_hash;
+  if (placed.driver != nullptr) result.driver_hashes[placed.name] = placed.driver->hash();
+  for (const std::string& assertion : placed.circuit->excused()) {
+    result.warnings.push_back(fmt::format(
+        "an assertion of {} failed during reset, when only `severity failure` ends a run: {}",
+        placed.name, assertion));
+  }
+  if (placed.open_inputs.empty()) return;
+  result.figures.push_back({"devices." + placed.name + ".open_inputs", placed.open_inputs});
+  result.warnings.push_back(
+      fmt::format("nothing drives these inputs of {}, so they are 0: {}; for one of the top's, the "
+                  "manifest has "
+                  "`tie` and `slave.ports`",
+                  placed.name, fmt::join(placed.open_inputs, ", ")));
 }
 
 void collect(const Configuration& configuration, const Platform& platform, Result& result) {
@@ -188,7 +209,7 @@ void collect(const Configuration& configuration, const Platform& platform, Resul
         jobs, jobs_to_average));
   }
   for (const PlacedBlock* placed : platform.blocks()) {
-    if (!placed->rtl_hash.empty()) result.rtl_hashes[placed->name] = placed->rtl_hash;
+    if (placed->circuit != nullptr) collect_of_rtl(*placed, result);
   }
 }
 

@@ -13,6 +13,7 @@ struct Result {
   std::optional<FailureReport> failure;
   std::vector<std::string> warnings;
   std::map<std::string, std::string> rtl_hashes;  ///< by device
+  std::map<std::string, std::string> driver_hashes;
   std::string elf_hash;
   Statistics figures;  ///< by their full, dotted names
 };

@@ -12,8 +12,8 @@ namespace {
 
 /// What a device has whether it works or not: its place, as presets give it, and --fidelity's.
 /// Its ring may choose a scheme that then runs in software.
-constexpr std::array<std::string_view, 7> always_set{"base",     "size",     "irq", "clock",
-                                                     "fidelity", "manifest", "ring"};
+constexpr std::array<std::string_view, 8> always_set{"base",     "size",     "irq",        "clock",
+                                                     "fidelity", "manifest", "parameters", "ring"};
 
 template <typename Model>
 std::vector<std::string> changed_in(Model& model, Model& defaults) {

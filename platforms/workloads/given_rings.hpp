@@ -20,7 +20,7 @@ class GivenRings {
   }
 
   /// `used` are the rings of the device's jobs, and `chooser` is what chose them.
-  void warn(std::vector<std::string>& warnings, const PlacedAccelerator& placed,
+  void warn(std::vector<std::string>& warnings, const PlacedBlock& placed,
             const std::vector<const pqvp_ring*>& used, std::string_view chooser) const {
     if (!names_.contains(placed.name)) return;
     const pqvp_ring* const usual = pqvp_ring_by_id(placed.services.product.usual_ring);

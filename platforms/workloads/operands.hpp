@@ -16,6 +16,16 @@ struct Operands {
   std::vector<std::uint16_t> addend;  ///< empty for a multiplier that takes none
 };
 
+/// For the functions of layout.h. A user's driver takes plain arrays, which is how a ring's
+/// operands lie unless they are bits or bytes.
+inline pqvp_ring as_laid_out(pqvp_ring ring, bool for_a_driver) {
+  if (for_a_driver) {
+    ring.small_min = -1;
+    ring.q = UINT16_MAX;
+  }
+  return ring;
+}
+
 /// Every coefficient is uniform over its range.
 Operands random_operands(const pqvp_ring& ring, Random& random);
 

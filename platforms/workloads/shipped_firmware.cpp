@@ -5,6 +5,8 @@
 #include <algorithm>
 
 #include "models/kernel/input_error.hpp"
+#include "platforms/devices/block_driver.hpp"
+#include "platforms/devices/user_code.hpp"
 
 namespace pqvp {
 
@@ -12,13 +14,29 @@ namespace fs = std::filesystem;
 
 ElfImage shipped_firmware(const std::string& file) {
   std::error_code error;
-  const fs::path program = fs::read_symlink("/proc/self/exe", error);
-  const fs::path path = program.parent_path().parent_path() / "share/pqvp/firmware" / file;
+  const fs::path path = data_folder() / "firmware" / file;
   if (fs::is_regular_file(path, error)) return ElfImage(path);
   throw InputError("", fmt::format("{} is missing, as it is when pqvp is built without a RISC-V "
                                    "cross-compiler; install one (on Debian, `sudo apt install "
                                    "gcc-riscv64-unknown-elf`), and build pqvp again",
                                    path.string()));
+}
+
+void add_drivers(ElfImage& image, const std::string& file,
+                 std::span<const PlacedBlock* const> blocks) {
+  std::vector<const BlockDriver*> drivers;
+  for (const PlacedBlock* block : blocks) {
+    if (block == nullptr || block->driver == nullptr) continue;
+    if (std::ranges::count(drivers, block->driver) == 0) drivers.push_back(block->driver);
+  }
+  if (drivers.empty()) return;
+  image = BlockDriver::link((data_folder() / "firmware" / file).replace_extension(".o"), drivers);
+}
+
+pqvp_block_place place_in(const ElfImage& image, const PlacedBlock* block, bool interrupts) {
+  if (block == nullptr || block->driver == nullptr) return {};
+  return {block->driver->address_in(image), static_cast<std::uint32_t>(block->window.base),
+          interrupts ? block->irq_number.value_or(0) : 0};
 }
 
 void require_stack(const ElfImage& image, const std::string& file, const Platform& platform) {

@@ -1,7 +1,7 @@
 find_package(Threads REQUIRED)
 
 set(embedded_files "")
-foreach(name abi.h plugin.mk print.h wrapper.cc)
+foreach(name abi.h ghdl_link.h ghdl_vpi.cc plugin.mk print.h wrapper.cc)
   file(READ embedded/${name} text)
   string(APPEND embedded_files "{\"${name}\", R\"embedded(${text})embedded\"},\n")
   set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS embedded/${name})
@@ -19,10 +19,9 @@ add_custom_command(
   VERBATIM)
 set_source_files_properties(watch_library.cpp PROPERTIES COMPILE_OPTIONS -Wno-overlength-strings)
 
-add_library(pqvp_plugin STATIC builder.cpp cache.cpp files.cpp ghdl_netlist.cpp input_log.cpp
-            instance.cpp plugin.cpp port_finder.cpp reads.cpp sources.cpp tools.cpp
-            verilator_output.cpp vhdl.cpp watcher.cpp ${CMAKE_CURRENT_BINARY_DIR}/embedded.cpp
-            ${CMAKE_CURRENT_BINARY_DIR}/watch_library.cpp)
+file(GLOB sources CONFIGURE_DEPENDS *.cpp ghdl/*.cpp)
+add_library(pqvp_plugin STATIC ${sources} ${CMAKE_CURRENT_BINARY_DIR}/embedded.cpp
+                               ${CMAKE_CURRENT_BINARY_DIR}/watch_library.cpp)
 target_link_libraries(pqvp_plugin PRIVATE fmt::fmt Boost::headers Threads::Threads ${CMAKE_DL_LIBS})
 
 # This only tells clang-tidy how to read the watcher.

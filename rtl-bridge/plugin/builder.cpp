@@ -17,12 +17,13 @@ namespace {
 
 namespace fs = std::filesystem;
 
-std::vector<std::string> verilator_options(const RtlDesign& design) {
+std::vector<std::string> verilator_options(const RtlDesign& design, const Findings& findings) {
   std::vector<std::string> options{"--cc", "--prefix", "Vtop", "--Mdir", "."};
   const auto add = [&](std::initializer_list<std::string> more) {
     options.insert(options.end(), more);
   };
   add({"--top-module", design.top, "--assert", "--no-timing", "--x-initial", "unique"});
+  add({"--relative-includes"});
   // Verilator counts $error and $fatal during elaboration among its warnings.
   add({"-Wno-fatal", "-Werror-USERERROR", "-Werror-USERFATAL"});
   // Whatever the sources say, one step of the model's time is a picosecond.
@@ -36,28 +37,11 @@ std::vector<std::string> verilator_options(const RtlDesign& design) {
     options.push_back(fmt::format("-D{}={}", name, value));
   }
   for (const auto& suffix : design.library_suffixes) options.push_back("+libext+" + suffix);
+  std::ranges::copy(findings.options(), std::back_inserter(options));
   return options;
 }
 
-std::string toolchain_key(const Tools& tools) {
-  std::vector<std::string> texts{tools.identity};
-  for (const auto& file : embedded_files()) texts.emplace_back(file.text);
-  return digest(texts);
-}
-
 unsigned cores() { return std::max(1U, std::thread::hardware_concurrency()); }
-
-/// A port is labelled with its name and, after a space, the lowest bit of its range if above 0.
-std::string port_table(const VerilatorOutput& output) {
-  std::string table;
-  for (const auto& port : output.ports) {
-    const auto label =
-        port.lowest_bit > 0 ? fmt::format("{} {}", port.name, port.lowest_bit) : port.name;
-    table += fmt::format("PQVP_PORT(R\"port({})port\", {}, PQVP_{}, {})\n", label, port.member,
-                         port.direction, port.width);
-  }
-  return table;
-}
 
 /// Deals C++ files into a few units of about equal size, and returns their object files. Each unit
 /// pays about a second for Verilator's headers, so there are no more than the cores can take.
@@ -96,8 +80,11 @@ std::string read_product(const fs::path& file) {
 
 /// Gives the object files to make.
 std::vector<std::string> write_sources(const fs::path& folder, const VerilatorOutput& output) {
-  for (const auto& file : embedded_files()) write_file(folder / file.name, file.text);
-  write_file(folder / "ports.inc", port_table(output));
+  write_embedded_files(folder);
+  std::string ports;
+  for (const auto& member : output.members) ports += fmt::format("PQVP_PORT({})\n", member);
+  write_file(folder / "ports.inc", ports);
+  write_file(folder / "outline.inc", fmt::format("R\"outline({})outline\"", output.outline.text()));
 
   std::vector<std::string> fast{"wrapper.cc"};
   std::vector<std::string> slow;
@@ -123,9 +110,11 @@ PluginBuilder::PluginBuilder(const RtlDesign& design, const Sources& sources, bo
     : sources_(sources),
       top_(design.top),
       trace_(trace),
-      options_(verilator_options(design)),
-      toolchain_key_(toolchain_key(tools_)),
-      design_key_(digest({toolchain_key_, digest(options_), sources.digest_listed()})),
+      findings_(design, sources),
+      options_(verilator_options(design, findings_)),
+      toolchain_key_(digest({tools_.identity, embedded_digest()})),
+      design_key_(
+          digest({toolchain_key_, digest(options_), findings_.checks(), sources.digest_listed()})),
       reads_(cache_, sources, design_key_) {}
 
 PluginBuilder::Product PluginBuilder::obtain() {
@@ -145,6 +134,16 @@ void PluginBuilder::survey() {
     compile(at.folder(), targets);
     return std::string();
   });
+}
+
+std::string PluginBuilder::inspect() {
+  // Its record lacks what g++ reads, so it must not pass for a build's.
+  const std::string key = digest({design_key_, "outline"});
+  const auto entry = [](const std::string& hash) { return fmt::format("plugins/{}.txt", hash); };
+  reads_.set_key(key);
+  const std::string hash = reads_.obtain(
+      key, entry, [this](const Workspace& at) { return verilate(at.folder()).outline.text(); });
+  return cache_.fetch(entry(hash)).value();
 }
 
 std::string PluginBuilder::build(const fs::path& folder) {
@@ -167,7 +166,9 @@ std::string PluginBuilder::build(const fs::path& folder) {
 VerilatorOutput PluginBuilder::verilate(const fs::path& folder) {
   std::vector<std::string> arguments = options_;
   if (trace_) arguments.insert(arguments.end(), {"--trace-fst", "--trace-structs"});
-  std::ranges::copy(sources_.stage(folder), std::back_inserter(arguments));
+  std::ranges::copy(sources_.stage_verilog(folder), std::back_inserter(arguments));
+  write_file(folder / Findings::checks_file, findings_.checks());
+  arguments.emplace_back(Findings::checks_file);
 
   const Reads::Tool verilator{.program = tools_.verilator, .reader = "verilator_bin"};
   auto printed = reads_.run(verilator, arguments, folder);
@@ -178,15 +179,17 @@ VerilatorOutput PluginBuilder::verilate(const fs::path& folder) {
   }
   // Verilator searches in the listings of folders, so it is not seen to try a name.
   for (const auto& name : reads_.found()) {
-    for (const auto& place : sources_.places_before(name)) reads_.add_if_missing(place);
+    for (const auto& place : sources_.places_like(name)) reads_.add_if_missing(place);
   }
-  if (!printed) return VerilatorOutput::read(folder);
+  if (!printed) {
+    VerilatorOutput output = VerilatorOutput::read(folder);
+    findings_.judge(read_product(folder / tool_log), reads_.found(), output.outline);
+    return output;
+  }
   for (const auto& wanted : not_found(*printed)) {
     for (const auto& place : sources_.places_for(wanted)) reads_.add_if_missing(place);
   }
-  throw InputError("", fmt::format("Verilator cannot compile {}:\n{}Correct the RTL, or the "
-                                   "files, parameters and defines that it is given.",
-                                   top_, sources_.with_real_paths(verilator_errors(*printed))));
+  throw InputError("", findings_.refusal(*printed));
 }
 
 void PluginBuilder::provide_runtime(const fs::path& folder,

@@ -7,6 +7,7 @@
 
 #include "rtl-bridge/plugin/cache.hpp"
 #include "rtl-bridge/plugin/design.hpp"
+#include "rtl-bridge/plugin/findings.hpp"
 #include "rtl-bridge/plugin/reads.hpp"
 #include "rtl-bridge/plugin/sources.hpp"
 #include "rtl-bridge/plugin/tools.hpp"
@@ -22,12 +23,14 @@ class PluginBuilder {
     std::filesystem::path file;
   };
 
-  /// `sources` must outlive the builder.
+  /// `design` and `sources` must outlive the builder.
   PluginBuilder(const RtlDesign& design, const Sources& sources, bool trace);
 
   [[nodiscard]] Product obtain();
   /// Only finds out which files a build reads, which is far quicker.
   void survey();
+  /// Only runs Verilator, and gives the text of the design's Outline.
+  [[nodiscard]] std::string inspect();
 
  private:
   [[nodiscard]] std::string build(const std::filesystem::path& folder);
@@ -44,6 +47,7 @@ class PluginBuilder {
   bool trace_;
   Cache cache_ = Cache::of_user();
   Tools tools_ = Tools::find();
+  Findings findings_;
   std::vector<std::string> options_;
   /// Stands for the tools and the embedded files.
   std::string toolchain_key_;

@@ -1,17 +1,13 @@
 #pragma once
 
-#include <span>
-#include <string_view>
+#include <filesystem>
+#include <string>
 
 namespace pqvp {
 
-struct EmbeddedFile {
-  std::string_view name;
-  std::string_view text;
-};
-
-/// The files of embedded/, which every plug-in is built with. The simulator carries them so that
-/// it works without its checkout.
-std::span<const EmbeddedFile> embedded_files();
+/// Writes the files of embedded/, which every plug-in is built with. The simulator carries them so
+/// that it works without its checkout.
+void write_embedded_files(const std::filesystem::path& folder);
+std::string embedded_digest();
 
 }  // namespace pqvp

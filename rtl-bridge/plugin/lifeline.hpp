@@ -16,6 +16,9 @@ namespace pqvp {
 /// That takes no help from this process, so it also follows `kill -9`.
 class Lifeline {
  public:
+  /// A child may put files of its own under any lower number.
+  static constexpr int lowest_descriptor = 10;
+
   Lifeline() = default;
   Lifeline(const Lifeline&) = delete;
   Lifeline& operator=(const Lifeline&) = delete;
@@ -30,8 +33,7 @@ class Lifeline {
     const pid_t child = ::fork();
     if (child == 0) {
       ::setpgid(0, 0);
-      ::fcntl(ends_[0], F_SETFD, 0);
-      tie(ends_[0], -::getpid());
+      tie(::fcntl(ends_[0], F_DUPFD, lowest_descriptor), -::getpid());
     }
     return child;
   }

@@ -88,16 +88,13 @@ std::optional<std::string> Reads::look_up(const Entry& entry) const {
 }
 
 std::optional<std::string> Reads::run(const Tool& tool, std::vector<std::string> arguments,
-                                      const fs::path& folder, const fs::path& output) {
-  const InputLog& inputs = InputLog::of_process();
-  const Watch watch{.program = tool.reader,
-                    .log = folder / "reads.log",
-                    .data_folder = tool.opens_data ? inputs.folder() : "",
-                    .root = inputs.root()};
+                                      const fs::path& folder) {
+  const Watch watch{
+      .program = tool.reader, .log = folder / "reads.log", .root = InputLog::of_process().root()};
   write_file(watch.log, "");
   arguments.insert(arguments.begin(), tool.program);
   const auto line = watch.around(arguments);
-  auto printed = run_tool(line[0], {line.begin() + 1, line.end()}, folder, output);
+  auto printed = run_tool(line[0], {line.begin() + 1, line.end()}, folder);
   if (printed) boost::replace_all(*printed, line[0] + " was", tool.program.string() + " was");
 
   const std::string log = read_file(watch.log).value_or("");
@@ -149,7 +146,9 @@ fs::path Reads::path_of(const std::string& name) const {
 }
 
 void Reads::note(const std::string& name, const std::string& stamp) const {
-  InputLog::of_process().note(sources_.behind_link(name).value_or(name), stamp);
+  // Verilator opens a listed file again to quote it in a warning.
+  const fs::path file = sources_.behind_link(name).value_or(name);
+  if (!sources_.lists(file)) InputLog::of_process().note(file, stamp);
 }
 
 std::optional<std::string> Reads::edited() const {

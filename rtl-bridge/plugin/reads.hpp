@@ -24,8 +24,6 @@ class Reads {
     std::filesystem::path program;
     /// Part of the name of the process that does the reading.
     std::string reader;
-    /// Whether it opens data files, whose relative names start at the user's current folder.
-    bool opens_data = false;
     /// Whether a run that succeeds must have started that process.
     bool always_reads = true;
   };
@@ -36,6 +34,7 @@ class Reads {
 
   /// `cache` and `sources` must outlive it.
   Reads(const Cache& cache, const Sources& sources, std::string key);
+  void set_key(std::string key) { key_ = std::move(key); }
 
   /// Gives the product's hash, and makes the product first if the cache lacks it. With no `entry`,
   /// only the record is wanted. Runs with the same `lock` take turns.
@@ -43,8 +42,7 @@ class Reads {
 
   /// As run_tool.
   std::optional<std::string> run(const Tool& tool, std::vector<std::string> arguments,
-                                 const std::filesystem::path& folder,
-                                 const std::filesystem::path& output = {});
+                                 const std::filesystem::path& folder);
   /// Those that the tools have found so far.
   [[nodiscard]] std::vector<std::string> found() const;
   /// Adds a place in which a tool would have found a file, although it was not seen to look there.

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <filesystem>
+#include <map>
 #include <optional>
 #include <string>
 #include <vector>
@@ -20,17 +21,27 @@ class Sources {
   /// Stands for the listed files' names and contents.
   [[nodiscard]] std::string digest_listed() const;
 
-  /// Creates the aliases in a build folder, and returns Verilator's arguments for them.
-  [[nodiscard]] std::vector<std::string> stage(const std::filesystem::path& folder) const;
-  /// The same for the listed files alone.
-  [[nodiscard]] std::vector<std::string> stage_files(const std::filesystem::path& folder) const;
+  [[nodiscard]] const std::string& contents(std::size_t file) const {
+    return files_.at(file).contents;
+  }
+  /// Of the listed files and of those `found`, by their names in Verilator's messages.
+  [[nodiscard]] std::map<std::string, std::string> texts(
+      const std::vector<std::string>& found) const;
 
+  /// Creates the listed files' aliases in a build folder, and returns them.
+  [[nodiscard]] std::vector<std::string> stage_files(const std::filesystem::path& folder) const;
+  /// Those of the folders too, and returns gcc's arguments for all.
+  [[nodiscard]] std::vector<std::string> stage_c(const std::filesystem::path& folder) const;
+  /// The same for Verilator.
+  [[nodiscard]] std::vector<std::string> stage_verilog(const std::filesystem::path& folder) const;
+
+  [[nodiscard]] bool lists(const std::filesystem::path& file) const;
   /// The user's path for a name that leads through the alias of a folder.
   [[nodiscard]] std::optional<std::filesystem::path> behind_link(const std::string& name) const;
   /// The names that Verilator tries for a module or an include.
   [[nodiscard]] std::vector<std::string> places_for(const std::string& wanted) const;
-  /// Those that it may have tried before it found the file of this name.
-  [[nodiscard]] std::vector<std::string> places_before(const std::string& found) const;
+  /// Those at which a file could have been taken for the one that it found by this name.
+  [[nodiscard]] std::vector<std::string> places_like(const std::string& found) const;
 
   /// Replaces the aliases in a message with the user's paths.
   [[nodiscard]] std::string with_real_paths(std::string message) const;
@@ -44,14 +55,18 @@ class Sources {
     std::filesystem::path path;
     std::string alias;
     std::string contents;
+    std::size_t folder;  ///< in the search path
+
+    /// As Verilator calls it.
+    [[nodiscard]] std::string name() const;
   };
 
-  void add_places(std::vector<std::string>& places, const std::string& wanted,
-                  std::size_t folders) const;
+  void link_folders(const std::filesystem::path& folder) const;
 
   std::vector<std::string> suffixes_{"", ".v", ".sv"};
   std::vector<File> files_;
   std::vector<std::filesystem::path> search_path_;
+  std::size_t include_dirs_;  ///< the first so many of the search path
 };
 
 }  // namespace pqvp

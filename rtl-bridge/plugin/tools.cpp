@@ -6,6 +6,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <cerrno>
 #include <cstdio>
 #include <cstdlib>
@@ -20,16 +21,21 @@ namespace {
 
 namespace fs = std::filesystem;
 
-fs::path search_path(const std::string& program, const char* user = "RTL simulation",
-                     const char* otherwise = "use fidelity lt or at") {
+std::optional<fs::path> on_path(const std::string& program) {
   const char* path = std::getenv("PATH");
   std::istringstream folders(path == nullptr ? "" : path);
   for (std::string folder; std::getline(folders, folder, ':');) {
     const fs::path file = fs::path(folder) / program;
     if (::access(file.c_str(), X_OK) == 0 && fs::is_regular_file(file)) return fs::absolute(file);
   }
+  return std::nullopt;
+}
+
+fs::path search_path(const std::string& program, const char* user = "RTL",
+                     const char* otherwise = ", or use fidelity lt or at") {
+  if (const auto found = on_path(program)) return *found;
   throw InputError("", fmt::format("{1} needs {0}, which is not on the PATH: install it "
-                                   "(on Debian, `sudo apt install {0}`) or {2}",
+                                   "(on Debian, `sudo apt install {0}`){2}",
                                    program, user, otherwise));
 }
 
@@ -52,11 +58,6 @@ std::vector<char*> null_terminated(std::vector<std::string>& texts) {
   return pointers;
 }
 
-bool reopen(int descriptor, const char* file, int flags) {
-  const int opened = ::open(file, flags, 0666);
-  return opened >= 0 && ::dup2(opened, descriptor) == descriptor;
-}
-
 [[gnu::constructor]] void at_start() { Lifeline::tie_to_pqvp(); }
 
 }  // namespace
@@ -68,8 +69,18 @@ std::string stamp_of_tool(const fs::path& file) {
 }
 
 Compiler Compiler::find() {
-  const fs::path program = search_path("g++", "A plug-in's source", "name a shared object");
+  const fs::path program = search_path("g++", "A plug-in's source, a driver or VHDL", "");
   return {program, stamp_of_tool(program)};
+}
+
+Compiler Compiler::find_for_firmware(const std::vector<std::string>& names) {
+  for (const std::string& name : names) {
+    if (const auto program = on_path(name)) return {*program, stamp_of_tool(*program)};
+  }
+  throw InputError("",
+                   fmt::format("a driver in firmware needs {}, which is not on the PATH: install "
+                               "it (on Debian, `sudo apt install gcc-riscv64-unknown-elf`)",
+                               names.front()));
 }
 
 Tools Tools::find() {
@@ -84,7 +95,7 @@ Tools Tools::find() {
 }
 
 Ghdl Ghdl::find() {
-  Ghdl ghdl{.program = search_path("ghdl", "VHDL", "give the design as Verilog")};
+  Ghdl ghdl{.program = search_path("ghdl", "VHDL", "")};
   // Debian's `ghdl` is a script, which runs one of the others.
   for (const char* name : {"ghdl-mcode", "ghdl-llvm", "ghdl-gcc"}) {
     ghdl.identity += stamp_of_tool(fs::canonical(ghdl.program).replace_filename(name));
@@ -93,36 +104,45 @@ Ghdl Ghdl::find() {
   return ghdl;
 }
 
-std::optional<std::string> run_tool(const fs::path& program, std::vector<std::string> arguments,
-                                    const fs::path& folder, const fs::path& output) {
-  const fs::path log = folder / "tool.log";
-  write_file(log, "");
-  arguments.insert(arguments.begin(), program.string());
-  auto environment = build_environment();
+pid_t start_tool(Lifeline& lifeline, ToolCall call, std::vector<int> descriptors) {
+  call.arguments.insert(call.arguments.begin(), call.program.string());
+  std::ranges::copy(build_environment(), std::back_inserter(call.variables));
+  const auto argument_pointers = null_terminated(call.arguments);
+  const auto environment_pointers = null_terminated(call.variables);
+  const std::string failure = "cannot run " + call.program.string();
+  descriptors.insert(descriptors.begin(), -1);
 
-  const auto argument_pointers = null_terminated(arguments);
-  const auto environment_pointers = null_terminated(environment);
-  const std::string failure = "cannot run " + program.string();
-
-  Lifeline lifeline;
   const pid_t child = lifeline.fork_group();
-  if (child == 0) {
-    if (reopen(STDERR_FILENO, log.c_str(), O_WRONLY | O_APPEND) && ::chdir(folder.c_str()) == 0 &&
-        reopen(STDOUT_FILENO, (output.empty() ? log : output).c_str(),
-               O_WRONLY | O_CREAT | (output.empty() ? O_APPEND : O_TRUNC)) &&
-        reopen(STDIN_FILENO, "/dev/null", O_RDONLY)) {
-      ::execve(program.c_str(), argument_pointers.data(), environment_pointers.data());
-    }
-    std::perror(failure.c_str());
-    ::_exit(EXIT_FAILURE);
+  if (child != 0) return child;
+  // Out of the way first, since one may have the number that another is to get.
+  descriptors[0] = ::open("/dev/null", O_RDONLY | O_CLOEXEC);
+  for (int& each : descriptors) each = ::fcntl(each, F_DUPFD_CLOEXEC, Lifeline::lowest_descriptor);
+  for (int number = 0; const int each : descriptors) ::dup2(each, number++);
+  if (::chdir(call.folder.c_str()) == 0) {
+    ::execve(call.program.c_str(), argument_pointers.data(), environment_pointers.data());
   }
+  std::perror(failure.c_str());
+  ::_exit(EXIT_FAILURE);
+}
 
+std::optional<std::string> run_tool(const fs::path& program, std::vector<std::string> arguments,
+                                    const fs::path& folder) {
+  const fs::path log = folder / tool_log;
+  write_file(log, "");
+  const int output = ::open(log.c_str(), O_WRONLY | O_APPEND | O_CLOEXEC);
+  Lifeline lifeline;
+  const pid_t child =
+      start_tool(lifeline, {program, std::move(arguments), folder}, {output, output});
   int error = child < 0 ? errno : 0;
+  ::close(output);
   int status = 0;
   while (error == 0 && ::waitpid(child, &status, 0) < 0) {
     if (errno != EINTR) error = errno;
   }
-  if (error != 0) return fmt::format("{}: {}\n", failure, std::generic_category().message(error));
+  if (error != 0) {
+    return fmt::format("cannot run {}: {}\n", program.string(),
+                       std::generic_category().message(error));
+  }
   if (status == 0) return std::nullopt;
   std::string printed = read_file(log).value_or("");
   if (WIFSIGNALED(status)) {

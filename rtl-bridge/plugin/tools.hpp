@@ -5,6 +5,8 @@
 #include <string>
 #include <vector>
 
+#include "rtl-bridge/plugin/lifeline.hpp"
+
 namespace pqvp {
 
 /// The programs that build a plug-in.
@@ -18,10 +20,12 @@ struct Tools {
   std::string identity;
 };
 
-/// What builds a user's model.
+/// What builds a user's model or driver.
 struct Compiler {
   /// As Tools::find.
   static Compiler find();
+  /// The first of these that is on the PATH.
+  static Compiler find_for_firmware(const std::vector<std::string>& names);
 
   std::filesystem::path program;
   std::string identity;
@@ -30,7 +34,7 @@ struct Compiler {
 /// Size and date stand for a version, since asking for it takes longer than a short simulation.
 std::string stamp_of_tool(const std::filesystem::path& file);
 
-/// The program that turns VHDL into Verilog.
+/// The simulator of VHDL.
 struct Ghdl {
   /// As Tools::find.
   static Ghdl find();
@@ -39,13 +43,24 @@ struct Ghdl {
   std::string identity;
 };
 
-/// Runs a program in `folder`, with only those environment variables that help to find tools and
-/// libraries. Returns what it printed if it fails, and nothing if it succeeds. Its standard
-/// output goes to `output` instead, unless that is empty. Nothing that it starts outlives the
-/// call, even if this process is killed.
+struct ToolCall {
+  std::filesystem::path program;
+  std::vector<std::string> arguments;
+  std::filesystem::path folder;
+  /// As NAME=VALUE. It inherits only the variables that help to find tools and libraries.
+  std::vector<std::string> variables;
+};
+
+/// Gives the process, or -1. It gets `descriptors` as its own from standard output on. Nothing that
+/// it starts outlives `lifeline`, even if this process is killed.
+pid_t start_tool(Lifeline& lifeline, ToolCall call, std::vector<int> descriptors);
+
+/// The file in its folder that holds what `run_tool`'s last program printed.
+inline constexpr const char* tool_log = "tool.log";
+
+/// Runs a program to its end. Returns what it printed if it fails, and nothing if it succeeds.
 std::optional<std::string> run_tool(const std::filesystem::path& program,
                                     std::vector<std::string> arguments,
-                                    const std::filesystem::path& folder,
-                                    const std::filesystem::path& output = {});
+                                    const std::filesystem::path& folder);
 
 }  // namespace pqvp

@@ -33,8 +33,28 @@ void read_ports(const fs::path& header, VerilatorOutput& output) {
   for (const auto& line : lines_of(header)) {
     if (std::smatch match; std::regex_search(line, match, port)) {
       const int width = std::abs(std::stoi(match[3]) - std::stoi(match[4])) + 1;
-      const int lowest_bit = std::min(std::stoi(match[3]), std::stoi(match[4]));
-      output.ports.push_back({port_name(match[2]), match[2], match[1], width, lowest_bit});
+      const int lowest_bit = std::stoi(match[3]) >= std::stoi(match[4]) ? std::stoi(match[4]) : 0;
+      const Direction direction = match[1] == "IN"    ? Direction::input
+                                  : match[1] == "OUT" ? Direction::output
+                                                      : Direction::inout;
+      output.outline.ports.push_back({port_name(match[2]), direction, static_cast<unsigned>(width),
+                                      static_cast<unsigned>(std::max(lowest_bit, 0))});
+      output.members.push_back(match[2]);
+    }
+  }
+}
+
+/// The model's messages for debugging spell out what each process waits for.
+void read_edges(const fs::path& folder, VerilatorOutput& output) {
+  const std::regex edge(R"((?:pos|neg)edge (\w+)[ )])");
+  for (const auto& file : output.slow) {
+    if (file.find("024root") == std::string::npos) continue;
+    for (const auto& line : lines_of(folder / (file + ".cpp"))) {
+      if (line.find(" is active: @(") == std::string::npos) continue;
+      for (std::sregex_token_iterator name(line.begin(), line.end(), edge, 1), end; name != end;
+           ++name) {
+        for (RtlPort& port : output.outline.ports) port.has_edges |= *name == port.name;
+      }
     }
   }
 }
@@ -60,6 +80,7 @@ VerilatorOutput VerilatorOutput::read(const fs::path& folder) {
   VerilatorOutput output;
   read_ports(folder / "Vtop.h", output);
   read_classes(folder / "Vtop_classes.mk", output);
+  read_edges(folder, output);
   return output;
 }
 

@@ -4,22 +4,18 @@
 #include <string>
 #include <vector>
 
+#include "rtl-bridge/plugin/outline.hpp"
+
 namespace pqvp {
 
 /// What a build needs to know of the files that `verilator --cc --prefix Vtop` has written.
 struct VerilatorOutput {
-  struct Port {
-    std::string name;
-    std::string member;     ///< of the C++ class
-    std::string direction;  ///< IN, OUT or INOUT
-    int width = 0;
-    int lowest_bit = 0;
-  };
-
   static VerilatorOutput read(const std::filesystem::path& folder);
 
-  /// Those that are vectors of bits: not unpacked arrays, reals or strings.
-  std::vector<Port> ports;
+  /// Its ports leave out unpacked arrays, reals and strings.
+  Outline outline;
+  /// Of the C++ class, one for each port.
+  std::vector<std::string> members;
   /// C++ files without their extension: those that run in every cycle, those that run once, and
   /// the parts of Verilator's runtime that they need.
   std::vector<std::string> fast, slow, runtime;

@@ -44,7 +44,9 @@ CoreShadow::CoreShadow(Core& model, const RtlInstance& rtl) : model_(model), pro
   for (std::size_t s = 0; s < stream_count; ++s) {
     const std::string port = s == output_stream ? "out" : fmt::format("in{}", s);
     streams_[s] = {description.streams[s], rtl.pin("probe_" + port + "_o")};
-    const auto bits = rtl.pin("probe_bits_o").get() >> (16 * s) & 0xFFFFU;
+    const auto widths = rtl.find("probe_bits_o");
+    if (!widths) continue;  // An outer core's were checked as it was wired.
+    const auto bits = widths->get() >> (16 * s) & 0xFFFFU;
     const auto needed = 8 * std::max(description.streams[s].word_bytes, 1U);
     if (bits == needed) continue;
     throw InputError("core_rtl", fmt::format("has a port {}_{} of {} bits, but the model's word "

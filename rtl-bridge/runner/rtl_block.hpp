@@ -1,46 +1,49 @@
 #pragma once
 
-#include "rtl-bridge/runner/rtl_runner.hpp"
+#include <deque>
+
+#include "rtl-bridge/runner/pin_times.hpp"
 
 namespace pqvp {
-
-/// A user's design, and which of its ports do what.
-struct RtlManifest {
-  RtlDesign design;
-  RtlInterface ports;
-};
 
 /// A user's RTL on the bus. Debug transport cannot reach its registers.
 class RtlBlock final : public BusBlock, private RtlRunner::Client {
  public:
-  /// Covers a reset synchroniser, and an interrupt or a start that is registered a few times.
-  static constexpr Cycles settling{16};
+  /// The sockets of a master beyond the first. They share its counts.
+  struct FurtherMaster {
+    InitiatorSocket read_socket{sc_core::sc_gen_unique_name("read_socket")};
+    InitiatorSocket write_socket{sc_core::sc_gen_unique_name("write_socket")};
+    WriteAddress* write_address = nullptr;
+  };
 
   /// Throws an InputError if the plug-in cannot be built or its ports do not fit.
   RtlBlock(const sc_core::sc_module_name& name, const RtlManifest& manifest,
            std::uint64_t window_bytes, const BusConfig& bus, const Crossing& crossing,
-           const RtlOptions& options)
-      : BusBlock(name, window_bytes, bus, crossing),
-        runner_("runner", manifest.design, with_settling(manifest.ports), options, dma_sockets(),
-                *this) {}
+           const RtlOptions& options);
 
   [[nodiscard]] std::optional<std::string> stall() const override { return runner_.stall(); }
-  [[nodiscard]] const std::string& rtl_hash() const { return runner_.hash(); }
-  [[nodiscard]] Cycles busy_cycles() const { return runner_.busy_cycles(); }
+  [[nodiscard]] const RtlRunner& runner() const { return runner_; }
+  [[nodiscard]] std::deque<FurtherMaster>& further_masters() { return further_masters_; }
+  [[nodiscard]] const PinTimes& phases() const { return phases_; }
+  [[nodiscard]] std::int64_t register_reads() const { return reads_; }
+  [[nodiscard]] std::int64_t register_writes() const { return writes_; }
 
  private:
-  static RtlInterface with_settling(RtlInterface ports) {
-    ports.settling = std::max(ports.settling, settling);
-    return ports;
-  }
+  [[nodiscard]] std::vector<DmaSockets> sockets_of_masters();
 
-  Cycles access(RegisterAccess& access, Cycles cycle) override {
-    return runner_.access(access, cycle);
-  }
+  Cycles access(RegisterAccess& access, Cycles cycle) override;
   std::optional<std::uint32_t> peek(std::uint32_t /*offset*/) override { return std::nullopt; }
-  void on_interrupt(bool level, Cycles cycle) override { drive_irq(level, cycle); }
+  void on_interrupt(bool level, Cycles cycle) override;
+  void before_rising_edge(Cycles /*cycle*/) override { phases_.count(runner_.activity()); }
 
+  std::deque<FurtherMaster> further_masters_;
   RtlRunner runner_;
+  PinTimes phases_;
+  /// A shorter pulse could fall between two edges of the bus's clock.
+  Cycles shortest_pulse_;
+  Cycles rose_in_;
+  std::int64_t reads_ = 0;
+  std::int64_t writes_ = 0;
 };
 
 }  // namespace pqvp

@@ -4,44 +4,26 @@
 
 #include <algorithm>
 
-#include "rtl-bridge/plugin/port_finder.hpp"
-#include "rtl-bridge/protocols/apb/transactor.hpp"
-#include "rtl-bridge/protocols/axi/lite_transactor.hpp"
-
 namespace pqvp {
 namespace {
 
 using sc_core::sc_time;
-using Direction = PortFinder::Direction;
 
 /// Bounds how far the RTL can be ahead when the kernel is stopped or paused from outside.
 constexpr Cycles longest_run_ahead{1024};
-/// Enough to pass a synchroniser and then flush a short pipeline; vendors' IP asks for 16.
-constexpr int reset_cycles = 32;
 
-Pin single_pin(const RtlInstance& rtl, const char* purpose, const std::string& name,
-               Direction direction) {
-  return name.empty() ? Pin{} : PortFinder(rtl, purpose).required(name, direction, 1);
-}
-
-std::unique_ptr<RegisterTransactor> slave_of(const RtlInstance& rtl, const RtlInterface& ports) {
-  if (ports.slave == SlaveProtocol::apb) {
-    return std::make_unique<ApbTransactor>(rtl, ports.slave_prefix);
-  }
-  return std::make_unique<AxiLiteTransactor>(rtl, ports.slave_prefix);
-}
-
-AxiPins master_of(const RtlInstance& rtl, const RtlInterface& ports, unsigned bus_width) {
-  if (!ports.master_prefix) return {};
-  AxiPins pins = AxiPins::find(rtl, *ports.master_prefix, AxiKind::full);
+AxiPins master_of(const RtlInstance& rtl, const std::string& prefix, unsigned bus_width) {
+  AxiPins pins = AxiPins::find({rtl, "an AXI4 master", prefix}, AxiKind::master);
   const unsigned width = pins.data_width();
-  if (width != bus_width) {
-    const bool offered = width >= 32 && width <= 8 * widest_beat_bytes;
+  if (width > bus_width) {
+    const bool offered = width <= 8 * widest_beat_bytes;
     const auto fix = offered ? fmt::format("set bus.width to {}, or ", width) : "";
-    PortFinder(rtl, "the bus")
-        .refuse_width(
-            pins.prefix + (pins.wdata.present() ? "wdata" : "rdata"),
-            fmt::format("{0}, its bus.width: {1}make the master {0} bits wide", bus_width, fix));
+    const Signal data = pins.wdata.present() ? Signal{"wdata", Direction::output}
+                                             : Signal{"rdata", Direction::input};
+    PortFinder(rtl, "the bus", prefix)
+        .refuse_width(data,
+                      fmt::format("at most {0}, its bus.width: {1}make the master {0} bits wide",
+                                  bus_width, fix));
   }
   return pins;
 }
@@ -52,27 +34,29 @@ void fail_on(const std::optional<FailureReport>& report) {
 
 }  // namespace
 
-RtlRunner::RtlRunner(const sc_core::sc_module_name& name, const RtlDesign& design,
-                     const RtlInterface& ports, const RtlOptions& options,
-                     const DmaSockets& sockets, Client& client)
+RtlRunner::RtlRunner(const sc_core::sc_module_name& name, std::unique_ptr<Circuit> circuit,
+                     const RtlInterface& ports, const std::vector<DmaSockets>& sockets,
+                     Client& client)
     : sc_module(name),
       block_(get_parent_object()->basename()),
-      clock_(sockets.crossing.device()),
+      clock_(sockets.front().crossing.device()),
       client_(client),
-      plugin_(Plugin::load(design, !options.waves.empty())),
-      rtl_(plugin_, options.seed, options.waves),
-      tracing_(!options.waves.empty()),
-      window_(options.window),
-      stall_timeout_(options.stall_timeout),
-      settling_(ports.settling),
-      reset_active_high_(ports.reset_active_high),
-      clk_(single_pin(rtl_, "the clock", ports.clock, Direction::input)),
-      reset_(single_pin(rtl_, "the reset", ports.reset, Direction::input)),
-      irq_pin_(single_pin(rtl_, "the interrupt", ports.interrupt, Direction::output)),
-      idle_pin_(single_pin(rtl_, "the idle signal", ports.idle, Direction::output)),
-      registers_(slave_of(rtl_, ports)),
-      dma_(master_of(rtl_, ports, 8 * sockets.bus_bytes), sockets) {
-  rtl_.check_assertions(false);  // until reset has replaced the random state
+      circuit_(std::move(circuit)),
+      stall_timeout_(circuit_->options().stall_timeout),
+      settling_(ports.settling) {
+  for (const LinePort& port : ports.interrupts) {
+    interrupts_.emplace_back(PortFinder(rtl(), "the interrupt"), port, Direction::output, 0);
+  }
+  circuit_->watch(interrupts_);
+  if (ports.idle) idle_line_ = {{rtl(), "the idle signal"}, *ports.idle, Direction::output, 1};
+  registers_ = bind_slave(rtl(), ports.slave);
+  for (std::size_t i = 0; i < sockets.size(); ++i) {
+    const AxiPins pins = ports.masters.empty()
+                             ? AxiPins{}
+                             : master_of(rtl(), ports.masters[i], 8 * sockets[i].bus_bytes);
+    masters_.push_back(std::make_unique<Master>(sc_core::sc_gen_unique_name("master"), pins,
+                                                sockets[i], rtl().waived()));
+  }
   SC_METHOD(run);
   sensitive << due_;
   dont_initialize();
@@ -86,33 +70,20 @@ std::optional<FailureReport> RtlRunner::attempt(Action action) {
   } catch (const RtlError& error) {
     return FailureReport{Failure::rtl_failure,
                          fmt::format("{}, cycle {}: {}", block_, cycle_.count(), error.what())};
-  } catch (const AxiViolation& error) {
-    return FailureReport{Failure::protocol_violation, fmt::format("{}: {}", block_, error.what())};
+  } catch (const ProtocolViolation& error) {
+    return FailureReport{Failure::protocol_violation, fmt::format("{}: {}{}", block_, error.what(),
+                                                                  circuit_->unknown_outputs())};
   }
 }
 
-/// Reset takes place before time begins.
 void RtlRunner::start_of_simulation() {
-  fail_on(attempt([&] {
-    // An asynchronous reset needs an edge where the clock is gated off.
-    reset_.set(reset_active_high_ ? 0 : 1);
-    rtl_.eval();
-    reset_.set(reset_active_high_ ? 1 : 0);
-    for (int edge = 0; edge < 2 * reset_cycles; ++edge) {
-      clk_.set(edge % 2);
-      rtl_.eval();
-    }
-    rtl_.check_assertions(true);
-    reset_.set(reset_active_high_ ? 0 : 1);
-    rtl_.eval();
-    dump(0);
-  }));
-  idle_ = idle_pin_.get() != 0;
+  fail_on(attempt([&] { circuit_->reset(); }));
+  idle_ = idle_line_.asserted();
   schedule();
 }
 
 void RtlRunner::settle() {
-  fail_on(attempt([&] { rtl_.eval(); }));
+  fail_on(attempt([&] { circuit_->eval(); }));
 }
 
 Cycles RtlRunner::access(RegisterAccess& access, Cycles cycle) {
@@ -151,7 +122,7 @@ void RtlRunner::run() {
 }
 
 Cycles RtlRunner::next_cycle() const {
-  if (!idle_ || dma_.busy() || cycle_ < awake_until_) return cycle_;
+  if (!idle_ || cycle_ < awake_until_ || !circuit_->may_stop() || activity().moving) return cycle_;
   return std::max(cycle_, registers_->begins());
 }
 
@@ -161,76 +132,70 @@ void RtlRunner::schedule() {
   }
 }
 
+RtlRunner::Activity RtlRunner::activity() const {
+  Activity now{.access = registers_->access_in(cycle_), .busy = !idle_};
+  for (const auto& master : masters_) {
+    now.fetching |= master->dma.reading();
+    now.moving |= master->dma.busy();
+  }
+  return now;
+}
+
+bool RtlRunner::has_narrow_master() const {
+  return std::ranges::any_of(masters_, [](auto& master) { return master->dma.is_narrow(); });
+}
+
 bool RtlRunner::step() {
   registers_->drive(cycle_);
-  dma_.drive(cycle_);
-  if (tracing_) {
-    trace_until_rising_edge();
-  } else {
-    clk_.set(0);
-    rtl_.eval();
-  }
+  for (const auto& master : masters_) master->dma.drive(cycle_);
+  circuit_->run(cycle_);
+  if (registers_->access_in(cycle_) != nullptr && registers_->follow()) circuit_->eval();
   client_.before_rising_edge(cycle_);
-  bool visible = dma_.sample(cycle_);
-  if (registers_->sample(cycle_)) {
+  bool visible = false;
+  for (const auto& master : masters_) visible |= master->dma.sample(cycle_);
+  const bool answered = registers_->sample(cycle_);
+  if (!idle_) busy_cycles_ += one_cycle;
+  visible |= answered;
+  if (!idle_ || visible || !circuit_->may_stop()) awake_until_ = cycle_ + one_cycle + settling_;
+
+  circuit_->rise(cycle_);
+  if (answered) {
+    registers_->after_response();
     answered_in_ = cycle_;
     answered_.notify(clock_.until(cycle_ + one_cycle));
-    visible = true;
   }
-  if (!idle_) busy_cycles_ += one_cycle;
-  if (!idle_ || visible) awake_until_ = cycle_ + one_cycle + settling_;
-
-  clk_.set(1);
-  rtl_.set_time(edge_picoseconds(cycle_ + one_cycle));
-  rtl_.eval();
-  if (const bool level = irq_pin_.get() != 0; level != irq_level_) {
+  const bool pulsed = circuit_->take_pulse() && !irq_level_;
+  if (const bool level = pulsed || std::ranges::any_of(interrupts_, &Line::asserted);
+      level != irq_level_) {
     irq_level_ = level;
     client_.on_interrupt(level, cycle_);
     visible = true;
   }
-  if (const bool idle = idle_pin_.get() != 0; idle != idle_) {
+  if (const bool idle = idle_line_.asserted(); idle != idle_) {
     idle_ = idle;
     if (idle) client_.on_idle();
   }
   cycle_ += one_cycle;
-  if (tracing_ && next_cycle() == Cycles::never()) dump(edge_picoseconds(cycle_));
+  if (idle_ && next_cycle() == Cycles::never()) circuit_->rest(cycle_);
   return visible;
 }
 
-std::uint64_t RtlRunner::edge_picoseconds(Cycles cycle) const {
-  constexpr std::uint64_t second = 1'000'000'000'000;
-  return static_cast<std::uint64_t>(static_cast<__uint128_t>(cycle.count()) * second /
-                                    clock_.hertz());
-}
-
-void RtlRunner::trace_until_rising_edge() {
-  const std::uint64_t begin = edge_picoseconds(cycle_);
-  const std::uint64_t end = edge_picoseconds(cycle_ + one_cycle);
-  rtl_.eval();
-  dump(begin);
-  clk_.set(0);
-  rtl_.eval();
-  dump((begin + end) / 2);
-}
-
-void RtlRunner::dump(std::uint64_t picoseconds) {
-  const sc_time at(static_cast<double>(picoseconds), sc_core::SC_PS);
-  if (window_.from <= at && at <= window_.to) rtl_.dump(picoseconds);
-}
-
 std::optional<Stall> RtlRunner::longest_stall() const {
-  auto longest = dma_.stall();
-  if (auto other = registers_->stall(); other && (!longest || other->since < longest->since)) {
-    longest = std::move(other);
-  }
+  std::optional<Stall> longest;
+  const auto consider = [&](std::optional<Stall> other) {
+    if (other && (!longest || other->since < longest->since)) longest = std::move(other);
+  };
+  for (const auto& master : masters_) consider(master->dma.stall());
+  consider(registers_->stall());
   return longest && longest->since < cycle_ ? longest : std::nullopt;
 }
 
 std::optional<std::string> RtlRunner::stall() const {
   const auto longest = longest_stall();
   if (!longest) return std::nullopt;
-  return fmt::format("{} has not raised {} in the {} cycles since cycle {}", block_,
-                     longest->signal, (cycle_ - longest->since).count(), longest->since.count());
+  return fmt::format("{} has not raised {} in the {} cycles since cycle {}{}", block_,
+                     longest->signal, (cycle_ - longest->since).count(), longest->since.count(),
+                     circuit_->unknown_outputs());
 }
 
 std::optional<FailureReport> RtlRunner::hang() const {

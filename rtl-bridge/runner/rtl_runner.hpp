@@ -1,43 +1,15 @@
 #pragma once
 
-#include <filesystem>
 #include <memory>
 #include <optional>
 
 #include "models/kernel/failure.hpp"
-#include "models/kernel/timeline.hpp"
-#include "rtl-bridge/plugin/instance.hpp"
 #include "rtl-bridge/protocols/axi/dma_transactor.hpp"
-#include "rtl-bridge/protocols/register_transactor.hpp"
+#include "rtl-bridge/runner/circuit.hpp"
 
 namespace pqvp {
 
-struct RtlOptions {
-  std::uint32_t seed = 1;       ///< of the power-up state
-  std::filesystem::path waves;  ///< an FST file, or empty
-  /// The run counts as hung when the RTL keeps a handshake waiting for so long.
-  Cycles stall_timeout{100'000};
-  TraceWindow window{};  ///< of the waves
-};
-
-enum class SlaveProtocol { axi4_lite, apb };
-
-/// Which ports of a design do what. An empty name stands for a port that it does not have.
-struct RtlInterface {
-  std::string clock;
-  std::string reset;
-  bool reset_active_high = false;
-  SlaveProtocol slave = SlaveProtocol::axi4_lite;
-  std::string slave_prefix;
-  std::optional<std::string> master_prefix;
-  std::string interrupt;
-  std::string idle;
-  /// How far the design may lag behind its reset and its idle signal. The first access waits so
-  /// long after reset, and the clock runs on so long after any activity.
-  Cycles settling;
-};
-
-/// Clocks a Verilated design, and stands between its pins and a BusBlock's sockets.
+/// Clocks a circuit, and stands between its pins and a BusBlock's sockets.
 ///
 /// It simulates cycle k at edge k + 1, when all its inputs are known. It runs ahead of the kernel
 /// while nothing else is due, and stops the clock while the design is idle.
@@ -57,34 +29,53 @@ class RtlRunner final : public sc_core::sc_module {
     ~Client() = default;
   };
 
-  /// Make it inside the block that it serves, whose name its messages bear. Builds the plug-in if
-  /// it is not in the cache; throws an InputError if that fails or the ports do not fit.
-  RtlRunner(const sc_core::sc_module_name& name, const RtlDesign& design, const RtlInterface& ports,
-            const RtlOptions& options, const DmaSockets& sockets, Client& client);
+  /// What the pins show in a cycle.
+  struct Activity {
+    const RegisterAccess* access = nullptr;
+    bool fetching = false;  ///< a master's read is in flight
+    bool moving = false;    ///< any burst is
+    bool busy = false;      ///< the idle signal is low or absent
+  };
+
+  /// Make it inside the block that it serves, whose name its messages bear. `ports` are those of
+  /// the circuit's front. There are `sockets` for each master, and for one if it has none. Throws
+  /// an InputError if the ports do not fit.
+  RtlRunner(const sc_core::sc_module_name& name, std::unique_ptr<Circuit> circuit,
+            const RtlInterface& ports, const std::vector<DmaSockets>& sockets, Client& client);
 
   /// As BusBlock's.
   Cycles access(RegisterAccess& access, Cycles cycle);
   [[nodiscard]] std::optional<std::string> stall() const;
 
   /// For ports beyond the interface. What is set before the simulation starts holds during reset.
-  [[nodiscard]] const RtlInstance& rtl() const { return rtl_; }
+  [[nodiscard]] const RtlInstance& rtl() const { return circuit_->front(); }
   /// Settles the design after such a port has been set, without a clock edge.
   void settle();
 
-  [[nodiscard]] const std::string& hash() const { return plugin_->hash(); }
+  [[nodiscard]] const Circuit& circuit() const { return *circuit_; }
+  [[nodiscard]] const RegisterTransactor& registers() const { return *registers_; }
+  [[nodiscard]] bool has_narrow_master() const;
+  /// For `before_rising_edge`.
+  [[nodiscard]] Activity activity() const;
   /// Cycles so far with the idle signal low or absent.
   [[nodiscard]] Cycles busy_cycles() const { return busy_cycles_; }
 
  private:
   SC_HAS_PROCESS(RtlRunner);
 
+  /// Gives the transactor's links names of their own.
+  struct Master final : sc_module {
+    Master(const sc_core::sc_module_name& name, AxiPins pins, const DmaSockets& sockets,
+           const Waivers& waived)
+        : sc_module(name), dma(std::move(pins), sockets, waived) {}
+
+    DmaTransactor dma;
+  };
+
   void start_of_simulation() override;
   void run();
   /// Simulates one cycle. True if it made something happen outside the RTL.
   bool step();
-  [[nodiscard]] std::uint64_t edge_picoseconds(Cycles cycle) const;
-  void trace_until_rising_edge();
-  void dump(std::uint64_t picoseconds);
   /// The next cycle that needs a clock; `never` while the design is idle and nobody calls it.
   [[nodiscard]] Cycles next_cycle() const;
   void schedule();
@@ -97,16 +88,13 @@ class RtlRunner final : public sc_core::sc_module {
   std::string block_;
   Clock clock_;
   Client& client_;
-  std::shared_ptr<Plugin> plugin_;
-  RtlInstance rtl_;
-  bool tracing_;
-  TraceWindow window_;
+  std::unique_ptr<Circuit> circuit_;
   Cycles stall_timeout_;
   Cycles settling_;
-  bool reset_active_high_;
-  Pin clk_, reset_, irq_pin_, idle_pin_;
+  std::vector<Line> interrupts_;
+  Line idle_line_;
   std::unique_ptr<RegisterTransactor> registers_;
-  DmaTransactor dma_;
+  std::vector<std::unique_ptr<Master>> masters_;
 
   Cycles cycle_;  ///< the first that has not been simulated or skipped
   Cycles awake_until_ = settling_;

@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include <utility>
+
 #include "models/kernel/input_error.hpp"
 #include "rtl-bridge/runner/rtl_folder.hpp"
 
@@ -19,17 +21,9 @@ RtlDesign design_of(const CoreRtl& core, const std::filesystem::path& root) {
   return design;
 }
 
-}  // namespace
-
-RtlDesign shell_design(const CoreDescription& core, const ShellConfig& shell, const BusConfig& bus,
-                       const std::optional<RtlDesign>& own_core) {
+RtlDesign empty_shell(const CoreDescription& core, const ShellConfig& shell, const BusConfig& bus) {
   const auto root = rtl_folder();
-  const RtlDesign inner = own_core ? *own_core : design_of(core.rtl, root);
-  RtlDesign design{.top = "pqvp_shell",
-                   .include_dirs = inner.include_dirs,
-                   .defines = inner.defines,
-                   .libraries = inner.libraries,
-                   .library_suffixes = inner.library_suffixes};
+  RtlDesign design{.top = "pqvp_shell"};
   for (const char* file :
        {"pqvp_core_pkg", "pqvp_shell_pkg", "generated/pqvp_registers_pkg", "pqvp_byte_fifo",
         "pqvp_burst_splitter", "pqvp_input_stream", "pqvp_read_dma", "pqvp_write_dma",
@@ -40,7 +34,6 @@ RtlDesign shell_design(const CoreDescription& core, const ShellConfig& shell, co
     design.files.push_back(root / "shell/pqvp_core_counters.sv");
     design.defines["PQVP_COUNTERS"] = std::to_string(core.counters.size());
   }
-  design.files.insert(design.files.end(), inner.files.begin(), inner.files.end());
 
   const auto word_bytes = [&](std::size_t s) { return std::to_string(core.streams[s].word_bytes); };
   design.parameters = {{"Design", std::to_string(core.design)},
@@ -50,6 +43,33 @@ RtlDesign shell_design(const CoreDescription& core, const ShellConfig& shell, co
                        {"In1Bytes", word_bytes(1)},
                        {"In2Bytes", word_bytes(2)},
                        {"OutBytes", word_bytes(output_stream)}};
+  return design;
+}
+
+}  // namespace
+
+RtlDesign core_design(const CoreDescription& core) {
+  RtlDesign design = design_of(core.rtl, rtl_folder());
+  design.files.insert(design.files.begin(), rtl_folder() / "shell/pqvp_core_pkg.sv");
+  return design;
+}
+
+RtlDesign outer_shell_design(const CoreDescription& core, const ShellConfig& shell,
+                             const BusConfig& bus) {
+  RtlDesign design = empty_shell(core, shell, bus);
+  design.defines.insert({{"PQVP_OUTER_CORE", "1"}, {"PQVP_PROBE", "1"}});
+  return design;
+}
+
+RtlDesign shell_design(const CoreDescription& core, const ShellConfig& shell, const BusConfig& bus,
+                       const std::optional<RtlDesign>& own_core) {
+  const RtlDesign inner = own_core ? *own_core : design_of(core.rtl, rtl_folder());
+  const RtlDesign outer = empty_shell(core, shell, bus);
+  RtlDesign design = inner;
+  design.inner = std::exchange(design.top, outer.top);
+  design.inner_parameters = std::exchange(design.parameters, outer.parameters);
+  design.files.insert(design.files.begin(), outer.files.begin(), outer.files.end());
+  for (const auto& [name, value] : outer.defines) design.defines[name] = value;
 
   std::vector<std::string> overrides;
   overrides.reserve(inner.parameters.size());

@@ -13,5 +13,10 @@ namespace pqvp {
 /// Throws an InputError if there is neither.
 RtlDesign shell_design(const CoreDescription& core, const ShellConfig& shell, const BusConfig& bus,
                        const std::optional<RtlDesign>& own_core = {});
+/// The shell for such a core that lies outside it.
+RtlDesign outer_shell_design(const CoreDescription& core, const ShellConfig& shell,
+                             const BusConfig& bus);
+/// One of pqvp's cores by itself.
+RtlDesign core_design(const CoreDescription& core);
 
 }  // namespace pqvp

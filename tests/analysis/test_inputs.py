@@ -322,7 +322,7 @@ def test_an_area_follows_the_files_that_yosys_read(design):
     assert flip_flops() == (8, False)
     made.write("bits.svh", "`define BITS 9\n")
     assert flip_flops()[0] == 9
-    made.write("lib/worker.v", "module worker (input clk, rst_n, start, output done); endmodule")
+    made.write("lib/worker.v", (made.folder / "lib/worker.sv").read_text())
     assert "worker.v beside it" in made.pqvp("synth", "platform.yaml", exit_status=2).stderr
 
 

@@ -51,7 +51,7 @@ def lists(texts_of):
         write("", "a.sv")
         for number, text in enumerate(texts_of(n)):
             write(text, f"{number}.f")
-        read_core_manifest(write("top: a\nfiles: a.sv\nfile_list: 0.f\n"))
+        read_core_manifest(write("top: a\nfiles: a.sv\nfile_list: 0.f\n"), simulator.describe())
 
     return read
 
@@ -69,7 +69,7 @@ def sparse(path, size):
 
 def source(write, n):
     sparse(write("", "a.sv"), n)
-    read_core_manifest(write("top: a\nfiles: a.sv\n"))
+    read_core_manifest(write("top: a\nfiles: a.sv\n"), simulator.describe())
 
 
 def nested(levels, inner="x"):

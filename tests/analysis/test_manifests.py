@@ -4,7 +4,9 @@ import pytest
 
 from pqvp.base.errors import InputError
 from pqvp.inputs.own_rtl.manifest import read_core_manifest, read_manifest
+from pqvp.running import simulator
 
+CATALOGUE = simulator.describe()
 MANIFEST = """\
 format: 1
 top: block
@@ -20,7 +22,7 @@ LISTED = MANIFEST.replace("files: [a.sv]", "file_list: lists/top.f")
 def read(platform):
     for name in ("a.sv", "b.sv", "inc/x.svh", "lists/c.sv", "lists/sub/d.sv", "my ip/e.sv"):
         platform("", name)
-    return lambda text, reader=read_manifest: reader(platform(text, "m.yaml"))
+    return lambda text, reader=read_manifest: reader(platform(text, "m.yaml"), CATALOGUE)
 
 
 def test_a_manifest_resolves_to_absolute_paths_and_literals(read, tmp_path):
@@ -94,6 +96,39 @@ def test_a_parameter_becomes_the_literal_that_was_meant(read, written, literal):
 def test_a_mistake_is_given_with_its_line_and_fix(read, old, new, line, words):
     with pytest.raises(InputError, match=rf"m\.yaml:{line}: ") as error:
         read(MANIFEST.replace(old, new))
+    assert words in str(error.value)
+
+
+@pytest.mark.parametrize(
+    ("line", "words"),
+    [
+        ("waive: [undrivn]", "did you mean undriven?"),
+        ("tie: {a: -1}", "needs its bits as a number"),
+        ("tie: {a: 2'd7}", "needs its bits as a number"),
+        ("tie: [a]", "write `tie: {scan_en: 0}`"),
+        ("master: [m_, {prefix: M_}]", "one prefix twice"),
+        ("driver: a.sv", "needs one C file"),
+        ("libraries: [a.sv]", "each VHDL library"),
+        ("interrupt: {port: irq}", "interrupt has no active"),
+    ],
+)
+def test_a_mistake_in_a_key_for_ports_is_given_with_its_line(read, line, words):
+    with pytest.raises(InputError, match=r"m\.yaml:7: ") as error:
+        read(MANIFEST + line)
+    assert words in str(error.value)
+
+
+@pytest.mark.parametrize(
+    ("new", "words"),
+    [
+        ("s_, ports: {awvald: x}}", "did you mean awvalid?"),
+        ("s_, latency: 1}", "is for sram"),
+        ("s_}\nstreams: [a_]", "a core with streams has no slave"),
+    ],
+)
+def test_a_mistake_in_the_slave_is_given_with_its_line(read, new, words):
+    with pytest.raises(InputError, match=r"m\.yaml:6: ") as error:
+        read(MANIFEST.replace("s_}", new))
     assert words in str(error.value)
 
 

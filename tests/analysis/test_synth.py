@@ -147,7 +147,6 @@ def test_a_core_is_shown_alone_with_its_shell_and_as_published(pqvp, tmp_path):
         ("assign held = d ^ q;", ["logic loop", "block.sv:4"]),
         ("wire w = ^d; assign w = &d; assign held = d + w;", ["conflicting drivers", "\\w"]),
         ("always @(posedge clk) held <= $urandom;", ["my $rtl #1/block.sv:4", "$urandom"]),
-        ("absent u_absent (.d, .held);", ["block.sv:4", "absent"]),
     ],
 )
 def test_what_is_not_clocked_hardware_is_refused_by_name(pqvp, block, body, phrases, options):
@@ -160,8 +159,15 @@ def test_what_is_not_clocked_hardware_is_refused_by_name(pqvp, block, body, phra
 
 
 @needs_yosys
-def test_vhdl_is_refused_with_a_way_out(refusal, block):
-    assert "ghdl --synth" in refusal("synth", block("entity block is end;", file="block.vhd"))
+def test_what_a_run_would_refuse_is_bad_input(pqvp, block):
+    done = pqvp("synth", block(f"{PORTS}absent u_absent (.d, .q);\nendmodule\n"))
+    assert done.returncode == 2
+    assert "block.sv:2" in done.stderr
+
+
+@needs_yosys
+def test_vhdl_has_no_area_and_is_told_why(refusal, block):
+    assert "wrong netlists" in refusal("synth", block("entity block is end;", file="block.vhd"))
 
 
 def test_without_yosys_the_command_says_how_to_get_it(monkeypatch, tmp_path):

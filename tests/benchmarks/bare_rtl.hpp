@@ -38,8 +38,8 @@ class BareRtl {
   void serve_writes();
 
   RtlInstance rtl_;
-  AxiPins slave_ = AxiPins::find(rtl_, "s_axil_", AxiKind::lite);
-  AxiPins master_ = AxiPins::find(rtl_, "m_axi_", AxiKind::full);
+  AxiPins slave_ = AxiPins::find({rtl_, "AXI", "s_axil_"}, AxiKind::lite);
+  AxiPins master_ = AxiPins::find({rtl_, "AXI", "m_axi_"}, AxiKind::master);
   Pin clk_ = rtl_.pin("clk_i");
   Pin irq_ = rtl_.pin("irq_o");
   std::vector<std::uint8_t> memory_ = std::vector<std::uint8_t>(std::size_t{1} << 20);

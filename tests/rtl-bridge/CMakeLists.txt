@@ -3,9 +3,9 @@ target_link_libraries(pqvp_plugin_probe PRIVATE pqvp_plugin)
 
 pqvp_add_test(
   rtl_bridge_test
-  SOURCES axi_monitor_test.cpp axi_pins_test.cpp cache_test.cpp ghdl_netlist_test.cpp
-          instance_test.cpp pin_test.cpp
-  LIBRARIES pqvp_axi fmt::fmt)
+  SOURCES axi_monitor_test.cpp axi_pins_test.cpp cache_test.cpp instance_test.cpp
+          monitor_test.cpp pin_test.cpp
+  LIBRARIES pqvp_protocols fmt::fmt)
 add_dependencies(rtl_bridge_test pqvp_plugin_probe)
 target_compile_definitions(
   rtl_bridge_test PRIVATE PQVP_PROBE="$<TARGET_FILE:pqvp_plugin_probe>"

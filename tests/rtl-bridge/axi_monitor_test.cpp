@@ -21,7 +21,7 @@ struct Burst {
 /// An interface on plain storage, 64 bits wide with every READY high unless a test says otherwise.
 class AxiRules : public testing::Test, protected AxiPins {
  protected:
-  AxiRules() { connect(AxiKind::full, 64); }
+  AxiRules() { connect(AxiKind::master, 64); }
 
   void connect(AxiKind kind, unsigned data_bits) {
     static_cast<AxiPins&>(*this) = {};
@@ -32,7 +32,7 @@ class AxiRules : public testing::Test, protected AxiPins {
     add(data_bits / 8, {&wstrb});
     add(2, {&bresp, &rresp});
     add(3, {&awprot, &arprot});
-    if (kind == AxiKind::full) {
+    if (kind == AxiKind::master) {
       add(1, {&wlast, &rlast, &awlock, &arlock});
       add(2, {&awburst, &arburst});
       add(3, {&awsize, &arsize});
@@ -44,7 +44,7 @@ class AxiRules : public testing::Test, protected AxiPins {
     monitor_.emplace("acc.dma", static_cast<const AxiPins&>(*this));
     cycle_ = 0;
   }
-  void restart() { connect(AxiKind::full, 64); }
+  void restart() { connect(AxiKind::master, 64); }
 
   /// Samples a cycle, and lowers each VALID that has met its READY.
   void tick() {
@@ -57,7 +57,7 @@ class AxiRules : public testing::Test, protected AxiPins {
   }
   void expect_violation(const std::string& text) {
     const auto expected = "acc.dma: AXI violation in cycle " + std::to_string(cycle_) + ": " + text;
-    EXPECT_THAT([&] { tick(); }, throws_saying<AxiViolation>(expected));
+    EXPECT_THAT([&] { tick(); }, throws_saying<ProtocolViolation>(expected));
   }
   void expect_legal() { EXPECT_NO_THROW(tick()) << "in cycle " << cycle_ - 1; }
 
@@ -187,7 +187,7 @@ TEST_F(AxiRules, DataMayChangeInLanesThatCarryNothing) {
 
 TEST_F(AxiRules, TheWidestBusIsCheckedToItsLastLane) {
   std::array<std::uint8_t, 128> bytes{};
-  connect(AxiKind::full, 1024);
+  connect(AxiKind::master, 1024);
   offer_aw({.beat_bytes = 64});
   offer_w(0, true);
   bytes[15] = 0x80;
@@ -197,7 +197,7 @@ TEST_F(AxiRules, TheWidestBusIsCheckedToItsLastLane) {
   wready.set(1);
   expect_violation("wstrb enables byte 127");
 
-  connect(AxiKind::full, 1024);
+  connect(AxiKind::master, 1024);
   wvalid.set(1);
   wstrb.write(bytes);
   wready.set(0);

@@ -5,17 +5,23 @@
 namespace pqvp {
 namespace {
 
+RtlDesign only_ports() {
+  RtlDesign design = fixture("axi_ports");
+  design.waived.rules.emplace(Waivers::undriven);
+  return design;
+}
+
 class AxiPorts : public testing::Test {
  protected:
-  [[nodiscard]] auto finding(const char* prefix, AxiKind kind = AxiKind::full) const {
-    return [=, this] { AxiPins::find(rtl_, prefix, kind); };
+  [[nodiscard]] auto finding(const char* prefix, AxiKind kind = AxiKind::master) const {
+    return [=, this] { AxiPins::find({rtl_, "AXI", prefix}, kind); };
   }
 
-  RtlInstance rtl_{load(fixture("axi_ports")), 0};
+  RtlInstance rtl_{load(only_ports()), 0};
 };
 
 TEST_F(AxiPorts, AreFoundByPrefixAndOptionalOnesMayBeAbsent) {
-  const auto pins = AxiPins::find(rtl_, "full_", AxiKind::full);
+  const auto pins = AxiPins::find({rtl_, "AXI", "full_"}, AxiKind::master);
   pins.arready.set(1);
   pins.rid.set(21);
   EXPECT_EQ(rtl_.pin("full_arready_i").get(), 1U);
@@ -27,17 +33,17 @@ TEST_F(AxiPorts, AreFoundByPrefixAndOptionalOnesMayBeAbsent) {
 }
 
 TEST_F(AxiPorts, LiteHasNoBurstSignals) {
-  const auto pins = AxiPins::find(rtl_, "lite_", AxiKind::lite);
+  const auto pins = AxiPins::find({rtl_, "AXI", "lite_"}, AxiKind::lite);
   EXPECT_TRUE(pins.bresp.present());
   EXPECT_FALSE(pins.awlen.present());
 }
 
 TEST_F(AxiPorts, AnAddressMayLeaveOutItsLowBits) {
-  EXPECT_EQ(AxiPins::find(rtl_, "lite_", AxiKind::lite).araddr_lowest_bit, 2U);
+  EXPECT_EQ(AxiPins::find({rtl_, "AXI", "lite_"}, AxiKind::lite).araddr_lowest_bit, 2U);
 }
 
 TEST_F(AxiPorts, AMasterMayOnlyRead) {
-  const auto pins = AxiPins::find(rtl_, "reader_", AxiKind::full);
+  const auto pins = AxiPins::find({rtl_, "AXI", "reader_"}, AxiKind::master);
   EXPECT_FALSE(pins.awvalid.present());
   EXPECT_EQ(pins.data_width(), 64U);
 }

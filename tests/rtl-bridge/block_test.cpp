@@ -4,7 +4,6 @@
 
 #include "models/kernel/input_error.hpp"
 #include "rtl-bridge/plugin/files.hpp"
-#include "rtl-bridge/plugin/vhdl.hpp"
 #include "tests/rtl-bridge/scripted_master.hpp"
 
 namespace pqvp {
@@ -33,7 +32,8 @@ constexpr std::uint32_t cycle_register = 24;
 const std::uint64_t base = BlockConfig{}.base;
 
 RtlManifest lite_slave() {
-  return {fixture("lite_slave"), {.clock = "clk", .reset = "rst_n", .slave_prefix = "s_"}};
+  return {fixture("lite_slave"),
+          {.clock = "clk", .resets = {{"rst_n", false}}, .slave = {.prefix = "s_"}}};
 }
 
 bool answers(NativeDriver& native, std::uint32_t offset) {
@@ -136,13 +136,13 @@ auto building(const RtlManifest& manifest, const BusConfig& bus = {}) {
 
 TEST(Ports, AMissingOneIsReportedWithTheNamesThatWereTried) {
   RtlManifest manifest = lite_slave();
-  manifest.ports.interrupt = "irq";
+  manifest.ports.interrupts = {{"irq"}};
   EXPECT_THAT(building(manifest), throws_saying<InputError>("lite_slave.sv:3: ", "irq or irq_o"));
 }
 
 TEST(Ports, AWrongDirectionIsReportedWithItsLine) {
   RtlManifest manifest = lite_slave();
-  manifest.ports.idle = "rst_ni";
+  manifest.ports.idle = {"rst_ni"};
   EXPECT_THAT(building(manifest),
               throws_saying<InputError>("lite_slave.sv:5: rst_ni", "is an input", "an output"));
 }
@@ -154,7 +154,7 @@ TEST(Ports, AWrongWidthIsReportedWithItsLine) {
               throws_saying<InputError>("lite_slave.sv:9: S_ARADDR", "5 bits", "needs 1"));
 }
 
-TEST(Ports, AMasterOfAnotherWidthThanTheBusIsRefusedWithTheFix) {
+TEST(Ports, AMasterWiderThanTheBusIsRefusedWithTheFix) {
   EXPECT_THAT(building(ScriptedMaster::manifest(), {.width = 32}),
               throws_saying<InputError>("scripted_master.sv:10: m_wdata", "set bus.width to 64"));
 }
@@ -163,7 +163,7 @@ RtlManifest apb_adder() {
   return {{.top = "apb_adder",
            .files = {PQVP_TESTS_DIR "/rtl-bridge/fixtures/apb_adder.vhd"},
            .parameters = {{"Step", "8'h21"}, {"Down", "1"}}},
-          {.clock = "clk", .reset = "rst_n", .slave = SlaveProtocol::apb}};
+          {.clock = "clk", .resets = {{"rst_n", false}}, .slave = {"apb"}}};
 }
 
 TEST(Vhdl, RunsWithItsGenericsAndAFailedAssertionNamesItsLine) {
@@ -190,33 +190,6 @@ TEST(PowerUp, AMemoryFileThatIsMissingEndsTheRun) {
   manifest.design.parameters["Rom"] = "\"absent.hex\"";
   EXPECT_THAT(BlockRig(manifest).run([](NativeDriver& native) { native.read_register(0); }),
               AllOf(StartsWith("rtl_failure"), HasSubstr("absent.hex"), HasSubstr("not found")));
-}
-
-TEST(Vhdl, ServesAVerilogTopWithItsDefaultGenerics) {
-  const ScratchFolder folder;
-  write_file(folder / "wrapper.sv",
-             "module wrapper(input clk, rst_n, psel, penable, pwrite, input [3:0] paddr,\n"
-             "  input [31:0] pwdata, output [31:0] prdata);\n"
-             "  apb_adder adder(.*);\n"
-             "endmodule\n");
-  RtlManifest manifest = apb_adder();
-  manifest.design = {.top = "wrapper", .files = {manifest.design.files[0], folder / "wrapper.sv"}};
-  const auto program = [](NativeDriver& native) { EXPECT_EQ(native.read_register(0), 1U); };
-  EXPECT_EQ(BlockRig(manifest).run(program), "ok");
-}
-
-TEST(Vhdl, IsSynthesisedAgainAfterAnEditAndAnErrorHasGhdlsMessage) {
-  setenv("PQVP_CACHE", PQVP_TEST_CACHE, 0);
-  const ScratchFolder folder;
-  RtlDesign design = apb_adder().design;
-  std::string text = read_file(design.files[0]).value();
-  design.files = {folder / "adder.vhdl"};
-  write_file(design.files[0], text);
-  EXPECT_EQ(without_vhdl(design).files, without_vhdl(design).files);
-
-  write_file(design.files[0], text.replace(text.find("int + Step"), 3, "oops"));
-  EXPECT_THAT([&] { without_vhdl(design); },
-              throws_saying<InputError>(design.files[0].string() + ":17:", "oops"));
 }
 
 TEST(Vhdl, WithoutGhdlSaysWhatToInstall) {

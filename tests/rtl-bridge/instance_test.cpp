@@ -69,7 +69,7 @@ TEST(RtlInstance, InputsStartAtZero) {
   const RtlInstance rtl(load(widths()), 1);
   int inputs = 0;
   for (const auto& port : rtl.ports()) {
-    if (port.direction != RtlInstance::Direction::input) continue;
+    if (port.direction != Direction::input) continue;
     EXPECT_EQ(port.pin.get(), 0U) << port.name;
     ++inputs;
   }

@@ -146,9 +146,9 @@ class Master : public testing::Test {
     });
   }
   std::int64_t cycles_to_play(ScriptedMaster& master, unsigned rready_delay = 0) const {
-    const Cycles before = rig_.dut->busy_cycles();
+    const Cycles before = rig_.dut->runner().busy_cycles();
     master.play(rready_delay);
-    return (rig_.dut->busy_cycles() - before).count();
+    return (rig_.dut->runner().busy_cycles() - before).count();
   }
 
   BlockRig rig_{ScriptedMaster::manifest(), {.bus = {.outstanding = 16}}};
@@ -172,10 +172,10 @@ TEST(LateRready, HoldsTheBusUntilTheLastBeatIsTaken) {
   const auto program = [&](NativeDriver& native) {
     ScriptedMaster master(native);
     const auto cycles = [&](unsigned rready_delay) {
-      const Cycles before = rig.dut->busy_cycles();
+      const Cycles before = rig.dut->runner().busy_cycles();
       for (int i = 0; i < 2; ++i) master.read({.address = ram, .beats = 4});
       master.play(rready_delay);
-      return (rig.dut->busy_cycles() - before).count();
+      return (rig.dut->runner().busy_cycles() - before).count();
     };
     EXPECT_EQ(cycles(10), cycles(0) + 2 * 4 * 10);
   };

@@ -29,12 +29,11 @@ class ScriptedMaster {
   static RtlManifest manifest() {
     return {fixture("scripted_master"),
             {.clock = "pclk",
-             .reset = "preset",
-             .reset_active_high = true,
-             .slave = SlaveProtocol::apb,
-             .master_prefix = "m_",
-             .interrupt = "irq",
-             .idle = "idle"}};
+             .resets = {{"preset"}},
+             .slave = {"apb"},
+             .masters = {"m_"},
+             .interrupts = {{"irq"}},
+             .idle = LinePort{"idle"}}};
   }
 
   explicit ScriptedMaster(NativeDriver& native) : host_(native) {}

@@ -1,3 +1,4 @@
+import csv
 import json
 import shutil
 from pathlib import Path
@@ -45,11 +46,20 @@ class Project:
     def pqvp(self, command, *arguments, exit_status=0):
         file = self.folder / "result.json"
         file.unlink(missing_ok=True)
-        done = self._pqvp(command, "--json", file, *arguments, cwd=self.folder)
-        assert done.returncode == exit_status, done.stdout + done.stderr
-        assert "Traceback" not in done.stderr
+        done = self.command(command, "--json", file, *arguments, exit_status=exit_status)
         done.result = json.loads(file.read_text()) if file.exists() else None
         return done
+
+    def command(self, *arguments, exit_status=0):
+        done = self._pqvp(*arguments, cwd=self.folder)
+        assert done.returncode == exit_status, done.stdout + done.stderr
+        assert "Traceback" not in done.stderr
+        return done
+
+    def sweep(self, study, exit_status=0):
+        """Gives the rows of its table."""
+        self.command("sweep", study, "--out", "out", exit_status=exit_status)
+        return list(csv.DictReader((self.folder / "out/results.csv").read_text().splitlines()))
 
 
 @pytest.fixture

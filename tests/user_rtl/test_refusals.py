@@ -38,6 +38,7 @@ def test_a_vhdl_error_is_ghdls_own_message(project):
         "entity scratch is\n  port (pclk : in no_such_type);\nend entity;\n"
     )
     project.edit("scratch.yaml", "scratch.sv", "scratch.vhd")
+    project.edit("scratch.yaml", "parameters:", "#")
     message = project.run("scratch", STEPS, exit_status=2).stderr
     assert "scratch.vhd:2" in message
     assert 'no declaration for "no_such_type"' in message

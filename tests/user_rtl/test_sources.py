@@ -1,17 +1,10 @@
 """Sources mean what they mean to other tools, in a run and in synthesis alike."""
 
 import pytest
+from tests.user_rtl.designs import PORTS, expect, write
 
 from pqvp import silicon
 
-PORTS = """input logic clk, rst_n, psel, penable, pwrite, input logic [7:0] paddr,
-    input logic [31:0] pwdata, output logic [31:0] prdata"""
-MANIFEST = """top: top
-file_list: files.f
-clock: clk
-reset: {port: rst_n, active: low}
-slave: {protocol: apb}
-"""
 STORE = """module store (input logic clk, input logic [31:0] d, output logic [31:0] q);
   logic [%d-1:0] r;
   always_ff @(posedge clk) r <= d[$bits(r)-1:0];
@@ -19,19 +12,6 @@ STORE = """module store (input logic clk, input logic [31:0] d, output logic [31
 endmodule
 """
 USES_STORE = "store s (.clk, .d(pwdata), .q(prdata));"
-
-
-def write(project, body, listed="top.sv", *, header="", manifest="", ports=PORTS, **files):
-    files = {name.replace("__", "/").replace("_", "."): text for name, text in files.items()}
-    files["top.sv"] = f"module top {header} ({ports});\n{body}\nendmodule\n"
-    files |= {"files.f": listed, "top.yaml": MANIFEST + manifest}
-    for name, text in files.items():
-        (project.folder / name).parent.mkdir(exist_ok=True)
-        (project.folder / name).write_text(text)
-
-
-def expect(project, *values):
-    project.run("top", [f"read: {{offset: {4 * n}, expect: {v}}}" for n, v in enumerate(values)])
 
 
 def expect_a_store_of(project, bits):
@@ -58,20 +38,50 @@ def test_libraries_share_their_macros_and_may_hold_the_top(project):
     expect_a_store_of(project, 7)
 
 
-def test_a_librarys_module_gives_way_to_a_vhdl_entity(project):
-    entity = """library ieee; use ieee.std_logic_1164.all;
-    entity store is port (clk: in std_logic; d: in std_logic_vector(31 downto 0);
-      q: out std_logic_vector(31 downto 0)); end;
-    architecture own of store is begin q <= x"00000002"; end;"""
-    write(project, USES_STORE, "-v cells.v mine.vhd top.sv", cells_v=STORE % 3, mine_vhd=entity)
-    expect(project, 2)
-
-
 def test_a_module_is_found_by_a_lists_ending_until_a_usual_one_appears(project):
     write(project, USES_STORE, "-y lib +libext+.v+.vlib top.sv", lib__store_vlib=STORE % 5)
     expect_a_store_of(project, 5)
     (project.folder / "lib/store.sv").write_text(STORE % 6)
     expect_a_store_of(project, 6)
+
+
+def test_a_macro_holds_in_every_later_file(project):
+    store = "`ifndef BITS\n`define BITS 4\n`endif\n" + STORE.replace("%d", "`BITS")
+    write(project, USES_STORE, "a.sv b.sv top.sv", a_sv="`define BITS 11\n", b_sv=store)
+    expect_a_store_of(project, 11)
+
+
+def test_an_include_is_sought_beside_its_includer_first(project):
+    store = '`include "p.svh"\n' + STORE.replace("%d", "`BITS")
+    files = {"a__x_sv": "", "a__p_svh": "`define BITS 4\n", "b__p_svh": "`define BITS 12\n"}
+    write(project, USES_STORE, "a/x.sv b/s.sv top.sv", b__s_sv=store, **files)
+    expect_a_store_of(project, 12)
+
+    project.edit("files.f", "a/x.sv", "+incdir+a")
+    expect(project, 4)
+    if silicon.available():
+        assert (
+            "b/p.svh differs from" in project.pqvp("synth", "platform.yaml", exit_status=2).stderr
+        )
+
+
+def test_an_include_in_a_folder_above_is_sought_from_its_includer(project):
+    store = '`include "../p.svh"\n' + STORE.replace("%d", "`BITS")
+    files = {"a__p_svh": "`define BITS 4\n", "b__p_svh": "`define BITS 12\n"}
+    write(project, USES_STORE, "a/r/x.sv b/r/s.sv top.sv", **files, a__r__x_sv="", b__r__s_sv=store)
+    expect(project, 12)
+
+
+def test_a_backslash_keeps_a_space_in_a_lists_name(project):
+    write(project, USES_STORE, "my\\ ip/store.sv top.sv", **{"my ip__store_sv": STORE % 2})
+    expect(project, 2)
+
+
+def test_a_source_may_begin_with_a_byte_order_mark_and_reset_all_directives(project):
+    write(project, "assign prdata = 3;")
+    top = project.folder / "top.sv"
+    top.write_text("\ufeff`resetall\r\n" + top.read_text().replace("\n", "\r\n"))
+    expect(project, 3)
 
 
 def test_quotes_in_a_list_only_group(project):

@@ -3,6 +3,10 @@
 import json
 
 
+def test_the_page_on_drivers_works_as_written(follow_tutorial):
+    follow_tutorial("drivers.md")
+
+
 def test_the_tutorial_works_as_written(follow_tutorial):
     folder = follow_tutorial("tutorial-rtl.md") / "my-rtl"
     assert (folder / "waves/block.fst").stat().st_size > 0

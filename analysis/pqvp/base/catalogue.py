@@ -47,6 +47,13 @@ class Model:
     core: Json = field(default_factory=dict)
     """Of a design with its defaults: its number, what it offers, and whether it has RTL."""
 
+    def parameter(self, name: str) -> Parameter | None:
+        """Also finds an entry of a mapping, such as `parameters.Width`."""
+        whole = self.parameters.get(name.partition(".")[0])
+        if whole and whole.type == "mapping" and "." in name:
+            return Parameter(name, "literal", "", "", "", "a number or a text")
+        return self.parameters.get(name)
+
 
 @dataclass(frozen=True)
 class Ring:
@@ -66,6 +73,9 @@ class Catalogue:
     workloads: dict[str, Model]
     rings: tuple[Ring, ...]
     schemes: dict[str, Json]
+    protocols: dict[str, Json]
+    """The signals of each, for a block's slave port."""
+    waivable_rules: tuple[str, ...]
     with_plugins: Callable[[tuple[str, ...]], "Catalogue"]
     """Gives the catalogue that has these files' designs too."""
 
@@ -94,6 +104,8 @@ def parse_catalogue(
         workloads=_models(description["workloads"]),
         rings=tuple(_record(Ring, ring) for ring in description["rings"]),
         schemes=description["schemes"],
+        protocols=description["protocols"],
+        waivable_rules=tuple(description["waivable_rules"]),
         with_plugins=with_plugins,
     )
 

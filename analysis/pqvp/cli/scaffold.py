@@ -14,12 +14,16 @@ _FIRMWARE_SUFFIXES = {".c", ".h", ".S", ".ld", ".cmake"}
 
 
 def make_project(kind: str, folder: Path) -> list[Path]:
-    """Gives the files written. If any is in the way, none is written."""
     template = _TEMPLATES / kind
     sources = {path.relative_to(template): path for path in template.rglob("*") if path.is_file()}
     if kind == "firmware":
         sources |= _firmware_sources()
-    names = sorted(sources)
+    return write_project({name: path.read_bytes() for name, path in sources.items()}, folder)
+
+
+def write_project(files: dict[Path, bytes], folder: Path) -> list[Path]:
+    """Gives the files written. If any is in the way, none is written."""
+    names = sorted(files)
     place = Place(str(folder))
     outputs.prepare_folder(folder, place)
     for name in names:
@@ -36,7 +40,7 @@ def make_project(kind: str, folder: Path) -> list[Path]:
     for name in names:
         (folder / name).parent.mkdir(parents=True, exist_ok=True)
         with (folder / name).open("xb") as file:
-            file.write(sources[name].read_bytes())
+            file.write(files[name])
     return names
 
 

@@ -37,7 +37,8 @@ class _Platform:
         def of_type(kind: str) -> dict[str, Json]:
             return {name: each for name, each in devices.items() if each["type"] == kind}
 
-        self._accelerators = {name: devices[name] for name in accelerators(result)}
+        working = {name: devices[name] for name in accelerators(result)}
+        self._accelerators = {name: each for name, each in working.items() if "fifo" in each}
         self._cores = self._accelerators | of_type("rtl")
         self._cpus = of_type("cpu") if "firmware" in result else {}
         memories = of_type("memory").items()

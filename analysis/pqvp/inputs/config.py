@@ -10,6 +10,7 @@ from pqvp.base import locations
 from pqvp.base.catalogue import DOCUMENT_TYPES, Json, Model, Parameter
 from pqvp.base.errors import InputError, Place, did_you_mean, shown, way_out
 from pqvp.inputs.document import Node, Table, is_null, spelled
+from pqvp.inputs.literals import IDENTIFIER
 from pqvp.inputs.platforms import FORMAT, Platform, named_model
 from pqvp.inputs.values import parse_value
 
@@ -187,15 +188,22 @@ class _Resolver:
             key = f"{owner}.{shown(name)}"
             if selector and name == selector:
                 continue
-            if name not in model.parameters:
+            if (parameter := model.parameter(name)) is None:
                 raise InputError(f"{key} {self._not_a_parameter(name, model)}", node.place)
             if is_null(node):
                 continue
-            parameter = model.parameters[name]
             self._places[key] = node.place
-            values[name] = parse_value(node, parameter, key=key, owner=model.name)
-            if values[name]:
-                self._follow_reference(key, node, parameter, str(values[name]))
+            mapping, _, entry = name.partition(".")
+            if parameter.type == "literal" and not IDENTIFIER.fullmatch(entry):
+                problem = f"{key} is not a name; write `NAME: value`, with a space after the colon"
+                raise InputError(problem, node.place)
+            value = parse_value(node, parameter, key=key, owner=model.name)
+            if parameter.type == "literal":
+                values.setdefault(mapping, {})[entry] = value
+                continue
+            values[name] = value
+            if value:
+                self._follow_reference(key, node, parameter, str(value))
         return values
 
     def _not_a_parameter(self, name: str, model: Model) -> str:
@@ -204,7 +212,9 @@ class _Resolver:
             return f"{problem}; inside braces a comma ends a value, so write numbers without one"
         if ":" in name or "=" in name:
             return f"{problem}; write `name: value`, with a space after the colon"
-        owners = [each.name for each in self._catalogue.models.values() if name in each.parameters]
+        owners = [each.name for each in self._catalogue.models.values() if each.parameter(name)]
+        if "parameters" in model.parameters and name[:1].isupper():
+            return f"{problem}; for one of the design's own, write parameters.{name}"
         if owners:
             return (
                 f"{problem}, but of {' and '.join(owners)}; "
@@ -233,14 +243,16 @@ class _Resolver:
     def _read_document(self, key: str, node: Node, kind: str, name: str) -> None:
         from pqvp.inputs.own_rtl import resolve_document
 
-        resolved = resolve_document(kind, Path(name), key, node.place)
+        resolved = resolve_document(kind, Path(name), key, node.place, self._catalogue)
+        for clock_key, clock in resolved.clocks:
+            self._use_clock(clock_key, clock, clock.text)
         self._documents[name] = resolved.data
         self._inputs += [Path(name), *resolved.inputs]
 
     def _use_clock(self, key: str, node: Node, name: str) -> None:
         if name not in self._clocks:
             advice = way_out(name, self._clocks, "clocks")
-            if name[0].isdigit():
+            if name[:1].isdigit():
                 advice += "; a frequency goes under `clocks`, with a unit, as in `core: 100 MHz`"
             raise InputError(
                 f"{key} is {spelled(node)}, but needs the name of a clock{advice}", node.place

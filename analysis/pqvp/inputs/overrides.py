@@ -48,6 +48,8 @@ def _path(override: Override, platform: Platform) -> list[str]:
     if parts == ["plugins"] and "plugins" not in platform.devices:
         return parts
     path = parts if parts[0] in (*platform.sections, "devices") else ["devices", *parts]
+    if path[0] == "devices" and len(path) == 4 and path[2] == "parameters":
+        path = [*path[:2], ".".join(path[2:])]
     depth = 3 if path[0] == "devices" else 2
     removes_device = (
         path[0] == "devices" and len(path) == 2 and is_null(Scalar(override.text, override.place))

@@ -276,5 +276,15 @@ def _overlay_model(base: Table, layer: Table, selector: str, models: dict[str, M
     """A change of model drops the inherited parameters that only the old model has."""
     old, new = named_model(base, selector, models), named_model(layer, selector, models)
     dropped = old.parameters.keys() - new.parameters.keys() if old and new else set()
-    kept = {key: node for key, node in base.entries.items() if key not in dropped}
-    return Table(kept | layer.entries, layer.place)
+    entries = {key: node for key, node in base.entries.items() if key.split(".")[0] not in dropped}
+    model = new or old
+    mappings = [p.name for p in model.parameters.values() if p.type == "mapping"] if model else []
+    for key, node in layer.entries.items():
+        if key not in mappings or not (isinstance(node, Table) or is_null(node) or is_blank(node)):
+            entries[key] = node
+        elif isinstance(node, Table):
+            # A mapping's entries are laid over the inherited ones singly.
+            entries |= {f"{key}.{name}": each for name, each in node.entries.items()}
+        elif is_null(node):
+            entries = {name: each for name, each in entries.items() if name.split(".")[0] != key}
+    return Table(entries, layer.place)

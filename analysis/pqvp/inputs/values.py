@@ -8,6 +8,7 @@ from pqvp.base import units
 from pqvp.base.catalogue import DOCUMENT_TYPES, Parameter, Value
 from pqvp.base.errors import InputError, closest
 from pqvp.inputs.document import Items, Node, Scalar, is_blank, spelled
+from pqvp.inputs.literals import literal
 
 _NUMBER_PARSERS: dict[str, Callable[[str], int | float]] = {
     "integer": units.parse_integer,
@@ -24,6 +25,9 @@ _BOOLEANS = dict.fromkeys(("true", "yes", "on", "1"), True) | dict.fromkeys(
 
 def parse_value(node: Node, parameter: Parameter, *, key: str, owner: str) -> Value:
     """`key` and `owner` are for the message: "KEY is 48, but OWNER needs ..."."""
+    if parameter.type == "literal" and isinstance(node, Scalar) and not is_blank(node):
+        text = literal(key, node)
+        return int(text) if text.removeprefix("-").isdecimal() else text
     try:
         return _parse(node, parameter)
     except ValueError as error:
@@ -71,6 +75,8 @@ def _parse(node: Node, parameter: Parameter) -> Value:
         raise ValueError("give a value, or null to unset it")
     if parameter.type == "choices":
         return [_choice(name, parameter) for name in names_in(node)]
+    if parameter.type == "mapping":
+        raise ValueError(f"write `{parameter.name}: {{Width: 64}}`, or set {parameter.name}.Width")
     text = _text(node)
     if parameter.type in _NUMBER_PARSERS:
         return _in_range(_NUMBER_PARSERS[parameter.type](text), parameter)

@@ -13,11 +13,14 @@ def time_parts(result: Json) -> dict[str, float]:
         cycles = _activities(result)
     elif name := _busiest(result):
         device = result["devices"][name]
-        cycles = {phase: device[f"{phase}_cycles"] for phase in ("load", "compute", "output")}
-        cycles["stall"] = device["stall_cycles"] - device["drain_cycles"]
-        cycles["drain"] = device["drain_cycles"]
         rest = "software" if "firmware" in result else "driver"
-        cycles[rest] = max(0, _elapsed(result, device) - device["busy_cycles"])
+        phases = (each for each in ("load", "compute", "output") if f"{each}_cycles" in device)
+        cycles = {phase: device[f"{phase}_cycles"] for phase in phases}
+        if "stall_cycles" in device:
+            cycles["stall"] = device["stall_cycles"] - device["drain_cycles"]
+            cycles["drain"] = device["drain_cycles"]
+        known = "compute" in cycles
+        cycles[rest if known else "other"] = max(0, _elapsed(result, device) - _at_work(device))
     elif "firmware" in result:
         cycles = {"software": 1}
     total = sum(cycles.values())
@@ -35,9 +38,16 @@ def _activities(result: Json) -> dict[str, float]:
 
 def _busiest(result: Json) -> str | None:
     seconds = {
-        name: each["busy_cycles"] / each["clock_hz"] for name, each in accelerators(result).items()
+        name: _at_work(each) / each["clock_hz"] for name, each in accelerators(result).items()
     }
     return max(seconds, key=lambda name: seconds[name], default=None)
+
+
+def _at_work(device: Json) -> float:
+    """A user's block is loaded and read while its idle signal is high."""
+    if "stall_cycles" in device:
+        return float(device["busy_cycles"])
+    return float(sum(device.get(f"{each}_cycles", 0) for each in ("load", "compute", "output")))
 
 
 def _elapsed(result: Json, device: Json) -> float:

@@ -155,7 +155,15 @@ def _run(result: Json) -> Run:
 def _traffic(working: dict[str, Json], jobs: int) -> dict[str, float]:
     traffic: dict[str, float] = {}
     for device in working.values():
-        for operand, moved in device.get("operands", {}).items():
-            name = f"{operand} ({'read' if moved['direction'] == 'read' else 'written'})"
-            traffic[name] = traffic.get(name, 0) + moved["bytes"] / jobs
+        parts = {
+            f"{operand} ({'read' if moved['direction'] == 'read' else 'written'})": moved["bytes"]
+            for operand, moved in device.get("operands", {}).items()
+        } or {
+            "DMA (read)": device["bytes_read"],
+            "DMA (written)": device["bytes_written"],
+            "into registers": 4 * device.get("register_writes", 0),
+            "out of registers, with polls": 4 * device.get("register_reads", 0),
+        }
+        for name, size in parts.items():
+            traffic[name] = traffic.get(name, 0) + size / jobs
     return {name: size for name, size in traffic.items() if size}

@@ -21,9 +21,12 @@ def settings_of(config: Json, catalogue: Catalogue) -> dict[str, tuple[Value, Pa
         f"clocks.{name}": (hertz, _CLOCK) for name, hertz in config["clocks"].items()
     }
     for owner, values, model in _owners(config, catalogue):
-        parameters = model.parameters if model else {}
         for name, value in values.items():
-            found[f"{owner}.{name}"] = value, parameters.get(name)
+            parts = value.items() if isinstance(value, dict) else ()
+            for key, each in [(f"{name}.{entry}", part) for entry, part in parts] or [
+                (name, value)
+            ]:
+                found[f"{owner}.{key}"] = each, model.parameter(key) if model else None
     return found
 
 

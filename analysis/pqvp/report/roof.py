@@ -24,7 +24,7 @@ class Roof:
 
 def roof_of(result: Json) -> Roof | None:
     config, working = result["config"], accelerators(result)
-    if not working:
+    if not working or any("core_cycles" not in each for each in working.values()):
         return None
     if config["workload"]["name"] == "soc":
         # Each device sets its own pace, so the run's mix of requests must not enter.

@@ -116,6 +116,8 @@ def accelerator_caption(result: Json, name: str) -> str:
     """The design point: the clock, and the parameters of the core."""
     config = result["config"]
     device = config["devices"][name]
+    if device["type"] == "rtl":
+        return _block_caption(result, name)
     ran, is_assumed = result["devices"][name], name in assumed_devices(result)
     kind = f"{device['type']} (assumed)" if is_assumed else device["type"]
     parts = [f"{kind} at {format_frequency(ran['clock_hz'])}"]
@@ -131,9 +133,12 @@ def accelerator_caption(result: Json, name: str) -> str:
     return ", ".join(filter(None, [*parts, parameters(core)]))
 
 
-def block_caption(result: Json, name: str) -> str:
+def _block_caption(result: Json, name: str) -> str:
     """Of a user's RTL: the top module, its clock and its parameters."""
     config = result["config"]
     manifest = config["documents"][config["devices"][name]["manifest"]]
     clocked = f"{manifest['top']} at {format_frequency(result['devices'][name]['clock_hz'])}"
-    return ", ".join(filter(None, [clocked, parameters(manifest["parameters"])]))
+    values = manifest["parameters"] | config["devices"][name].get("parameters", {})
+    is_free = "driver" in manifest and config["workload"]["name"] == "polymul"
+    note = "with no time for its driver's instructions" if is_free else ""
+    return ", ".join(filter(None, [clocked, ring_of(result, name), parameters(values), note]))

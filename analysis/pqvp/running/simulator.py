@@ -13,7 +13,7 @@ from typing import IO
 
 from pqvp.base import locations
 from pqvp.base.catalogue import Catalogue, Json, parse_catalogue
-from pqvp.base.errors import ExitStatus, InputError, PqvpError
+from pqvp.base.errors import ExitStatus, InputError, Place, PqvpError
 from pqvp.base.processes import Lifeline
 from pqvp.inputs.config import Config, resolve
 from pqvp.inputs.overrides import Override, apply_overrides
@@ -88,8 +88,7 @@ def _read_result(config: Config, file: Path, exit_status: int) -> Result:
             f"the simulator exited with status {exit_status} and left no result"
         ) from None
     if data["status"] == "bad_input":
-        key, message = data["error"]["key"], data["error"]["message"]
-        raise InputError(f"{key} {message}", config.place_of(key)) if key else InputError(message)
+        raise _refusal(data, config.place_of)
     if data["status"] == "ok" and exit_status != 0:
         raise PqvpError(f"the simulator exited with status {exit_status} after its run")
     if data["status"] != "ok" and exit_status == 0:
@@ -100,11 +99,28 @@ def _read_result(config: Config, file: Path, exit_status: int) -> Result:
 
 def rtl_sources(config: Config) -> dict[str, Json]:
     """What Verilator is given for each accelerator: top, files, parameters and defines."""
-    exit_status, output = call(["rtl"], config.data, capture=True)
+    return _answer(["rtl"], config.data, config.place_of)
+
+
+def outline(request: Json, device: str) -> Json:
+    """The ports of a device's top, and the inputs inside it that are left open. Raises an
+    InputError for what the compiler sees wrong. `request` is a configuration's data."""
+    return _answer(["outline", device], request, lambda _: None)
+
+
+def _answer(arguments: list[str], request: Json, place_of: Callable[[str], Place | None]) -> Json:
+    exit_status, output = call(arguments, request, capture=True)
     if exit_status != 0:
-        error = InputError if exit_status == ExitStatus.BAD_INPUT else PqvpError
-        raise error(f"the simulator refused {config.name}")
-    return dict(json.loads(output))
+        raise PqvpError(f"the simulator exited with status {exit_status} and gave no answer")
+    answer = dict(json.loads(output))
+    if answer.get("status") == "bad_input":
+        raise _refusal(answer, place_of)
+    return answer
+
+
+def _refusal(answer: Json, place_of: Callable[[str], Place | None]) -> InputError:
+    key, message = answer["error"]["key"], answer["error"]["message"]
+    return InputError(f"{key} {message}", place_of(key)) if key else InputError(message)
 
 
 def call(
@@ -150,7 +166,10 @@ def call(
                 raise
     if process.returncode < 0:
         has_plugins = "plugins" in request if request else len(arguments) > 1
-        raise _death(-process.returncode, has_plugins)
+        documents = (request or {}).get("documents", {}).values()
+        has_drivers = any("driver" in each for each in documents)
+        suspect = "a plug-in" if has_plugins else "a block's driver" if has_drivers else ""
+        raise _death(-process.returncode, suspect)
     return process.returncode, output or b""
 
 
@@ -162,7 +181,7 @@ def stop(process: subprocess.Popen[bytes]) -> None:
         process.kill()
 
 
-def _death(number: int, has_plugins: bool) -> Exception:
+def _death(number: int, suspect: str) -> Exception:
     if number == signal.SIGPIPE:
         return BrokenPipeError()
     name = next((known.name for known in signal.Signals if known == number), f"signal {number}")
@@ -171,5 +190,5 @@ def _death(number: int, has_plugins: bool) -> Exception:
         message += "; the machine may have run out of memory"
     elif number in (signal.SIGSEGV, signal.SIGABRT, signal.SIGBUS, signal.SIGFPE, signal.SIGILL):
         ours = "this is a fault in pqvp, so please report it with the command and platform"
-        message += f"; unless a plug-in caused it, {ours}" if has_plugins else f"; {ours}"
+        message += f"; unless {suspect} caused it, {ours}" if suspect else f"; {ours}"
     return PqvpError(message)

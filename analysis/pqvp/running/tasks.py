@@ -12,7 +12,6 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import IO
 
-from pqvp.base import locations
 from pqvp.base.catalogue import Json
 from pqvp.base.errors import InputError, PqvpError
 from pqvp.inputs.config import Config
@@ -87,9 +86,9 @@ def run_point(task: Task, processes: Processes) -> Outcome:
 
 
 def _users(sought: files_read.Sought) -> files_read.Sought:
-    """Verilator also searches beside pqvp's RTL and GHDL's, which lie elsewhere on each machine."""
+    """Verilator also searches beside pqvp's RTL, which lies elsewhere on each machine."""
     shipped = installed_folders()["rtl"]
-    ours = (shipped.absolute(), shipped.resolve(), locations.plugin_cache().absolute() / "vhdl")
+    ours = (shipped.absolute(), shipped.resolve())
     return [each for each in sought if not any(map(Path(each[0]).is_relative_to, ours))]
 
 

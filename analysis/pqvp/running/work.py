@@ -21,9 +21,17 @@ class Work:
 
 
 def accelerators(result: Json) -> dict[str, Json]:
-    """The statistics of those that did some work."""
-    devices = result["devices"].items()
-    return {name: each for name, each in devices if each.get("jobs") and "core_cycles" in each}
+    """The statistics of those that did some work. A user's block may have no `core_cycles`."""
+    return {
+        name: each
+        for name, each in result["devices"].items()
+        if each.get("jobs") and takes_jobs(each)
+    }
+
+
+def takes_jobs(device: Json) -> bool:
+    """It has the shell, or a driver."""
+    return "core_cycles" in device or "offers" in device
 
 
 def work_of(result: Json) -> Work:

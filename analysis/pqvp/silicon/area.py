@@ -1,5 +1,6 @@
 """What a design takes of an UltraScale+ FPGA, counted from its cells."""
 
+from collections import Counter
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 
@@ -64,10 +65,14 @@ class Resources:
             cells=dict(sorted(cells.items())),
         )
 
+    def __add__(self, other: "Resources") -> "Resources":
+        """Of two parts with registers between them."""
+        return self.of(Counter(self.cells) + Counter(other.cells), max(self.depth, other.depth))
+
 
 @dataclass(frozen=True)
 class Area:
-    """Synthesised, never published. A block of `type: rtl` has no shell, so its two are equal."""
+    """Synthesised, never published. For a block with its own bus ports, the two are equal."""
 
     core: Resources
     total: Resources

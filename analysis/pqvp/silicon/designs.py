@@ -32,6 +32,8 @@ class Unit:
     libraries: tuple[Path, ...] = ()
     """Those of the files whose modules give way to the others'."""
     library_suffixes: tuple[str, ...] = ()
+    is_users: bool = False
+    """Verilator judges its undriven nets, and those that it lets pass are 0."""
 
     @property
     def search_path(self) -> list[Path]:
@@ -54,14 +56,40 @@ class Design:
     """The device's type and all its parameters."""
     assumed: Mapping[str, int] | None = None
     """The figures that are given of a core that has no RTL."""
+    around: "Design | None" = None
+    """The shell with its adapter, for a core that has AXI4-Streams."""
 
 
 def designs(config: Config) -> dict[str, Design]:
-    """By device name."""
-    return {
-        name: _block(rtl) if name in config.blocks else _accelerator(rtl)
-        for name, rtl in simulator.rtl_sources(config).items()
-    }
+    """By device name, of those that Yosys can read."""
+    sources = simulator.rtl_sources(config).items()
+    return {name: _design(config, name, rtl) for name, rtl in sources if not _vhdl_of(rtl)}
+
+
+def without_area(config: Config) -> list[str]:
+    """A sentence on each of the others."""
+    sources = simulator.rtl_sources(config)
+    return [
+        f"{name} has no area, since it is VHDL ({_vhdl_of(sources[name])}): Yosys does not read "
+        "that, and GHDL's synthesis gives wrong netlists for ordinary code"
+        if name in sources
+        else f"{name} has no RTL, and so no area; name some in its description or in core_rtl"
+        for name in (*config.accelerators, *config.blocks)
+        if name not in sources or _vhdl_of(sources[name])
+    ]
+
+
+def _vhdl_of(rtl: Json) -> str | None:
+    return next((name for name in rtl["files"] if name.lower().endswith((".vhd", ".vhdl"))), None)
+
+
+def _design(config: Config, name: str, rtl: Json) -> Design:
+    if name not in config.blocks:
+        return _accelerator(rtl, is_users=bool(config.data["devices"][name].get("core_rtl")))
+    block = _block(rtl, is_users=True)
+    if "around" not in rtl:
+        return block
+    return replace(block, around=_accelerator(rtl["around"] | {"settings": {}}, is_users=False))
 
 
 def design_key(config: Config) -> str:
@@ -73,13 +101,14 @@ def design_key(config: Config) -> str:
                 list(map(str, design.core.search_path)),
                 design.shell and design.shell.digest(),
                 design.assumed,
+                design.around and design.around.whole.digest(),
             ]
             for name, design in designs(config).items()
         }
     )
 
 
-def _block(rtl: Json) -> Design:
+def _block(rtl: Json, *, is_users: bool) -> Design:
     files, folders = _paths(rtl["files"]), _paths(rtl["include_dirs"])
     unit = Unit(
         rtl["top"],
@@ -89,14 +118,15 @@ def _block(rtl: Json) -> Design:
         rtl["defines"],
         libraries=_paths(rtl["libraries"]),
         library_suffixes=tuple(rtl["library_suffixes"]),
+        is_users=is_users,
     )
     return Design(unit, unit, None, rtl["settings"])
 
 
-def _accelerator(rtl: Json) -> Design:
+def _accelerator(rtl: Json, *, is_users: bool) -> Design:
     """The core depends on nothing of the bus, and the shell on nothing of the core but ports."""
     defines = {name: value for name, value in rtl["defines"].items() if name != _PROBE}
-    whole = replace(_block(rtl).whole, defines=defines)
+    whole = replace(_block(rtl, is_users=is_users).whole, defines=defines)
     shell_folder = next(file.parent for file in whole.files if file.stem == whole.top)
     shell_files = tuple(file for file in whole.files if shell_folder in file.parents)
     of_shell = (_CORE, _CORE_PARAMETERS, _COUNTERS)

@@ -3,12 +3,13 @@
 import graphlib
 import time
 from collections.abc import Callable
+from dataclasses import replace
 from pathlib import Path
 
 from pqvp.base.errors import PqvpError
 from pqvp.base.ownership import digest_of
 from pqvp.inputs.config import Config
-from pqvp.running import reads
+from pqvp.running import reads, simulator
 from pqvp.running.files_read import with_own_rtl
 from pqvp.running.identity import digest
 from pqvp.silicon import cache, netlist, yosys
@@ -28,12 +29,28 @@ def areas(config: Config, announce: Announce = lambda _: None) -> dict[str, Area
 
     Raises InputError if there is no Yosys, and SynthesisError for RTL that is not hardware.
     """
-    yosys.find()
-    return {name: area_of(design, announce) for name, design in designs(config).items()}
+    tool, found = yosys.find(), designs(config)
+    vet(config, {name: d for name, d in found.items() if not _look_up(_key(tool, d.core), d.core)})
+    return {name: area_of(design, announce) for name, design in found.items()}
+
+
+def vet(config: Config, found: dict[str, Design]) -> list[str]:
+    """Refuses what a run would of users' RTL, and gives a warning for what it takes as 0."""
+    warnings = []
+    for name in (name for name, design in found.items() if design.core.is_users):
+        outline = simulator.outline(config.data, name)
+        warnings += [
+            f"{port['undriven']}, so it is 0" for port in outline["ports"] if port["undriven"]
+        ]
+        if inputs := outline["open_inputs"]:
+            warnings.append(
+                f"nothing drives these inputs of {name}, so they are 0: {', '.join(inputs)}"
+            )
+    return warnings
 
 
 def check(config: Config) -> list[str]:
-    """Raises as `areas` does, but only elaborates, which is far quicker. Gives the devices."""
+    """Only elaborates, which is far quicker than `areas`. Gives the devices."""
     tool, found = yosys.find(), designs(config)
     real = [name for name, design in found.items() if design.assumed is None]
     for name in real:
@@ -57,6 +74,9 @@ def area_of(design: Design, announce: Announce) -> Area:
     if design.shell and design.assumed is not None:
         alone = netlist.resources(_mapped(around_nothing(design.shell, CORE_BOX), announce))
         return Area(Resources.of({}, 0), alone, design.assumed)
+    if design.around:
+        own = area_of(replace(design, around=None), announce).core
+        return Area(own, own + area_of(design.around, announce).total)
     core = _mapped(design.core, announce)
     shell = None
     if design.shell:

@@ -63,7 +63,7 @@ def survey(config: Config, announce: Announce) -> Survey:
         name: DeviceArea(
             settings=design.settings,
             synthesised=area_of(design, announce),
-            has_shell=design.shell is not None,
+            has_shell=bool(design.shell or design.around),
             published=published_area(design.settings),
         )
         for name, design in designs(config).items()

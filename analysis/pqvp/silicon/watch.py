@@ -36,11 +36,24 @@ def sought(unit: Unit, folder: Path) -> dict[str, bool]:
             "as conda-forge's is"
         )
     given = _given(unit, folder)
-    return twins(unit, folder) | {
+    found = {
         record[1:]: record[0] == "+"
         for record in records
         if record[0] in "+-" and not given(Path(record[1:]))
     }
+    for file in (Path(name) for name, is_there in found.items() if is_there):
+        _refuse_hidden(unit, file)
+    return _twins(unit, folder) | found
+
+
+def _refuse_hidden(unit: Unit, file: Path) -> None:
+    """Yosys looks beside the including file first, and Verilator in the include folders."""
+    first = next(filter(Path.is_file, (each / file.name for each in unit.include_dirs)), file)
+    if file.parent in unit.search_path and first.read_bytes() != file.read_bytes():
+        raise InputError(
+            f"{file} differs from {first}, which is the one that is simulated; "
+            "rename one, or take its folder out of the include folders"
+        )
 
 
 def _given(unit: Unit, folder: Path) -> Callable[[Path], bool]:
@@ -49,7 +62,7 @@ def _given(unit: Unit, folder: Path) -> Callable[[Path], bool]:
     return lambda path: path in listed or path.is_relative_to(scratch)
 
 
-def twins(unit: Unit, folder: Path) -> dict[str, bool]:
+def _twins(unit: Unit, folder: Path) -> dict[str, bool]:
     """For a module Yosys prefers NAME.sv and Verilator NAME.v, so the latter must be missing."""
     parsed = map(Path, _PARSED.findall(os.fsdecode((folder / "log").read_bytes())))
     modules = list(itertools.filterfalse(_given(unit, folder), parsed))

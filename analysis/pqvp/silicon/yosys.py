@@ -39,11 +39,9 @@ _READ = (
     "read_slang -j 1 --single-unit --libraries-inherit-macros --ignore-timing --ignore-assertions "
     "--unroll-limit 1000000 --show-parsed-files -f design.f"
 )
-_ELABORATE = (
-    _READ,
-    watch.END,
-    "delete t:$print t:$check",
-    "proc",
+_ELABORATE = (_READ, watch.END, "delete t:$print t:$check", "proc")
+_ZERO_UNDRIVEN = "setundef -undriven -zero w:*"
+_CHECK = (
     "opt_clean",
     "select -write latches t:$*latch* %co:+[Q] w:* %i",
     "select -assert-none t:$*latch*",
@@ -130,8 +128,8 @@ def _probe(program: Path) -> Yosys:
 
 def elaborate(yosys: Yosys, unit: Unit) -> None:
     """Raises SynthesisError for what is not clocked hardware, without the cost of mapping."""
-    with _scratch_after(yosys, unit, _ELABORATE) as folder:
-        watch.twins(unit, folder)
+    with _scratch_after(yosys, unit, _checks(unit)) as folder:
+        watch.sought(unit, folder)
 
 
 def synthesize(yosys: Yosys, unit: Unit) -> tuple[Json, dict[str, bool]]:
@@ -149,16 +147,15 @@ def sought_for(yosys: Yosys, unit: Unit) -> dict[str, bool]:
 
 
 def script(unit: Unit) -> list[str]:
-    return [*_ELABORATE, *([_DROP_DEBUG_PORT] if unit.black_box else []), *_MAP]
+    return [*_checks(unit), *([_DROP_DEBUG_PORT] if unit.black_box else []), *_MAP]
+
+
+def _checks(unit: Unit) -> list[str]:
+    return [*_ELABORATE, *([_ZERO_UNDRIVEN] if unit.is_users else []), *_CHECK]
 
 
 @contextmanager
 def _scratch(unit: Unit) -> Iterator[Path]:
-    if vhdl := [file for file in unit.files if file.suffix.lower() in (".vhd", ".vhdl")]:
-        raise InputError(
-            f"Yosys cannot read VHDL, such as {vhdl[0]}; convert it with "
-            "`ghdl --synth --out=verilog`, and name the result in the manifest"
-        )
     with tempfile.TemporaryDirectory(prefix="pqvp-") as scratch:
         folder = Path(scratch)
         (folder / "design.f").write_bytes(os.fsencode(_command_file(unit)))

@@ -43,10 +43,11 @@ class Areas:
 
     def _synthesised(self, config: Config) -> Row:
         """A design that fails is not tried again."""
-        design = f"{silicon.design_key(config)} {config.accelerators}"
+        design = f"{silicon.design_key(config)} {config.accelerators} {config.blocks}"
         if design in self._failures:
             raise self._failures[design]
         if design not in self._by_design:
+            self._warn(silicon.without_area(config))
             try:
                 self._by_design[design] = _cells(
                     silicon.areas(config), [*config.accelerators, *config.blocks]

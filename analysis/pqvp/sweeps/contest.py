@@ -5,7 +5,7 @@ from collections.abc import Collection, Iterable, Mapping
 
 from pqvp.base.catalogue import Json
 from pqvp.running.captions import counted, listed
-from pqvp.running.work import Work, failed_jobs, in_words, job_time_ns, jobs_of, work_of
+from pqvp.running.work import Work, failed_jobs, in_words, job_time_ns, jobs_of, takes_jobs, work_of
 from pqvp.sweeps.goals import Cell, Row, cost_of, number
 
 WORK = "work"
@@ -126,4 +126,4 @@ def _is_all_in_jobs(column: str, result: Json) -> bool:
     root, name, *_ = (*column.split("."), "")
     if root != "devices" or result["config"]["workload"]["name"] == "soc":
         return False
-    return name not in result["devices"] or "core_cycles" in result["devices"][name]
+    return name not in result["devices"] or takes_jobs(result["devices"][name])

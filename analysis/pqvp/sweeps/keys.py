@@ -60,6 +60,10 @@ def known_keys(platform: Platform, settings: Sequence[Setting]) -> dict[str, Par
     for owner, model in owners:
         for name, parameter in model.parameters.items() if model else ():
             keys[f"{owner}.{name}"] = parameter
+        for setting in settings:
+            its_owner, _, name = setting.key.partition(".")
+            if model and its_owner == owner and (entry := model.parameter(name)):
+                keys[setting.key] = entry
     return keys
 
 
@@ -97,7 +101,8 @@ def choices(
         expects=parameter.expects or f"a {parameter.type}",
     )
     if isinstance(setting.values, Range):
-        return _range(setting, setting.values, kind)
+        counts = replace(kind, type="integer", expects="a whole number")
+        return _range(setting, setting.values, counts if kind.type == "literal" else kind)
     found = [Choice(node, _cell(setting, node, kind)) for node in setting.values]
     seen = set()
     for choice in () if tied else found:

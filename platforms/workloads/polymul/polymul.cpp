@@ -60,14 +60,16 @@ void Polymul::check() {
   if (!output_.empty()) output_file_.emplace(output_);
 }
 
-std::vector<const PlacedAccelerator*> Polymul::multipliers(const Platform& platform) const {
-  std::vector<const PlacedAccelerator*> found;
-  for (const auto& placed : platform.accelerators()) {
+std::vector<const PlacedBlock*> Polymul::multipliers(const Platform& platform) const {
+  std::vector<const PlacedBlock*> found;
+  for (const auto& placed : platform.blocks()) {
     if (placed->services.product.rings == 0) continue;
     if (device_.empty() || device_ == placed->name) found.push_back(placed);
   }
   if (found.empty() && device_.empty()) {
-    throw InputError("", "polymul needs a multiplier; add a device such as `acc: {type: xnet}`");
+    throw InputError("",
+                     "polymul needs a multiplier; add a device such as `acc: {type: xnet}`, or "
+                     "give your block a driver that multiplies");
   }
   if (found.empty()) {
     throw InputError("device", fmt::format("is {}, which is not a multiplier; name one", device_));
@@ -78,7 +80,7 @@ std::vector<const PlacedAccelerator*> Polymul::multipliers(const Platform& platf
   return found;
 }
 
-ProductRun::Plan Polymul::plan(const PlacedAccelerator& multiplier, std::int64_t seed) {
+ProductRun::Plan Polymul::plan(const PlacedBlock& multiplier, std::int64_t seed) {
   const pqvp_product_service& offer = multiplier.services.product;
   const MultiplierTraits traits{pqvp_ring_by_id(offer.usual_ring), rings_of(offer),
                                 offer.longest_sum, offer.takes_addend};
@@ -90,7 +92,9 @@ ProductRun::Plan Polymul::plan(const PlacedAccelerator& multiplier, std::int64_t
                         .jobs = jobs_,
                         .sum = accumulate_,
                         .round = round(),
-                        .interrupts = wait_ == "interrupt"};
+                        .interrupts = wait_ == "interrupt" && multiplier.irq_number,
+                        .driver = multiplier.driver,
+                        .block = multiplier.block};
   std::vector<const pqvp_ring*> rings;
   if (input_file_) {
     auto all = input_file_->operands(multiplier.name, traits, accumulate_);
@@ -126,8 +130,9 @@ ProductRun::Plan Polymul::plan(const PlacedAccelerator& multiplier, std::int64_t
 void Polymul::build(Platform& platform, Stopwatch& stopwatch) {
   const auto chosen = within("workload", [&] { return multipliers(platform); });
   Window& memory = platform.free_memory("workload.memory", memory_);
-  for (const PlacedAccelerator* multiplier : chosen) {
+  for (const PlacedBlock* multiplier : chosen) {
     auto jobs = within("workload", [&] { return plan(*multiplier, platform.simulation().seed); });
+    if (jobs.driver != nullptr) jobs.memory = platform.contents(memory);
     ProductRun& run = *runs_.emplace_back(std::make_unique<ProductRun>(
         multiplier->name, std::move(jobs), memory, chosen.size() - runs_.size(), stopwatch));
     NativeDriver::wire(platform, *multiplier, [this, &run](NativeDriver& native) {

@@ -27,8 +27,8 @@ class Polymul final : public Workload {
   void warn(std::vector<std::string>& warnings) const override;
 
  private:
-  [[nodiscard]] std::vector<const PlacedAccelerator*> multipliers(const Platform& platform) const;
-  [[nodiscard]] ProductRun::Plan plan(const PlacedAccelerator& multiplier, std::int64_t seed);
+  [[nodiscard]] std::vector<const PlacedBlock*> multipliers(const Platform& platform) const;
+  [[nodiscard]] ProductRun::Plan plan(const PlacedBlock& multiplier, std::int64_t seed);
 
   [[nodiscard]] std::int64_t round() const {
     return accumulate_ * std::max<std::int64_t>(std::ssize(rings_), 1);

@@ -8,6 +8,7 @@
 #include "models/crypto/schoolbook.h"
 #include "models/kernel/failure.hpp"
 #include "models/kernel/input_error.hpp"
+#include "platforms/devices/block_driver.hpp"
 #include "platforms/firmware/drivers/pqvp_multiplier.h"
 
 namespace pqvp {
@@ -29,12 +30,13 @@ void transfer(NativeDriver& native, tlm::tlm_command command, std::uint32_t addr
 
 ProductRun::ProductRun(std::string device, Plan plan, Window& memory, std::size_t sharers,
                        Stopwatch& stopwatch)
-    : device_(std::move(device)),
-      plan_(std::move(plan)),
-      stopwatch_(stopwatch),
-      // Aligned to its size, no buffer crosses a 4 KiB boundary, so all jobs have the same bursts.
-      stride_(std::bit_ceil(pqvp_large_bytes(plan_.largest_ring))) {
-  const std::uint64_t base = (memory.base + stride_ - 1) / stride_ * stride_;
+    : device_(std::move(device)), plan_(std::move(plan)), stopwatch_(stopwatch) {
+  // Aligned to its size, no buffer crosses a 4 KiB boundary, so all jobs have the same bursts.
+  const pqvp_ring largest = layout_of(plan_.largest_ring);
+  stride_ = std::bit_ceil(pqvp_large_bytes(&largest));
+  const std::uint64_t alignment = plan_.driver != nullptr ? 4096 : stride_;
+  const std::uint64_t scratch = (memory.base + alignment - 1) / alignment * alignment;
+  const std::uint64_t base = scratch + (plan_.driver != nullptr ? PQVP_SCRATCH_BYTES : 0);
   const std::uint64_t end = memory.base + memory.size;
   const std::uint64_t job_bytes = std::uint64_t{buffers_per_job} * stride_;
   const auto fitting = base < end ? (end - base) / sharers / job_bytes : 0;
@@ -42,28 +44,50 @@ ProductRun::ProductRun(std::string device, Plan plan, Window& memory, std::size_
   if (batch_jobs_ < smallest_batch) {
     throw InputError(memory.name + ".size",
                      fmt::format("is too small: the buffers of {} need {} free, aligned bytes",
-                                 device_, smallest_batch * job_bytes));
+                                 device_, base - scratch + (smallest_batch * job_bytes)));
   }
+  if (plan_.driver != nullptr) plan_.memory = plan_.memory.subspan(scratch - memory.base);
+  scratch_ = static_cast<std::uint32_t>(scratch);
   base_ = static_cast<std::uint32_t>(base);
   memory.base = base + (batch_jobs_ * job_bytes);
   memory.size = end - memory.base;
 }
 
+pqvp_status ProductRun::open(NativeDriver& native) {
+  if (plan_.driver == nullptr) {
+    const pqvp_io io = native.io(plan_.interrupts);
+    return pqvp_open(&handle_, &io);
+  }
+  block_.emplace(native, plan_.interrupts, plan_.memory, scratch_);
+  const pqvp_driver& driver = plan_.driver->on_host();
+  return driver.open != nullptr ? driver.open(&*block_) : PQVP_OK;
+}
+
+pqvp_status ProductRun::multiply(const Prepared& prepared) {
+  const pqvp_job& job = prepared.job;
+  if (!block_) return pqvp_run(&handle_, &job);
+  const pqvp_status status = plan_.driver->on_host().multiply(
+      &*block_, prepared.operands.ring, block_->at<std::uint16_t>(job.out.address),
+      block_->at<std::int8_t>(job.in[0].address), block_->at<std::uint16_t>(job.in[1].address));
+  if (status == PQVP_OK) ++plan_.driver->jobs;
+  return status;
+}
+
 void ProductRun::run(NativeDriver& native) {
-  const pqvp_io io = native.io(plan_.interrupts);
-  require(native, pqvp_open(&handle_, &io));
+  require(native, open(native));
   began_ = ended_ = native.now();
   stopwatch_.stop();
   while (!finished()) {
     prepare_batch(native);
     stopwatch_.start();
     for (const Prepared& prepared : batch_) {
-      require(native, pqvp_run(&handle_, &prepared.job));
+      require(native, multiply(prepared));
       ended_ = native.now();
       if (++jobs_done_ == plan_.round) warm_ = ended_;
     }
     stopwatch_.stop();
     check_batch(native);
+    if (block_) require_traffic(native);
   }
   stopwatch_.start();
   native.synchronise();
@@ -76,12 +100,31 @@ void ProductRun::require(NativeDriver& native, pqvp_status status) const {
        fmt::format("{}, job {}: {}", device_, jobs_done_, pqvp_status_text(status)));
 }
 
+/// On the host a driver's instructions take no time, so one that multiplies would win any contest.
+void ProductRun::require_traffic(NativeDriver& native) {
+  for (const Prepared& prepared : batch_) {
+    const pqvp_ring& ring = *prepared.operands.ring;
+    least_bytes_ += ring.n * static_cast<std::int64_t>(std::bit_width(ring.q) - 1) / 8;
+  }
+  const MasterTraffic dma = plan_.block->traffic();
+  const std::int64_t moved =
+      std::min(block_->bytes_written + dma.read.bytes, block_->bytes_read + dma.written.bytes);
+  if (moved >= least_bytes_) return;
+  native.synchronise();
+  fail(
+      Failure::device_error,
+      fmt::format("{}: its driver moves too few bytes for the block to have done the products, and "
+                  "under polymul a driver's own work takes no time; use the workload soc or kem",
+                  device_));
+}
+
 void ProductRun::prepare_batch(NativeDriver& native) {
   batch_.clear();
   std::uint32_t address = base_;
   for (auto job = jobs_done_; job < std::min(jobs_done_ + batch_jobs_, plan_.jobs); ++job) {
     Operands operands = plan_.operands(job);
-    const pqvp_ring* ring = operands.ring;
+    const pqvp_ring layout = layout_of(operands.ring);
+    const pqvp_ring* const ring = &layout;
     const pqvp_operands at{address, address + stride_, address + (2 * stride_),
                            address + (3 * stride_)};
     address += buffers_per_job * stride_;
@@ -119,7 +162,8 @@ void ProductRun::check_batch(NativeDriver& native) {
     std::vector<std::uint8_t> bytes(prepared->job.out.bytes);
     transfer(native, tlm::TLM_READ_COMMAND, prepared->job.out.address, bytes);
     std::vector<std::uint16_t> result(ring->n);
-    pqvp_load_large(ring, result.data(), bytes.data(), plan_.offer.product_top_first);
+    const pqvp_ring layout = layout_of(ring);
+    pqvp_load_large(&layout, result.data(), bytes.data(), plan_.offer.product_top_first);
     if (const auto [want, got] = std::ranges::mismatch(expected_, result); got != result.end()) {
       native.synchronise();
       mismatch_ = {job, got - result.begin(), *want, *got};

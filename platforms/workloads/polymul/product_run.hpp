@@ -4,7 +4,7 @@
 #include <optional>
 
 #include "platforms/devices/digest.hpp"
-#include "platforms/devices/native_driver.hpp"
+#include "platforms/devices/native_block.hpp"
 #include "platforms/machine/stopwatch.hpp"
 #include "platforms/workloads/operands.hpp"
 
@@ -20,6 +20,9 @@ class ProductRun {
     std::int64_t sum = 1;    ///< products in a row that are added up in the core
     std::int64_t round = 1;  ///< jobs after which the sums and the rings repeat
     bool interrupts = true;
+    BlockDriver* driver = nullptr;    ///< a user's, in place of the shell's jobs
+    const BusBlock* block = nullptr;  ///< that driver's
+    std::span<std::uint8_t> memory;   ///< for that: the contents of the constructor's window
     const pqvp_ring* largest_ring = nullptr;
     /// Called for job 0, 1, and so on.
     std::function<Operands(std::int64_t)> operands;
@@ -59,6 +62,12 @@ class ProductRun {
     pqvp_job job;
   };
 
+  [[nodiscard]] pqvp_ring layout_of(const pqvp_ring* ring) const {
+    return as_laid_out(*ring, plan_.driver != nullptr);
+  }
+  pqvp_status open(NativeDriver& native);
+  pqvp_status multiply(const Prepared& prepared);
+  void require_traffic(NativeDriver& native);
   void prepare_batch(NativeDriver& native);
   void check_batch(NativeDriver& native);
   void require(NativeDriver& native, pqvp_status status) const;
@@ -66,14 +75,17 @@ class ProductRun {
   std::string device_;
   Plan plan_;
   Stopwatch& stopwatch_;
+  std::uint32_t scratch_ = 0;  ///< a driver's, below the buffers
   std::uint32_t base_ = 0;
   std::uint32_t stride_ = 0;  ///< from one buffer to the next
   std::int64_t batch_jobs_ = 0;
 
   pqvp_accelerator handle_{};
+  std::optional<NativeBlock> block_;
   std::vector<Prepared> batch_;
   std::vector<std::uint16_t> expected_;
   std::int64_t jobs_done_ = 0;
+  std::int64_t least_bytes_ = 0;  ///< that the products so far could be packed into
   sc_core::sc_time began_;
   sc_core::sc_time warm_;
   sc_core::sc_time ended_;

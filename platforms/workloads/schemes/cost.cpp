@@ -31,20 +31,18 @@ constexpr std::size_t waiting_part = 6;
 static_assert(part_activities[waiting_part] == PQVP_WAITING);
 
 void add_work(DeviceWork& sum, const DeviceWork& before, const DeviceWork& after) {
-  for (const auto field :
-       {&DeviceWork::jobs, &DeviceWork::busy, &DeviceWork::core, &DeviceWork::compute}) {
-    sum.*field += after.*field - before.*field;
+  sum.jobs += after.jobs - before.jobs;
+  for (const auto field : {&DeviceWork::busy, &DeviceWork::core, &DeviceWork::compute}) {
+    const auto& now = after.*field;
+    sum.*field = now && sum.*field
+                     ? std::optional(*(sum.*field) + *now - (before.*field).value_or(0))
+                     : std::nullopt;
   }
 }
 
 double ratio(double above, double below) { return below > 0 ? above / below : 0; }
 
 }  // namespace
-
-DeviceWork DeviceWork::of(const JobTotals& totals) {
-  return {totals.jobs, totals.cycles.busy.count(), totals.cycles.core().count(),
-          totals.cycles.of(Phase::compute).count()};
-}
 
 std::int64_t Spent::cycles() const { return std::reduce(activities.begin(), activities.end()); }
 
@@ -108,11 +106,15 @@ void Cost::report(Statistics& out, const std::string& prefix, double cpu_hertz,
   if (multiplier) {
     add("products", mean(all_.device.jobs), "jobs", "As the multiplier counted them.");
   }
-  add("busy_cycles", mean(all_.device.busy), "cycles", "The multiplier's or core's, in its clock.");
-  add("core_cycles", mean(all_.device.core), "cycles", "Of those, the ones in which it advanced.");
-  add("compute_cycles", mean(all_.device.compute), "cycles", "Of those, the compute phase.");
+  const auto add_known = [&](const char* name, std::optional<std::int64_t> total,
+                             const char* help) {
+    if (total) add(name, mean(*total), "cycles", help);
+  };
+  add_known("busy_cycles", all_.device.busy, "The multiplier's or core's, in its clock.");
+  add_known("core_cycles", all_.device.core, "Of those, the ones in which it advanced.");
+  add_known("compute_cycles", all_.device.compute, "Of those, the compute phase.");
   add("keccak.jobs", mean(all_.keccak.jobs), "jobs", "As the Keccak engine counted them.");
-  add("keccak.busy_cycles", mean(all_.keccak.busy), "cycles", "The engine's, in its clock.");
+  add_known("keccak.busy_cycles", all_.keccak.busy, "The engine's, in its clock.");
   if (preparing_.device.jobs != 0) {
     add("program_cycles", mean(preparing_.cycles()), "cycles",
         "The CPU's, to see that the core holds its program; no part of the operation's.");

@@ -3,22 +3,15 @@
 #include <array>
 #include <string>
 
-#include "models/accelerators/shell/job_request.hpp"
 #include "models/cpu/gauges.hpp"
 #include "models/kernel/statistics.hpp"
+#include "platforms/devices/platform.hpp"
 
 namespace pqvp::schemes {
 
 inline constexpr std::array<const char*, 9> part_names{"hashing",    "sampling",    "packing",
                                                        "transforms", "multiplying", "inverting",
                                                        "waiting",    "driver",      "other"};
-
-/// What a device has done, in its own cycles.
-struct DeviceWork {
-  std::int64_t jobs = 0, busy = 0, core = 0, compute = 0;
-
-  static DeviceWork of(const JobTotals& totals);
-};
 
 /// What has been spent so far, or between two moments.
 struct Spent {

@@ -8,8 +8,7 @@ namespace pqvp::schemes {
 namespace {
 
 pqvp_services services_of(const DeviceSettings& settings) {
-  const auto core = within(settings.name, [&] { return settings.device->make_core(); });
-  return core ? core->services() : pqvp_services{};
+  return within(settings.name, [&] { return settings.device->services(); });
 }
 
 /// The parameter that builds the device for one scheme or ring, if it can take this one.
@@ -130,7 +129,9 @@ Offload choose_offload(const pqvp_scheme_kind& kind, const OffloadOptions& optio
   if (options.offload_hashing && cpu_hashes && hasher != devices.end()) {
     offload.hasher = hasher->name;
   }
-  if (std::ranges::none_of(devices, [](auto& each) { return each.type->design != nullptr; })) {
+  if (std::ranges::none_of(devices, [](auto& each) {
+        return each.type->design != nullptr || offers_any(services_of(each));
+      })) {
     throw InputError("workload.offload",
                      fmt::format("is true, but the platform has no accelerator for {}; {}",
                                  scheme.name, ways_out(scheme)));

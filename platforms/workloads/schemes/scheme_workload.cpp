@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <numeric>
 
 #include "models/kernel/input_error.hpp"
 #include "platforms/workloads/shipped_firmware.hpp"
@@ -57,6 +58,15 @@ void SchemeWorkload::fit(std::span<const DeviceSettings> devices) {
   offload_ = schemes::choose_offload(kind_, asked_, devices);
   given_rings_.note(devices);
   find_settings_in_vain();
+  const bool cpu_hashes =
+      asked_.offload && asked_.offload_hashing && offload_.hasher.empty() && !offload_.is_whole();
+  for (const DeviceSettings& each : devices) {
+    const unsigned functions = each.device->services().hash.functions;
+    if (!cpu_hashes || functions == 0 || functions == PQVP_ALL_HASH_FUNCTIONS) continue;
+    in_vain_.push_back(each.name +
+                       " does not hash for the scheme, which needs all of SHA3-256, SHA3-512, "
+                       "SHAKE128 and SHAKE256");
+  }
   asked_.scheme = offload_.scheme->name;
   if (!offload_.device.empty()) asked_.device = offload_.device;
 }
@@ -134,7 +144,6 @@ void SchemeWorkload::check() {
 }
 
 void SchemeWorkload::build(Platform& platform, Stopwatch& stopwatch) {
-  require_stack(image_.value(), firmware_file, platform);
   for (const auto& placed : platform.accelerators()) {
     if (placed->name != offload_.device) continue;
     given_rings_.warn(in_vain_, *placed, {offload_.scheme->ring}, "workload.scheme");
@@ -150,11 +159,26 @@ void SchemeWorkload::build(Platform& platform, Stopwatch& stopwatch) {
   } else {
     plan.job = [this](std::int64_t number) { return std::move(given_jobs_.at(number)); };
   }
-  session_ = std::make_unique<schemes::Session>(std::move(plan), platform, stopwatch);
+  session_ = std::make_unique<schemes::Session>(std::move(plan), platform, stopwatch,
+                                                image_.value(), firmware_file);
+  require_stack(image_.value(), firmware_file, platform);
   start(platform, image_.value(), firmware_file, stopwatch,
         [this](std::uint32_t call, std::uint32_t argument) {
           return session_->serve(run()->cpu(), call, argument);
         });
+}
+
+/// A user's driver may poll for what never comes.
+std::int64_t SchemeWorkload::progress() const {
+  const Cpu& cpu = run()->cpu();
+  if (!session_->uses_drivers() || cpu.debugged()) return FirmwareWorkload::progress();
+  const auto spent = cpu.activities();
+  return std::reduce(spent.begin(), spent.end()) - spent[PQVP_WAITING] -
+         spent[PQVP_WAITING_FOR_HASH];
+}
+
+std::string SchemeWorkload::pending() const {
+  return session_->current() + (session_->uses_drivers() ? ", which a block's driver serves" : "");
 }
 
 void SchemeWorkload::warn(std::vector<std::string>& warnings) const {

@@ -16,7 +16,8 @@ class SchemeWorkload final : public FirmwareWorkload {
   void check() override;
   void build(Platform& platform, Stopwatch& stopwatch) override;
   [[nodiscard]] std::int64_t jobs() const override { return session_ ? session_->jobs_done() : 0; }
-  [[nodiscard]] std::string pending() const override { return session_->current(); }
+  [[nodiscard]] std::int64_t progress() const override;
+  [[nodiscard]] std::string pending() const override;
   [[nodiscard]] bool checked_something() const override { return jobs_ != 0 && jobs() == jobs_; }
   [[nodiscard]] bool accelerators_take_turns() const override { return true; }
   void report(Statistics& out, double simulated_seconds) const override;

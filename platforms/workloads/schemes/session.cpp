@@ -6,7 +6,9 @@
 #include <bit>
 
 #include "models/kernel/failure.hpp"
+#include "platforms/devices/block_driver.hpp"
 #include "platforms/workloads/schemes/driver_jobs.hpp"
+#include "platforms/workloads/shipped_firmware.hpp"
 
 namespace pqvp::schemes {
 namespace {
@@ -21,8 +23,8 @@ Struct read_struct(Cpu& cpu, std::uint32_t address) {
   return std::bit_cast<Struct>(bytes);
 }
 
-const PlacedAccelerator* named(const Platform& platform, const std::string& name) {
-  for (const auto& placed : platform.accelerators()) {
+const PlacedBlock* named(const Platform& platform, const std::string& name) {
+  for (const auto& placed : platform.blocks()) {
     if (placed->name == name) return placed;
   }
   return nullptr;
@@ -37,21 +39,26 @@ std::uint64_t folded(std::uint64_t digest, Bytes bytes) {
 
 }  // namespace
 
-Session::Session(Plan plan, const Platform& platform, Stopwatch& stopwatch)
+Session::Session(Plan plan, const Platform& platform, Stopwatch& stopwatch, ElfImage& image,
+                 const std::string& file)
     : plan_(std::move(plan)),
       kind_(*plan_.offload.scheme->kind),
       stopwatch_(stopwatch),
       device_(named(platform, plan_.offload.device)),
       hasher_(named(platform, plan_.offload.hasher)) {
-  const auto where = [&](const PlacedAccelerator* placed) {
-    if (placed == nullptr) return pqvp_kem_device{};
+  const auto where = [&](const PlacedBlock* placed) {
+    if (placed == nullptr || placed->driver != nullptr) return pqvp_kem_device{};
     return pqvp_kem_device{1, static_cast<std::uint32_t>(placed->window.base),
                            plan_.interrupts ? placed->irq_number.value() : 0};
   };
   const Offload& offload = plan_.offload;
+  const bool whole_by_jobs = offload.is_whole() && device_->driver == nullptr;
   setup_ = {offload.used.product, offload.scheme->id,
-            offload.is_whole() ? driver_of(offload.used.scheme) : -1, where(device_),
-            where(hasher_)};
+            whole_by_jobs ? driver_of(offload.used.scheme) : -1, where(device_), where(hasher_)};
+  add_drivers(image, file, std::array{device_, hasher_});
+  blocks_ = {
+      {place_in(image, device_, plan_.interrupts), place_in(image, hasher_, plan_.interrupts)},
+      offload.is_whole()};
 }
 
 std::string Session::current() const {
@@ -59,11 +66,18 @@ std::string Session::current() const {
   return fmt::format("{} of job {}", operation_name(), jobs_done_);
 }
 
-Spent Session::spent(const Cpu& cpu) const {
-  const auto work = [](const PlacedAccelerator* placed) {
-    return placed != nullptr ? DeviceWork::of(placed->module->totals()) : DeviceWork{};
+Spent Session::spent(Cpu& cpu) const {
+  const auto calls = blocks_at_ != 0 ? read_struct<pqvp_kem_blocks>(cpu, blocks_at_) : blocks_;
+  const auto work = [&](const PlacedBlock* placed, std::uint32_t jobs) {
+    DeviceWork done = placed != nullptr ? placed->work() : DeviceWork{};
+    if (placed == nullptr || placed->driver == nullptr) return done;
+    // Its pins do not tell for which of the two services it works.
+    if (device_ == hasher_) done = {0, std::nullopt, std::nullopt, std::nullopt};
+    done.jobs = jobs;
+    placed->driver->jobs = device_ == hasher_ ? calls.jobs[0] + calls.jobs[1] : jobs;
+    return done;
   };
-  return {cpu.activities(), work(device_), work(hasher_)};
+  return {cpu.activities(), work(device_, calls.jobs[0]), work(hasher_, calls.jobs[1])};
 }
 
 std::uint32_t Session::serve(Cpu& cpu, std::uint32_t call, std::uint32_t argument) {
@@ -71,6 +85,9 @@ std::uint32_t Session::serve(Cpu& cpu, std::uint32_t call, std::uint32_t argumen
   stopwatch_.stop();
   if (call == PQVP_KEM_CALL_SETUP) {
     cpu.write(argument, std::bit_cast<BytesOf<pqvp_kem_setup>>(setup_));
+  } else if (call == PQVP_KEM_CALL_BLOCKS) {
+    blocks_at_ = argument;
+    cpu.write(argument, std::bit_cast<BytesOf<pqvp_kem_blocks>>(blocks_));
   } else if (call == PQVP_KEM_CALL_NEXT) {
     answer = hand_out(cpu, argument);
   } else if (call == PQVP_KEM_CALL_BEGIN) {

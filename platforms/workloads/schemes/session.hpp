@@ -4,6 +4,7 @@
 #include <map>
 
 #include "models/cpu/cpu.hpp"
+#include "models/cpu/elf/elf_image.hpp"
 #include "platforms/devices/platform.hpp"
 #include "platforms/firmware/programs/kem/protocol.h"
 #include "platforms/machine/stopwatch.hpp"
@@ -25,11 +26,14 @@ class Session {
     std::function<Job(std::int64_t)> job;  ///< called in order, once for each
   };
 
-  Session(Plan plan, const Platform& platform, Stopwatch& stopwatch);
+  /// It links the drivers that the plan needs into `image`, which is that of `file`.
+  Session(Plan plan, const Platform& platform, Stopwatch& stopwatch, ElfImage& image,
+          const std::string& file);
 
   /// Serves a call of protocol.h.
   std::uint32_t serve(Cpu& cpu, std::uint32_t call, std::uint32_t argument);
 
+  [[nodiscard]] bool uses_drivers() const { return blocks_at_ != 0; }
   [[nodiscard]] std::int64_t jobs_done() const { return jobs_done_; }
   [[nodiscard]] bool finished() const { return jobs_done_ == plan_.jobs; }
   /// Such as "encaps of job 3".
@@ -46,7 +50,7 @@ class Session {
   [[nodiscard]] const char* operation_name() const {
     return kind_.operations[job_[step_].operation].name;
   }
-  [[nodiscard]] Spent spent(const Cpu& cpu) const;
+  [[nodiscard]] Spent spent(Cpu& cpu) const;
   Operation hand_out(Cpu& cpu, std::uint32_t buffers);
   void take_back(Cpu& cpu, const pqvp_kem_outcome& outcome);
   void check(const char* field, const Bytes& expected, const Bytes& got);
@@ -57,8 +61,10 @@ class Session {
   const pqvp_scheme_kind& kind_;
   pqvp_kem_setup setup_;
   Stopwatch& stopwatch_;
-  const PlacedAccelerator* device_;
-  const PlacedAccelerator* hasher_;
+  const PlacedBlock* device_;
+  const PlacedBlock* hasher_;
+  pqvp_kem_blocks blocks_{};
+  std::uint32_t blocks_at_ = 0;
   Job job_;
   std::size_t step_ = 0;  ///< in `job_`
   std::int64_t jobs_done_ = 0;

@@ -5,13 +5,13 @@
 #include <algorithm>
 
 #include "models/kernel/failure.hpp"
+#include "platforms/devices/block_driver.hpp"
 
 namespace pqvp::soc {
 
 using sc_core::sc_time_stamp;
 
-Client::Client(const PlacedAccelerator& placed, Demand demand, std::int64_t seed,
-               std::int64_t quota)
+Client::Client(const PlacedBlock& placed, Demand demand, std::int64_t seed, std::int64_t quota)
     : placed_(placed), demand_(std::move(demand)), random_(seed, placed.name), quota_(quota) {}
 
 void Client::submit(GuestMemory& memory) {
@@ -38,8 +38,9 @@ void Client::collect(GuestMemory& memory, bool measured) {
     for (const std::uint8_t byte : bytes) digest_.add(byte);
   }
   pending_.reset();
+  if (placed_.driver != nullptr) ++placed_.driver->jobs;
   if (!measured) return;
-  last_ = {sc_time_stamp(), placed_.module->totals().cycles, placed_.module->traffic()};
+  last_ = {sc_time_stamp(), placed_.work(), placed_.block->traffic()};
   if (!first_) {
     first_ = last_;
     return;
@@ -73,15 +74,20 @@ Statistics Client::statistics(const Clock& bus_clock) const {
   const auto mean = [&](std::int64_t total) {
     return static_cast<double>(total) / static_cast<double>(measured_);
   };
-  out.insert(out.end(),
-             {{"requests_per_second", requests_per_second()},
-              {"latency_median_ns", latency_ns(50)},
-              {"latency_p99_ns", latency_ns(99)},
-              {"busy_share", placed_.clock.edge(last_.cycles.busy - first_->cycles.busy) / span},
-              {"bus_share", share(beats, bus_clock.cycle_from(span) * 2)},
-              {"core_cycles", mean((last_.cycles.core() - first_->cycles.core()).count())},
-              {"bytes_read", mean(read.bytes - read_before.bytes)},
-              {"bytes_written", mean(written.bytes - written_before.bytes)}});
+  out.insert(out.end(), {{"requests_per_second", requests_per_second()},
+                         {"latency_median_ns", latency_ns(50)},
+                         {"latency_p99_ns", latency_ns(99)}});
+  const DeviceWork& before = first_->work;
+  if (const auto busy = last_.work.busy) {
+    out.push_back(
+        {"busy_share", placed_.clock.edge(Cycles{*busy - before.busy.value_or(0)}) / span});
+  }
+  out.push_back({"bus_share", share(beats, bus_clock.cycle_from(span) * 2)});
+  if (const auto core = last_.work.core) {
+    out.push_back({"core_cycles", mean(*core - before.core.value_or(0))});
+  }
+  out.insert(out.end(), {{"bytes_read", mean(read.bytes - read_before.bytes)},
+                         {"bytes_written", mean(written.bytes - written_before.bytes)}});
   return out;
 }
 

@@ -13,14 +13,14 @@ namespace pqvp::soc {
 class Client {
  public:
   /// Its digest covers the results up to number `quota`, which are the same whatever the timing.
-  Client(const PlacedAccelerator& placed, Demand demand, std::int64_t seed, std::int64_t quota);
+  Client(const PlacedBlock& placed, Demand demand, std::int64_t seed, std::int64_t quota);
 
   /// Puts the next request's inputs in memory.
   void submit(GuestMemory& memory);
   /// Checks the outputs of the request that has just ended, if there is one, or fails the run.
   void collect(GuestMemory& memory, bool measured);
 
-  [[nodiscard]] const PlacedAccelerator& placed() const { return placed_; }
+  [[nodiscard]] const PlacedBlock& placed() const { return placed_; }
   [[nodiscard]] const Demand& demand() const { return demand_; }
   [[nodiscard]] std::int64_t requests() const { return measured_; }
   [[nodiscard]] double requests_per_second() const;
@@ -35,13 +35,13 @@ class Client {
   /// The device's totals at the end of a request.
   struct Reading {
     sc_core::sc_time time;
-    JobCycles cycles;
+    DeviceWork work;
     MasterTraffic traffic;
   };
 
   [[nodiscard]] double latency_ns(std::int64_t percent) const;
 
-  const PlacedAccelerator& placed_;
+  const PlacedBlock& placed_;
   Demand demand_;
   Random random_;
   std::int64_t quota_;

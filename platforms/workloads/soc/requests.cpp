@@ -7,6 +7,7 @@
 
 #include "models/crypto/schoolbook.h"
 #include "models/kernel/input_error.hpp"
+#include "platforms/firmware/drivers/pqvp_block.h"
 #include "platforms/firmware/drivers/pqvp_keccak.h"
 #include "platforms/firmware/drivers/pqvp_multiplier.h"
 #include "platforms/workloads/operands.hpp"
@@ -40,20 +41,21 @@ Bytes random_bytes(Random& random, std::size_t count) {
   return bytes;
 }
 
-Demand products(const pqvp_product_service& offer, Window& arena) {
+Demand products(const pqvp_product_service& offer, bool by_driver, Window& arena) {
   const pqvp_ring* const ring = pqvp_ring_by_id(offer.usual_ring);
-  const std::uint32_t bytes = pqvp_large_bytes(ring);
-  const pqvp_operands at{take(arena, pqvp_small_bytes(ring)), take(arena, bytes),
+  const pqvp_ring layout = as_laid_out(*ring, by_driver);
+  const std::uint32_t bytes = pqvp_large_bytes(&layout);
+  const pqvp_operands at{take(arena, pqvp_small_bytes(&layout)), take(arena, bytes),
                          take(arena, bytes), take(arena, bytes)};
   const auto draw = [=](Random& random) {
     const auto laid_out = [&](const std::vector<std::uint16_t>& large, bool top_first) {
       Bytes stored(bytes);
-      pqvp_store_large(ring, stored.data(), large.data(), top_first);
+      pqvp_store_large(&layout, stored.data(), large.data(), top_first);
       return stored;
     };
     const Operands operands = random_operands(*ring, random);
-    Bytes small(pqvp_small_bytes(ring));
-    pqvp_store_small(ring, small.data(), operands.small.data());
+    Bytes small(pqvp_small_bytes(&layout));
+    pqvp_store_small(&layout, small.data(), operands.small.data());
     Request request{{{"small", at.small, small},
                      {"large", at.large, laid_out(operands.large, offer.large_top_first)}}};
     std::vector<std::uint16_t> sum(ring->n);
@@ -65,7 +67,12 @@ Demand products(const pqvp_product_service& offer, Window& arena) {
     request.outputs = {{"product", at.product, laid_out(sum, offer.product_top_first)}};
     return request;
   };
-  return {ring->name + std::string(" product"), {pqvp_product_job(&offer, ring, at, 0)}, 0, draw};
+  return {
+      ring->name + std::string(" product"),
+      {pqvp_product_job(&offer, ring, at, 0)},
+      0,
+      draw,
+      {.function = PQVP_SOC_MULTIPLY, .id = ring->id, .at = {{at.product, at.small, at.large}}}};
 }
 
 Demand hashes(std::uint32_t bytes, Window& arena) {
@@ -79,7 +86,10 @@ Demand hashes(std::uint32_t bytes, Window& arena) {
   return {"SHA3-256 of " + std::to_string(bytes) + " bytes",
           {pqvp_hash_job(PQVP_SHA3_256, out, in)},
           0,
-          draw};
+          draw,
+          {.function = PQVP_SOC_HASH,
+           .id = PQVP_SHA3_256,
+           .at = {{out.address, in.address}, {out.bytes, in.bytes}}}};
 }
 
 /// Requests for an operation. All but key generation use one key pair.
@@ -114,7 +124,7 @@ void add_fields(std::vector<Datum>& data, const pqvp_scheme& scheme, const Field
 }
 
 Demand operations(const pqvp_scheme_service& offer, const pqvp_scheme& scheme,
-                  const std::string& name, Window& arena) {
+                  const std::string& name, bool by_driver, Window& arena) {
   constexpr std::uint32_t least_random_bytes = 96;
   const auto usual = schemes::usual_operations(*scheme.kind);
   const auto operation = static_cast<Operation>(std::ranges::find(usual, name) - usual.begin());
@@ -136,7 +146,7 @@ Demand operations(const pqvp_scheme_service& offer, const pqvp_scheme& scheme,
         take(arena, at.bytes[field] + (field + 1 == fields.back() ? at.bytes[field + 1] : 0));
   }
   const pqvp_field_buffers inputs_at = at;
-  driver.operate(at);
+  if (!by_driver) driver.operate(at);
 
   const auto draw = [=, &scheme,
                      requests = SchemeRequests(scheme, operation)](Random& random) mutable {
@@ -148,11 +158,33 @@ Demand operations(const pqvp_scheme_service& offer, const pqvp_scheme& scheme,
     add_fields(request.outputs, scheme, made.outputs, at);
     return request;
   };
-  return {fmt::format("{} {}", scheme.name, name), driver.jobs, setup_jobs, draw};
+  return {fmt::format("{} {}", scheme.name, name),
+          driver.jobs,
+          setup_jobs,
+          draw,
+          {.function = PQVP_SOC_OPERATE, .id = scheme.id, .operation = operation, .at = at}};
 }
 
 bool runs(const pqvp_services& offered, const std::string& scheme) {
   return (offered.scheme.schemes & pqvp_bit(scheme_named(scheme).id)) != 0;
+}
+
+Demand usual_demand(const PlacedBlock& placed, const DemandConfig& config, Window& arena) {
+  const pqvp_services& offered = placed.services;
+  const bool by_driver = placed.driver != nullptr;
+  if (offered.scheme.schemes != 0) {
+    const pqvp_scheme& scheme = runs(offered, config.saber) ? scheme_named(config.saber)
+                                : runs(offered, config.scloud)
+                                    ? scheme_named(config.scloud)
+                                    : all_schemes().at(offered.scheme.usual_scheme);
+    return operations(offered.scheme, scheme, config.operation, by_driver, arena);
+  }
+  if (offered.product.rings != 0) return products(offered.product, by_driver, arena);
+  if ((offered.hash.functions & pqvp_bit(PQVP_SHA3_256)) != 0)
+    return hashes(config.hash_bytes, arena);
+  throw InputError(
+      placed.name + ".type",
+      "offers no products, scheme or SHA3-256, so the soc workload has no work for it");
 }
 
 }  // namespace
@@ -168,7 +200,7 @@ void DemandConfig::declare(Parameters& p) {
 void DemandConfig::warn(std::vector<std::string>& warnings, const Platform& platform) const {
   const auto check = [&](bool is_set, const char* name, const auto& is_for) {
     const auto takes_it = [&](const auto& placed) { return is_for(placed->services); };
-    if (!is_set || std::ranges::any_of(platform.accelerators(), takes_it)) return;
+    if (!is_set || std::ranges::any_of(platform.blocks(), takes_it)) return;
     warnings.push_back(fmt::format(
         "workload.{} has no effect without a device that it is for; add one, or drop it", name));
   };
@@ -181,21 +213,13 @@ void DemandConfig::warn(std::vector<std::string>& warnings, const Platform& plat
         [](auto& its) { return its.hash.functions != 0; });
 }
 
-Demand demand_on(const PlacedAccelerator& placed, const DemandConfig& config, Window& arena) {
-  const pqvp_services& offered = placed.services;
-  if (offered.scheme.schemes != 0) {
-    const pqvp_scheme& scheme = runs(offered, config.saber) ? scheme_named(config.saber)
-                                : runs(offered, config.scloud)
-                                    ? scheme_named(config.scloud)
-                                    : all_schemes().at(offered.scheme.usual_scheme);
-    return operations(offered.scheme, scheme, config.operation, arena);
-  }
-  if (offered.product.rings != 0) return products(offered.product, arena);
-  if ((offered.hash.functions & pqvp_bit(PQVP_SHA3_256)) != 0)
-    return hashes(config.hash_bytes, arena);
-  throw InputError(
-      placed.name + ".type",
-      "offers no products, scheme or SHA3-256, so the soc workload has no work for it");
+Demand demand_on(const PlacedBlock& placed, const DemandConfig& config, Window& arena) {
+  Demand demand = usual_demand(placed, config, arena);
+  if (placed.driver == nullptr) return demand;
+  demand.jobs.clear();
+  demand.call.stack = take(arena, PQVP_SOC_STACK_BYTES);
+  demand.call.scratch = take(arena, PQVP_SCRATCH_BYTES);
+  return demand;
 }
 
 }  // namespace pqvp::soc

@@ -6,7 +6,7 @@
 
 #include "models/kernel/random.hpp"
 #include "platforms/devices/platform.hpp"
-#include "platforms/firmware/drivers/pqvp_accelerator.h"
+#include "platforms/firmware/programs/soc/soc_plan.h"
 
 namespace pqvp::soc {
 
@@ -28,6 +28,7 @@ struct Demand {
   std::vector<pqvp_job> jobs;
   std::uint32_t setup_jobs = 0;  ///< the first so many run only once
   std::function<Request(Random&)> draw;
+  pqvp_soc_block call{};  ///< of a user's driver, in place of the jobs
 };
 
 struct DemandConfig {
@@ -42,6 +43,6 @@ struct DemandConfig {
 };
 
 /// Takes its buffers from the start of `arena`, or throws an InputError if they do not fit.
-Demand demand_on(const PlacedAccelerator& placed, const DemandConfig& config, Window& arena);
+Demand demand_on(const PlacedBlock& placed, const DemandConfig& config, Window& arena);
 
 }  // namespace pqvp::soc

@@ -35,15 +35,22 @@ void Soc::check() { image_.emplace(shipped_firmware(file)); }
 void Soc::build(Platform& platform, Stopwatch& stopwatch) {
   platform_ = &platform;
   stopwatch_ = &stopwatch;
-  const std::size_t count = platform.accelerators().size();
+  auto served = platform.blocks();
+  std::erase_if(served, [&](const PlacedBlock* each) {
+    return each->driver == nullptr && std::ranges::count(platform.accelerators(), each) == 0;
+  });
+  const std::size_t count = served.size();
   if (count == 0 || count > PQVP_SOC_DEVICES) {
-    throw InputError("",
-                     fmt::format("the soc workload needs 1 to {} accelerators, and the platform "
-                                 "has {}",
-                                 +PQVP_SOC_DEVICES, count));
+    throw InputError(
+        "",
+        fmt::format(
+            "the soc workload needs 1 to {} accelerators or blocks with a driver, and the platform "
+            "has {}",
+            +PQVP_SOC_DEVICES, count));
   }
+  add_drivers(image_.value(), file, served);
   Window arena{"arena", image_->address_of("pqvp_soc_arena").value(), PQVP_SOC_ARENA_BYTES};
-  for (const auto& placed : platform.accelerators()) {
+  for (const auto& placed : served) {
     clients_.emplace_back(*placed, soc::demand_on(*placed, demands_, arena),
                           platform.simulation().seed, quota_);
   }
@@ -54,24 +61,39 @@ void Soc::build(Platform& platform, Stopwatch& stopwatch) {
 
 std::uint32_t Soc::host_call(std::uint32_t operation, std::uint32_t argument) {
   if (operation == PQVP_SOC_PLAN) return write_plan(argument);
+  if (operation == PQVP_SOC_BLOCK) return write_call(argument);
   if (operation == PQVP_SOC_NEXT) return next_request(clients_.at(argument)) ? 1 : 0;
   const soc::Client& client = clients_.at(argument >> 8U);
   fail(Failure::device_error,
-       fmt::format("{}, request {}: {}", client.placed().name, client.number(),
-                   pqvp_status_text(static_cast<pqvp_status>(argument & 0xFFU))));
+       fmt::format(
+           "{}, request {}: {}", client.placed().name, client.number(),
+           (argument & 0xFFU) == PQVP_SOC_STACK_FULL
+               ? "its driver needs more than its 64 KiB of stack; make its large arrays static"
+               : pqvp_status_text(static_cast<pqvp_status>(std::min(argument & 0xFFU, 31U)))));
 }
 
 std::uint32_t Soc::write_plan(std::uint32_t address) {
   for (const soc::Client& client : clients_) {
     const soc::Demand& demand = client.demand();
     pqvp_soc_device device{static_cast<std::uint32_t>(client.placed().window.base),
-                           client.placed().irq_number.value(), demand.setup_jobs,
+                           client.placed().irq_number.value_or(0), demand.setup_jobs,
                            static_cast<std::uint32_t>(demand.jobs.size())};
     std::ranges::copy(demand.jobs, device.jobs);
     run()->cpu().write(address, std::bit_cast<std::array<std::uint8_t, sizeof device>>(device));
     address += sizeof device;
   }
   return static_cast<std::uint32_t>(clients_.size());
+}
+
+std::uint32_t Soc::write_call(std::uint32_t address) {
+  std::array<std::uint8_t, sizeof(pqvp_soc_block)> bytes{};
+  run()->cpu().read(address, bytes);
+  const std::uint32_t index = std::bit_cast<pqvp_soc_block>(bytes).index;
+  pqvp_soc_block call = clients_.at(index).demand().call;
+  call.index = index;
+  call.place = place_in(image_.value(), &clients_[index].placed(), true);
+  run()->cpu().write(address, std::bit_cast<decltype(bytes)>(call));
+  return 0;
 }
 
 bool Soc::next_request(soc::Client& client) {

@@ -25,6 +25,7 @@ class Soc final : public FirmwareWorkload {
  private:
   std::uint32_t host_call(std::uint32_t operation, std::uint32_t argument);
   std::uint32_t write_plan(std::uint32_t address);
+  std::uint32_t write_call(std::uint32_t address);
   bool next_request(soc::Client& client);
   [[nodiscard]] double cpu_share() const;
 

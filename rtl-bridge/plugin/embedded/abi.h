@@ -10,22 +10,14 @@ extern "C" {
 
 struct PqvpModel;
 
-enum PqvpDirection { PQVP_IN, PQVP_OUT, PQVP_INOUT };
-
-struct PqvpPort {
-  const char* name;
-  enum PqvpDirection direction;
-  unsigned width;
-  void* storage;
-};
-
 /* What a plug-in exports, under the name `pqvp_plugin_api`. Times are in picoseconds. */
 struct PqvpPluginApi {
   /* `fst_file` is null for no waves. Returns null if the model cannot be made. */
   struct PqvpModel* (*create)(uint32_t seed, const char* fst_file);
   void (*destroy)(struct PqvpModel* model);
-  /* Returns null beyond the last port. */
-  const struct PqvpPort* (*port)(struct PqvpModel* model, size_t index);
+  /* The text of the design's Outline, and where the value of one of its ports lies. */
+  const char* outline;
+  void* (*storage)(struct PqvpModel* model, size_t index);
   /* Returns null, or why the RTL has stopped. */
   const char* (*eval)(struct PqvpModel* model, uint64_t time);
   /* Turns assertions, and the checks of unique and priority, on or off. They start on. */

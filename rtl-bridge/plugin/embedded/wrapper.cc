@@ -47,8 +47,7 @@ const char* (*opening)(const char* name, const char* mode) = nullptr;
 
 struct PqvpModel {
   explicit PqvpModel(uint32_t seed) : context(seed), top(&context, "TOP") {
-#define PQVP_PORT(name, member, direction, width) \
-  ports.push_back({name, direction, width, &top.member});
+#define PQVP_PORT(member) ports.push_back(&top.member);
 #include "ports.inc"
   }
 
@@ -74,7 +73,7 @@ struct PqvpModel {
 
   Context context;
   Vtop top;
-  std::vector<PqvpPort> ports;
+  std::vector<void*> ports;
   std::string error;
   bool started = false;
 #if VM_TRACE
@@ -175,9 +174,11 @@ void destroy(PqvpModel* model) {
   delete model;
 }
 
-const PqvpPort* port(PqvpModel* model, size_t index) {
-  return index < model->ports.size() ? &model->ports[index] : nullptr;
-}
+const char outline[] =
+#include "outline.inc"
+    ;
+
+void* storage(PqvpModel* model, size_t index) { return model->ports[index]; }
 
 const char* eval(PqvpModel* model, uint64_t time) {
   if (VL_UNLIKELY(!model->error.empty())) return model->error.c_str();
@@ -207,4 +208,4 @@ void watch(decltype(opening) function) { opening = function; }
 }  // namespace
 
 extern "C" __attribute__((visibility("default"))) const PqvpPluginApi pqvp_plugin_api = {
-    create, destroy, port, eval, check, VM_TRACE ? dump : nullptr, watch};
+    create, destroy, outline, storage, eval, check, VM_TRACE ? dump : nullptr, watch};

@@ -42,13 +42,13 @@ struct AxiRequest {
   }
 
   /// An absent signal has the value that the AXI specification gives it.
-  [[nodiscard]] AxiBurst burst(std::uint64_t bus_bytes) const {
+  [[nodiscard]] AxiBurst burst(std::uint64_t data_bytes) const {
     return {.id = id.get(),
             .address = address.get() << lowest_address_bit,
             .beats = length.get() + 1,
-            .beat_bytes = size.present() ? std::uint64_t{1} << size.get() : bus_bytes,
+            .beat_bytes = size.present() ? std::uint64_t{1} << size.get() : data_bytes,
             .type = type.present() ? static_cast<BurstType>(type.get()) : BurstType::incr,
-            .exclusive = lock.get() != 0};
+            .exclusive = lock.get() == 1};
   }
 
   Pin id, address, length, size, type, lock;

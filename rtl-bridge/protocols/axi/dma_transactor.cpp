@@ -19,8 +19,12 @@ bool high(const Pin& pin) { return pin.get() != 0; }
 
 }  // namespace
 
-DmaTransactor::DmaTransactor(AxiPins pins, const DmaSockets& sockets)
-    : pins_(std::move(pins)), bus_bytes_(sockets.bus_bytes), port_(sockets, *this) {
+DmaTransactor::DmaTransactor(AxiPins pins, const DmaSockets& sockets, const Waivers& waived)
+    : pins_(std::move(pins)),
+      monitor_(pins_.name, pins_, waived),
+      bus_bytes_(sockets.bus_bytes),
+      lanes_(pins_.data_width() / 8),
+      port_(sockets, *this) {
   pins_.arready.set(1);
   pins_.awready.set(1);
   pins_.wready.set(1);
@@ -55,7 +59,7 @@ void DmaTransactor::drive_read_beat(const BurstPort::Transfer& transfer) const {
   if (transfer.is_response_ok()) {
     const std::uint64_t address = burst.next_address();
     std::copy_n(&transfer.data[address - transfer.address], burst.next_bytes(),
-                &beat.at(address % bus_bytes_));
+                &beat.at(address % lanes_));
   }
   pins_.rdata.write(beat);
   pins_.rid.set(burst.id);
@@ -72,7 +76,7 @@ bool DmaTransactor::sample(Cycles cycle) {
   }
   if (high(pins_.rvalid) && high(pins_.rready) && take_read_beat(cycle)) reached_tlm = true;
   if (high(pins_.awvalid)) {
-    unsent_writes_.push_back(AxiRequest::writes(pins_).burst(bus_bytes_));
+    unsent_writes_.push_back(AxiRequest::writes(pins_).burst(lanes_));
     unanswered_writes_.push_back(unsent_writes_.back());
     after_write_ = cycle + one_cycle;
     ++in_flight_;
@@ -99,7 +103,7 @@ std::uint32_t DmaTransactor::next_piece_beats(const AxiBurst& burst) const {
 }
 
 void DmaTransactor::take_read_address(Cycles cycle) {
-  AxiBurst burst = read_bursts_.emplace_back(AxiRequest::reads(pins_).burst(bus_bytes_));
+  AxiBurst burst = read_bursts_.emplace_back(AxiRequest::reads(pins_).burst(lanes_));
   while (burst.beats_done < burst.beats) {
     const std::uint32_t beats = next_piece_beats(burst);
     const auto bytes = static_cast<std::uint32_t>(burst.next_bytes()) + (beats - 1) * bus_bytes_;
@@ -151,18 +155,18 @@ void DmaTransactor::send_write_piece(std::uint32_t beats, Cycles cycle) {
   AxiBurst& burst = unsent_writes_.front();
   // Bytes are counted from lane 0 of the piece's first beat.
   const auto strobed = [&](std::size_t byte) {
-    return (write_beats_[byte / bus_bytes_].strobes >> byte % bus_bytes_ & 1U) != 0;
+    return (write_beats_[byte / lanes_].strobes >> byte % lanes_ & 1U) != 0;
   };
   // The payload runs from the address to the last strobe, but always into the last beat.
-  const std::size_t begin = burst.next_address() % bus_bytes_;
-  const std::size_t last_beat = std::size_t{beats - 1} * bus_bytes_;
+  const std::size_t begin = burst.next_address() % lanes_;
+  const std::size_t last_beat = std::size_t{beats - 1} * lanes_;
   std::size_t end = begin + burst.next_bytes() + last_beat;
   while (end > std::max(begin, last_beat) + 1 && !strobed(end - 1)) --end;
 
   auto& transfer =
       port_.make(output_stream, burst.next_address(), static_cast<std::uint32_t>(end - begin));
   for (std::size_t byte = begin; byte < end; ++byte) {
-    transfer.data[byte - begin] = write_beats_[byte / bus_bytes_].data[byte % bus_bytes_];
+    transfer.data[byte - begin] = write_beats_[byte / lanes_].data[byte % lanes_];
     if (strobed(byte)) continue;
     transfer.enables.resize(end - begin, TLM_BYTE_ENABLED);
     transfer.enables[byte - begin] = TLM_BYTE_DISABLED;

@@ -20,8 +20,8 @@ namespace pqvp {
 /// read's ID as its stream.
 class DmaTransactor final : private BurstPort::Client {
  public:
-  /// The data is as wide as the bus. With absent pins it does nothing.
-  DmaTransactor(AxiPins pins, const DmaSockets& sockets);
+  /// The data is no wider than the bus. With absent pins it does nothing.
+  DmaTransactor(AxiPins pins, const DmaSockets& sockets, const Waivers& waived);
 
   /// Sets the master's inputs for `cycle`.
   void drive(Cycles cycle);
@@ -30,6 +30,8 @@ class DmaTransactor final : private BurstPort::Client {
   bool sample(Cycles cycle);
 
   [[nodiscard]] bool busy() const { return in_flight_ != 0 || !write_beats_.empty(); }
+  [[nodiscard]] bool reading() const { return !read_bursts_.empty(); }
+  [[nodiscard]] bool is_narrow() const { return lanes_ != 0 && lanes_ < bus_bytes_; }
   /// The longest wait for the master.
   [[nodiscard]] std::optional<Stall> stall() const;
 
@@ -61,8 +63,9 @@ class DmaTransactor final : private BurstPort::Client {
   void send_write_piece(std::uint32_t beats, Cycles cycle);
 
   AxiPins pins_;
-  AxiMonitor monitor_{pins_.name(), pins_};
+  AxiMonitor monitor_;
   std::uint32_t bus_bytes_;
+  std::uint32_t lanes_;  ///< bytes of the master's data
   BurstPort port_;
   std::size_t in_flight_ = 0;
 

@@ -4,14 +4,12 @@
 #include <array>
 #include <bit>
 
-#include "rtl-bridge/plugin/port_finder.hpp"
-
 namespace pqvp {
 namespace {
 
 enum class Need { required, optional, optional_in_full };
 
-struct Signal {
+struct AxiSignal {
   std::string_view name;
   Pin AxiPins::* pin;
   Need need;
@@ -21,7 +19,8 @@ struct Signal {
 
 using enum Need;
 
-constexpr auto signals = std::to_array<Signal>({
+// AXI3 and the tools that follow it give a lock two bits.
+constexpr auto axi_signals = std::to_array<AxiSignal>({
     {"awvalid", &AxiPins::awvalid, required, 1},
     {"awready", &AxiPins::awready, required, 1},
     {"awaddr", &AxiPins::awaddr, required},
@@ -29,7 +28,7 @@ constexpr auto signals = std::to_array<Signal>({
     {"awlen", &AxiPins::awlen, optional_in_full, 8},
     {"awsize", &AxiPins::awsize, optional_in_full, 3},
     {"awburst", &AxiPins::awburst, optional_in_full, 2},
-    {"awlock", &AxiPins::awlock, optional_in_full, 1},
+    {"awlock", &AxiPins::awlock, optional_in_full},
     {"awcache", &AxiPins::awcache, optional_in_full, 4},
     {"awprot", &AxiPins::awprot, optional, 3},
     {"awqos", &AxiPins::awqos, optional_in_full, 4},
@@ -53,7 +52,7 @@ constexpr auto signals = std::to_array<Signal>({
     {"arlen", &AxiPins::arlen, optional_in_full, 8},
     {"arsize", &AxiPins::arsize, optional_in_full, 3},
     {"arburst", &AxiPins::arburst, optional_in_full, 2},
-    {"arlock", &AxiPins::arlock, optional_in_full, 1},
+    {"arlock", &AxiPins::arlock, optional_in_full},
     {"arcache", &AxiPins::arcache, optional_in_full, 4},
     {"arprot", &AxiPins::arprot, optional, 3},
     {"arqos", &AxiPins::arqos, optional_in_full, 4},
@@ -77,55 +76,62 @@ bool comes_from_master(std::string_view signal) {
   return response == signal.ends_with("ready");
 }
 
+Signal signal_of(const AxiSignal& signal, AxiKind kind) {
+  const bool is_output = comes_from_master(signal.name) == (kind == AxiKind::master);
+  return {signal.name, is_output ? Direction::output : Direction::input,
+          signal.need == required ? Signal::required : Signal::optional, signal.width};
+}
+
+bool belongs(const AxiSignal& signal, AxiKind kind) {
+  return signal.need != optional_in_full || kind != AxiKind::lite;
+}
+
 void check_data_widths(const AxiPins& pins, const PortFinder& ports, AxiKind kind) {
+  const auto refuse = [&](std::string_view name, const std::string& needed) {
+    ports.refuse_width(signal_of({name}, kind), needed);
+  };
   const unsigned width = (pins.wdata.present() ? pins.wdata : pins.rdata).width();
-  const std::string data = pins.prefix + (pins.wdata.present() ? "wdata" : "rdata");
-  if (kind == AxiKind::lite && width != 32 && width != 64) ports.refuse_width(data, "32 or 64");
-  if (!std::has_single_bit(width) || width < 8 || width > 1024) {
-    ports.refuse_width(data, "a power of two from 8 to 1024");
+  const char* const data = pins.wdata.present() ? "wdata" : "rdata";
+  const unsigned least = kind == AxiKind::master ? 8 : 32;
+  if (kind == AxiKind::lite && width != 32 && width != 64) refuse(data, "32 or 64");
+  if (!std::has_single_bit(width) || width < least || width > 1024) {
+    refuse(data, "a power of two from " + std::to_string(least) + " to 1024");
   }
-  if (pins.rdata.present() && pins.rdata.width() != width) {
-    ports.refuse_width(pins.prefix + "rdata", std::to_string(width));
-  }
+  if (pins.rdata.present() && pins.rdata.width() != width) refuse("rdata", std::to_string(width));
   if (pins.wstrb.present() && pins.wstrb.width() != width / 8) {
-    ports.refuse_width(pins.prefix + "wstrb", std::to_string(width / 8));
+    refuse("wstrb", std::to_string(width / 8));
   }
 }
 
 }  // namespace
 
-AxiPins AxiPins::find(const RtlInstance& instance, std::string_view prefix, AxiKind kind) {
-  const bool master = kind == AxiKind::full;
-  const PortFinder ports(instance, master ? "an AXI4 master" : "an AXI4-Lite slave");
-  AxiPins pins;
-  pins.prefix = prefix;
-  const auto name_of = [&](const Signal& signal) { return pins.prefix + std::string(signal.name); };
-  const auto has_any = [&](bool reads) {
-    return std::ranges::any_of(signals, [&](const Signal& signal) {
-      return is_of_reads(signal.name) == reads && ports.has(name_of(signal));
-    });
-  };
-  const bool reads = !master || has_any(true);
-  const bool writes = !master || !reads || has_any(false);
-
-  for (const Signal& signal : signals) {
-    if (signal.need == optional_in_full && !master) continue;
-    if (!(is_of_reads(signal.name) ? reads : writes)) continue;
-    const auto direction = comes_from_master(signal.name) == master ? PortFinder::Direction::output
-                                                                    : PortFinder::Direction::input;
-    pins.*signal.pin = signal.need == required
-                           ? ports.required(name_of(signal), direction, signal.width)
-                           : ports.optional(name_of(signal), direction, signal.width);
+std::vector<Signal> AxiPins::signals(AxiKind kind) {
+  std::vector<Signal> all;
+  for (const AxiSignal& signal : axi_signals) {
+    if (belongs(signal, kind)) all.push_back(signal_of(signal, kind));
   }
-  check_data_widths(pins, ports, kind);
-  pins.awaddr_lowest_bit = ports.lowest_bit(pins.prefix + "awaddr");
-  pins.araddr_lowest_bit = ports.lowest_bit(pins.prefix + "araddr");
-  return pins;
+  return all;
 }
 
-std::string AxiPins::name() const {
-  if (prefix.empty()) return "axi";
-  return prefix.ends_with('_') ? prefix.substr(0, prefix.size() - 1) : prefix;
+AxiPins AxiPins::find(const PortFinder& ports, AxiKind kind) {
+  AxiPins pins;
+  pins.prefix = ports.prefix();
+  pins.name = ports.title("axi");
+  const auto has_any = [&](bool reads) {
+    return std::ranges::any_of(axi_signals, [&](const AxiSignal& signal) {
+      return is_of_reads(signal.name) == reads && ports.find(signal_of(signal, kind)) != nullptr;
+    });
+  };
+  const bool reads = kind != AxiKind::master || has_any(true);
+  const bool writes = kind != AxiKind::master || !reads || has_any(false);
+  for (const AxiSignal& signal : axi_signals) {
+    if (!belongs(signal, kind) || !(is_of_reads(signal.name) ? reads : writes)) continue;
+    pins.*signal.pin = ports.bind(signal_of(signal, kind));
+  }
+  check_data_widths(pins, ports, kind);
+  if (writes) pins.awaddr_lowest_bit = ports.find(signal_of({"awaddr"}, kind))->lowest_bit;
+  if (reads) pins.araddr_lowest_bit = ports.find(signal_of({"araddr"}, kind))->lowest_bit;
+  return pins;
 }
 
 }  // namespace pqvp

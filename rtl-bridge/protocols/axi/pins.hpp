@@ -1,15 +1,14 @@
 #pragma once
 
 #include <string>
-#include <string_view>
+#include <vector>
 
-#include "rtl-bridge/plugin/instance.hpp"
-#include "rtl-bridge/plugin/pin.hpp"
+#include "rtl-bridge/plugin/port_finder.hpp"
 
 namespace pqvp {
 
-/// What the RTL is: an AXI4-Lite slave, or an AXI4 master.
-enum class AxiKind { lite, full };
+/// What the RTL is: an AXI4-Lite slave, an AXI4 slave or an AXI4 master.
+enum class AxiKind { lite, slave, master };
 
 /// The signals of one AXI4 or AXI4-Lite interface, master or slave.
 struct AxiPins {
@@ -24,17 +23,16 @@ struct AxiPins {
   unsigned awaddr_lowest_bit = 0;
   unsigned araddr_lowest_bit = 0;
   std::string prefix;
+  std::string name;  ///< of the interface, for messages
 
-  /// Finds the ports named `prefix` + signal, as a PortFinder does: the prefix of m_axi_rdata_i is
-  /// "m_axi_". Handshakes, addresses and data must exist, except that a master may lack all of its
-  /// read or all of its write channels. Any other signal may be absent, and those that AXI4-Lite
-  /// lacks are absent for it. Throws an InputError for a port that is missing or does not fit.
-  static AxiPins find(const RtlInstance& instance, std::string_view prefix, AxiKind kind);
+  static std::vector<Signal> signals(AxiKind kind);
+  /// Handshakes, addresses and data must exist, except that a master may lack all of its read or
+  /// all of its write channels. Any other signal may be absent, and those that AXI4-Lite lacks are
+  /// absent for it. Throws an InputError for a port that is missing or does not fit.
+  static AxiPins find(const PortFinder& ports, AxiKind kind);
 
   /// In bits.
   [[nodiscard]] unsigned data_width() const { return std::max(wdata.width(), rdata.width()); }
-  /// Of the interface, for messages.
-  [[nodiscard]] std::string name() const;
 };
 
 }  // namespace pqvp

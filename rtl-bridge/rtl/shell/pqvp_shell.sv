@@ -2,6 +2,7 @@
 //
 // The macro PQVP_CORE names the core's module, and PQVP_CORE_PARAMETERS gives its parameter list.
 // PQVP_COUNTERS, if it is defined, is the number of counters that the core drives through events_o.
+// With PQVP_OUTER_CORE there is no core inside, and one in another simulator uses the probe ports.
 module pqvp_shell
   import pqvp_core_pkg::*;
   import pqvp_shell_pkg::*;
@@ -35,7 +36,16 @@ module pqvp_shell
     output logic [8*In1Bytes+7:0] probe_in1_o,
     output logic [8*In2Bytes+7:0] probe_in2_o,
     output logic [8*OutBytes-1:0] probe_out_o,
+`ifndef PQVP_OUTER_CORE
     output logic [     3:0][15:0] probe_bits_o,      // of the core's four data ports
+`endif
+`endif
+`ifdef PQVP_OUTER_CORE
+    input  step_t                 outer_step_i,
+    input  logic [8*OutBytes-1:0] outer_out_i,
+`ifdef PQVP_COUNTERS
+    input  logic [8*`PQVP_COUNTERS-1:0] outer_events_i,
+`endif
 `endif
     // AXI4-Lite slave
     input  logic                  s_axil_awvalid_i,
@@ -310,6 +320,12 @@ module pqvp_shell
   assign core_count = '0;
 `endif
 
+`ifdef PQVP_OUTER_CORE
+  assign {step, out} = {outer_step_i, outer_out_i};
+`ifdef PQVP_COUNTERS
+  assign events = outer_events_i;
+`endif
+`else
   `PQVP_CORE #(`PQVP_CORE_PARAMETERS) u_core (
       .clk_i,
       .rst_ni,
@@ -326,6 +342,15 @@ module pqvp_shell
       .in2_i(gen_input[2].word),
       .out_o(out)
   );
+`ifdef PQVP_PROBE
+  assign probe_bits_o = {
+    16'($bits(u_core.out_o)),
+    16'($bits(u_core.in2_i)),
+    16'($bits(u_core.in1_i)),
+    16'($bits(u_core.in0_i))
+  };
+`endif
+`endif
 
 `ifdef PQVP_PROBE
   assign {probe_clear_o, probe_start_o, probe_advance_o} = {clear, start, advance};
@@ -333,12 +358,6 @@ module pqvp_shell
   assign probe_in0_o = $bits(probe_in0_o)'(gen_input[0].word);
   assign probe_in1_o = $bits(probe_in1_o)'(gen_input[1].word);
   assign probe_in2_o = $bits(probe_in2_o)'(gen_input[2].word);
-  assign probe_bits_o = {
-    16'($bits(u_core.out_o)),
-    16'($bits(u_core.in2_i)),
-    16'($bits(u_core.in1_i)),
-    16'($bits(u_core.in0_i))
-  };
 `endif
 
 endmodule

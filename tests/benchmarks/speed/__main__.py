@@ -9,9 +9,9 @@ import sys
 from pathlib import Path
 
 from tests.benchmarks import page
-from tests.benchmarks.speed import commands, cpu, native, scale, targets
+from tests.benchmarks.speed import commands, cpu, native, scale, targets, vhdl
 
-PARTS = (*native.FAMILIES, "cpu", "commands", "scale")
+PARTS = (*native.FAMILIES, "cpu", "vhdl", "commands", "scale")
 PAGE = page.ROOT / "docs/performance.md"
 CPU_PROGRAM = Path(os.environ.get("PQVP_SHARED", page.ROOT.parent / "shared"), "bench/cpu_loop.c")
 
@@ -39,7 +39,7 @@ def measure(parts, cpu_program):
     if families := [part for part in parts if part in native.FAMILIES]:
         say(f"Timing {', '.join(families)}")
         figures |= native.measure(families)
-    others = {"commands": commands.measure, "scale": scale.measure}
+    others = {"vhdl": vhdl.measure, "commands": commands.measure, "scale": scale.measure}
     if cpu_program.is_file():
         others["cpu"] = lambda: cpu.measure(cpu_program)
     elif "cpu" in parts:
@@ -52,7 +52,13 @@ def measure(parts, cpu_program):
 
 
 def conditions():
-    tools = {"g++": "g++", "Verilator": "verilator", "QEMU": cpu.QEMU[0], "Python": sys.executable}
+    tools = {
+        "g++": "g++",
+        "Verilator": "verilator",
+        "GHDL": "ghdl",
+        "QEMU": cpu.QEMU[0],
+        "Python": sys.executable,
+    }
     versions = ", ".join(f"{name} {page.version_of(program)}" for name, program in tools.items())
     return f"Measured on {page.machine()}, with {versions}."
 

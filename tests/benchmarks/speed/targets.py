@@ -90,8 +90,18 @@ RATIOS = [
     *against_rtl("lt", 30),
     speed("LT job, x-net, no DMI", "RTL", f"{XNET}/lt/no_dmi", f"{XNET}/rtl", 30),
     *against_rtl("at", 6),
-    speed("RTL job, x-net", BARE_LOOP, f"{XNET}/rtl", f"{XNET}/bare_rtl", 0.6),
-    Ratio("RTL job, Scloud+ (worst of 9)", BARE_LOOP, scloud("rtl", "bare_rtl"), True, 0.6),
+    speed("RTL job, x-net", BARE_LOOP, f"{XNET}/rtl", f"{XNET}/bare_rtl", 0.7),
+    Ratio("RTL job, Scloud+ (worst of 9)", BARE_LOOP, scloud("rtl", "bare_rtl"), True, 0.7),
+    speed(
+        "VHDL, a cycle of a bare counter",
+        "GHDL alone",
+        "vhdl/small/pqvp",
+        "vhdl/small/ghdl",
+        0.5,
+    ),
+    speed(
+        "VHDL, a cycle with one multiplier", "GHDL alone", "vhdl/large/pqvp", "vhdl/large/ghdl", 0.5
+    ),
     speed("four-way Keccak, a permutation", "OpenSSL's SHAKE", "keccak/avx2", "keccak/openssl", 2),
     speed("portable Keccak", "OpenSSL's SHAKE", "keccak/portable", "keccak/openssl"),
     speed("CPU, an instruction", "QEMU", "cpu/pqvp", "cpu/qemu", 0.25),

@@ -133,8 +133,8 @@ class StallingBench {
   std::uint32_t bus_bytes_;
   RtlInstance rtl_;
   Pin clk_ = rtl_.pin("clk_i");
-  AxiPins lite_ = AxiPins::find(rtl_, "s_axil_", AxiKind::lite);
-  AxiPins axi_ = AxiPins::find(rtl_, "m_axi_", AxiKind::full);
+  AxiPins lite_ = AxiPins::find({rtl_, "AXI", "s_axil_"}, AxiKind::lite);
+  AxiPins axi_ = AxiPins::find({rtl_, "AXI", "m_axi_"}, AxiKind::master);
   AxiMonitor lite_monitor_{"s_axil", lite_};
   AxiMonitor axi_monitor_{"m_axi", axi_};
   Random random_{1, "stalls"};

@@ -2,7 +2,7 @@
 
 from argparse import ArgumentParser, Namespace
 
-from pqvp.base.errors import ExitStatus
+from pqvp.base.errors import ExitStatus, InputError
 from pqvp.cli.commands.options import path_argument
 from pqvp.cli.views import terminal
 
@@ -17,18 +17,48 @@ def add_arguments(parser: ArgumentParser) -> None:
         help="a program for the CPU, a model of a multiplier, or a block and a core as RTL",
     )
     parser.add_argument("folder", type=path_argument, metavar="DIR", help="made if need be")
+    parser.add_argument(
+        "sources",
+        type=path_argument,
+        nargs="*",
+        metavar="SOURCE",
+        help="for rtl: your Verilog, VHDL or .f lists, from whose ports a manifest is drafted",
+    )
+    parser.add_argument("--top", metavar="NAME", help="their top, if more than one could be")
+    parser.add_argument(
+        "--set", action="append", default=[], metavar="NAME=VALUE", help="a parameter of that top"
+    )
 
 
 def execute(arguments: Namespace) -> int:
     import shlex
 
-    from pqvp.cli.scaffold import make_project
+    from pqvp.cli.scaffold import make_project, write_project
 
-    written = make_project(arguments.kind, arguments.folder)
-    wrote = f"Wrote {len(written)} files to {arguments.folder}. See README.md"
+    if (arguments.sources or arguments.top or arguments.set) and not (
+        arguments.kind == "rtl" and arguments.sources
+    ):
+        raise InputError(
+            "to start from your own RTL, write `pqvp new rtl DIR SOURCE... [--top NAME]`"
+        )
+    if arguments.sources:
+        from pqvp.cli.draft import draft
+        from pqvp.inputs.overrides import parse_override
+        from pqvp.running import simulator
+
+        given = list(map(parse_override, arguments.set))
+        drafted = draft(
+            arguments.folder, arguments.sources, arguments.top, given, simulator.describe()
+        )
+        written = write_project(drafted.files, arguments.folder)
+        terminal.warn(drafted.doubts)
+    else:
+        written = make_project(arguments.kind, arguments.folder)
+    first = "Check manifest.yaml" if arguments.sources else "See README.md"
+    wrote = f"Wrote {len(written)} files to {arguments.folder}. {first}"
     if arguments.kind == "firmware":
         terminal.say_verbatim(f"{wrote} for how to build and run them.")
         return ExitStatus.OK
-    terminal.say_verbatim(f"{wrote}, or try:")
+    terminal.say_verbatim(f"{wrote}, {'then' if arguments.sources else 'or'} try:")
     terminal.say_verbatim(f"  pqvp run {shlex.quote(str(arguments.folder / 'platform.yaml'))}")
     return ExitStatus.OK

@@ -28,6 +28,7 @@ def execute(arguments: Namespace) -> int:
     from pqvp import silicon
     from pqvp.cli.views.area import print_survey
     from pqvp.plots.images import image_files, images
+    from pqvp.silicon import yosys
     from pqvp.silicon.survey import survey
 
     if arguments.check and (arguments.json or arguments.out):
@@ -35,12 +36,11 @@ def execute(arguments: Namespace) -> int:
     config = simulator.configure(arguments.platform, list(map(parse_override, arguments.set)))
     if not config.accelerators and not config.blocks:
         raise InputError(f"{config.name} has no accelerator and no RTL block to synthesize")
-    without = [*{*config.accelerators} - silicon.designs(config).keys()]
-    if without and len(without) == len([*config.accelerators, *config.blocks]):
-        raise InputError(
-            f"{without[0]} has no RTL, and so no area; name some in its description or in core_rtl"
-        )
-    terminal.warn([*config.warnings, *(f"{name} has no RTL, and so no area" for name in without)])
+    without = silicon.without_area(config)
+    if len(without) == len([*config.accelerators, *config.blocks]):
+        raise InputError(without[0])
+    yosys.find()
+    terminal.warn([*config.warnings, *without, *silicon.vet(config, silicon.designs(config))])
     if arguments.check:
         for name in silicon.check(config):
             terminal.say(f"{name}: elaborates, with no latch, loop or second driver")

@@ -14,6 +14,14 @@ from pqvp.running.result import Departure, cpu_name
 
 _ABSENT = "-"
 _TRAFFIC = ("bytes_read", "bytes_written", "bursts_read", "bursts_written")
+_OF_PINS = (
+    "busy_cycles",
+    "load_cycles",
+    "compute_cycles",
+    "output_cycles",
+    "register_reads",
+    "register_writes",
+)
 _DEPARTS_IN = {
     "data": "the word given",
     "take": "whether a word is taken",
@@ -44,10 +52,8 @@ def _print_heading(comparison: Comparison) -> None:
     figures = comparison.finished[0].figures
     terminal.say(f"{comparison.platform}: {captions.workload_caption(figures)}", style="bold")
     terminal.say(captions.platform_caption(figures))
-    for name in comparison.accelerators:
+    for name in (*comparison.accelerators, *comparison.blocks):
         terminal.say(f"{name}: {captions.accelerator_caption(figures, name)}")
-    for name in comparison.blocks:
-        terminal.say(f"{name}: {captions.block_caption(figures, name)}")
 
 
 def _print_verdict(comparison: Comparison) -> None:
@@ -189,8 +195,9 @@ class _Rows:
 
     def _block(self, name: str) -> None:
         self._heading(name)
-        if "busy_cycles" in self._comparison.finished[0].figures["devices"][name]:
-            self._timing("  busy cycles", _count(name, "busy_cycles"))
+        for key in _OF_PINS:
+            if all(key in run.figures["devices"][name] for run in self._comparison.finished):
+                self._timing(f"  {key.replace('_', ' ')}", _count(name, key))
         self._traffic(name)
 
     def _traffic(self, name: str) -> None:

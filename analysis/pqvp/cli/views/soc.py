@@ -19,7 +19,7 @@ def print_requests(result: Json) -> None:
             format_number(own["requests_per_second"]),
             format_time(own["latency_median_ns"]),
             format_time(own["latency_p99_ns"]),
-            f"{own['busy_share']:.0%}",
+            f"{own['busy_share']:.0%}" if "busy_share" in own else "-",
             f"{own['bus_share']:.1%}" if own["bus_share_valid"] else "not valid",
         )
     terminal.print_figures(table)

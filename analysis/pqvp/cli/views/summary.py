@@ -38,10 +38,8 @@ def print_summary(config: Config, result: Result) -> None:
         f"{config.name}: {captions.workload_caption(data)}, {_checked(data)}", style="bold"
     )
     terminal.say(captions.platform_caption(data))
-    for name in config.accelerators:
+    for name in (*config.accelerators, *config.blocks):
         terminal.say(f"{name}: {captions.accelerator_caption(data, name)}")
-    for name in config.blocks:
-        terminal.say(f"{name}: {captions.block_caption(data, name)}")
     if captions.runs_kem(data):
         terminal.say(f"placement: {captions.kem_placement(data)}")
         terminal.say()
@@ -135,7 +133,7 @@ def _add_device(table: Table, name: str, device: Json, model: Model, jobs: int) 
                 label = f"  failed jobs, {error.replace('_', ' ')} error"
                 table.add_row(label, format_number(count), style="red")
             continue
-        indent = "    " if key in _PARTS_OF_A_TOTAL else "  "
+        indent = "    " if key in _PARTS_OF_A_TOTAL and "core_cycles" in device else "  "
         each = (
             [format_number(device[key] / jobs)]
             if jobs and (key, device[key]) != ("jobs", jobs)

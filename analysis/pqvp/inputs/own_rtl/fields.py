@@ -16,6 +16,7 @@ from pqvp.inputs.document import (
     read_document,
     spelled,
 )
+from pqvp.inputs.literals import IDENTIFIER
 from pqvp.inputs.platforms import check_format
 from pqvp.inputs.values import parse_value
 
@@ -26,6 +27,8 @@ class Resolved:
     """An entry of the configuration's `documents`."""
     inputs: tuple[Path, ...] = ()
     """The other files that the document leads to."""
+    clocks: tuple[tuple[str, Scalar], ...] = ()
+    """The platform's clocks that it names, each with its key."""
 
 
 class Fields:
@@ -96,9 +99,9 @@ def integer(node: Node, key: str, kind: Parameter) -> int:
     return value
 
 
-def scalars(node: Node, key: str) -> list[Scalar]:
+def scalars(node: Node | None, key: str) -> list[Scalar]:
     """The items of a list. One value alone is a list of one."""
-    if is_blank(node):
+    if node is None or is_blank(node):
         return []
     found = []
     for item in node.items if isinstance(node, Items) else (node,):
@@ -109,6 +112,36 @@ def scalars(node: Node, key: str) -> list[Scalar]:
             )
         found.append(item)
     return found
+
+
+def named(root: Fields, key: str, example: str = "NAME: 1") -> dict[str, Scalar]:
+    node = root.entries.get(key)
+    if node is None or is_blank(node):
+        return {}
+    if not isinstance(node, Table):
+        raise InputError(f"{key} is {spelled(node)}; write `{key}: {{{example}}}`", node.place)
+    values = {}
+    for name, value in node.entries.items():
+        if not IDENTIFIER.fullmatch(name):
+            raise InputError(
+                f"{shown(name)} in {key} is not a name; write `NAME: value`, with a space after "
+                "the colon and no comma in a number",
+                value.place,
+            )
+        if not isinstance(value, Scalar):
+            raise InputError(f"{key}.{name} is {spelled(value)}, but needs one value", value.place)
+        if not is_null(value):
+            values[name] = value
+    return values
+
+
+def name_of(node: Node, key: str, what: str) -> str:
+    if not isinstance(node, Scalar) or not IDENTIFIER.fullmatch(node.text):
+        raise InputError(
+            f"{key} is {spelled(node)}, but needs the name of {what}, in letters, digits and _",
+            node.place,
+        )
+    return node.text
 
 
 def _advice(key: str, keys: Sequence[str]) -> str:

@@ -17,10 +17,10 @@ MAX_BYTES = 1 << 20
 
 _TOKEN = re.compile(
     r"""(?P<skipped> (?: \s+ | (?://|\#).* | /\*[\s\S]*?\*/ | \\(?=\s|\Z) )+ )
-      | (?P<word> (?!/\*) (?: \\" | " (?: \\" | [^"\n] )* " | [^\s"] )+ )""",
+      | (?P<word> (?!/\*) (?: \\" | \\[ ](?=\S) | " (?: \\" | [^"\n] )* " | [^\s"] )+ )""",
     re.VERBOSE,
 )
-_QUOTING = re.compile(r"""'("[^"]*")'|\\(")|\"""")
+_QUOTING = re.compile(r"""'("[^"]*")'|\\([" ])|\"""")
 _TYPESET = re.compile(r"^[\u2013\u2014\u2212]|[\u201c\u201d\u201e]")
 _VARIABLE = re.compile(r"\$(?:(\w+)|\{(\w+)\}|\((\w+)\))")
 _SUFFIX = re.compile(r"\.[A-Za-z0-9_.]+")

@@ -1,16 +1,15 @@
 """The files, include folders and defines that make up a design."""
 
 import os
-import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
 from pqvp.base.errors import InputError, Place, did_you_mean, shown
 from pqvp.base.units import format_size
+from pqvp.inputs.literals import IDENTIFIER
 
 MAX_SOURCE_BYTES = 64 << 20
-IDENTIFIER = re.compile(r"[A-Za-z_][A-Za-z0-9_$]*")
 
 
 @dataclass
@@ -25,6 +24,9 @@ class Sources:
     defines: dict[str, str] = field(default_factory=dict)
     lists: list[Path] = field(default_factory=list)
     """The .f lists that were read."""
+    vhdl_library: str = ""
+    """That of the files which are added from now on, unless it is `work`."""
+    vhdl_libraries: dict[Path, str] = field(default_factory=dict)
 
     def add_file(
         self, name: str, place: Place, folders: Sequence[Path], *, is_library: bool = False
@@ -38,6 +40,8 @@ class Sources:
         if path.stat().st_size > MAX_SOURCE_BYTES:
             problem = f"passes the limit of {format_size(MAX_SOURCE_BYTES)} for a source file"
             raise InputError(f"{problem}; split it", Place(str(path)))
+        if self.vhdl_library:
+            self.vhdl_libraries[path] = self.vhdl_library
         if not is_library:
             self.files[path] = None
             self.libraries.pop(path, None)

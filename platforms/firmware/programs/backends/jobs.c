@@ -29,9 +29,21 @@ static void sleep_for_hash(void* context) {
 
 static void never_called(void* context) { (void)context; }
 
+void pqvp_job_attach(unsigned irq) { pqvp_plic_attach(irq, never_called, NULL); }
+
+void pqvp_job_complete_claim(void) {
+  if (claimed != 0) pqvp_write32(PLIC_CLAIM, claimed);
+  claimed = 0;
+}
+
+void pqvp_job_sleep_and_claim(void) {
+  pqvp_wfi();
+  claimed = pqvp_read32(PLIC_CLAIM);
+}
+
 pqvp_io pqvp_sleeping_io(uint32_t base, unsigned irq, bool hashes) {
   pqvp_io io = pqvp_polled_io(base);
-  pqvp_plic_attach(irq, never_called, NULL);
+  pqvp_job_attach(irq);
   io.wait_for_interrupt = hashes ? sleep_for_hash : sleep_for_product;
   return io;
 }

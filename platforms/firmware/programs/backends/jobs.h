@@ -22,6 +22,11 @@ __attribute__((noreturn)) void pqvp_job_failed(const pqvp_accelerator* device, p
  * until the line rises, and takes no trap. `hashes` says which kind of waiting that counts as. */
 pqvp_io pqvp_sleeping_io(uint32_t base, unsigned irq, bool hashes);
 
+/* The steps of such a sleep. All devices share one open claim at the interrupt controller. */
+void pqvp_job_attach(unsigned irq);
+void pqvp_job_complete_claim(void);
+void pqvp_job_sleep_and_claim(void);
+
 /* Where the device can read these constant bytes. */
 pqvp_buffer pqvp_job_constant(pqvp_accelerator* device, const void* bytes, uint32_t count);
 

@@ -25,6 +25,10 @@ static void add(const pqvp_ring* ring, uint16_t* sum, const uint16_t* term) {
   }
 }
 
+void pqvp_add_product(const pqvp_ring* ring, uint16_t* sum, const uint16_t* term) {
+  add(ring, sum, term);
+}
+
 /* For a core that reads and writes the schemes' own arrays. It keeps as much of the sum as it can.
  */
 static void sum_in_core(void* context, const pqvp_ring* ring, uint16_t* sum,

@@ -33,6 +33,8 @@ typedef struct {
   };
 } pqvp_products;
 
+void pqvp_add_product(const pqvp_ring* ring, uint16_t* sum, const uint16_t* term);
+
 /* For products in `ring`. `device` is open. All four outlive the back end. */
 pqvp_product_backend pqvp_products_on(pqvp_products* state, pqvp_accelerator* device,
                                       const pqvp_product_service* offer, const pqvp_ring* ring);

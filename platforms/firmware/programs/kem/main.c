@@ -1,5 +1,6 @@
 /* The firmware of a scheme's workload: it runs the operations that the host asks for. */
 #include "../host_call.h"
+#include "blocks.h"
 #include "platforms/firmware/programs/backends/hashes.h"
 #include "platforms/firmware/programs/backends/pool.h"
 #include "platforms/firmware/programs/backends/products.h"
@@ -75,6 +76,7 @@ int main(void) {
     with.product = pqvp_products_on(&products, &accelerator, &setup.product, scheme.ring);
   }
   if (open_device(&hasher, setup.hasher)) with.hash = pqvp_hashes_on(&hasher);
+  if (PQVP_BLOCKS) pqvp_use_blocks(&with, &scheme);
 
   do {
     next_random = buffers.random;

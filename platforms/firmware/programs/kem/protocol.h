@@ -4,6 +4,7 @@
 
 #include "models/accelerators/services.h"
 #include "platforms/firmware/programs/backends/scheme_driver.h"
+#include "platforms/firmware/programs/blocks.h"
 
 /* Semihosting operations, with what their argument is the address of. */
 enum {
@@ -11,7 +12,8 @@ enum {
   PQVP_KEM_CALL_NEXT,          /* pqvp_field_buffers. The host fills them, and gives an operation */
   PQVP_KEM_CALL_BEGIN,         /* nothing. The operation's cycles count from here */
   PQVP_KEM_CALL_END,           /* pqvp_kem_outcome */
-  PQVP_KEM_CALL_FAILED         /* pqvp_kem_failure */
+  PQVP_KEM_CALL_FAILED,        /* pqvp_kem_failure */
+  PQVP_KEM_CALL_BLOCKS         /* pqvp_kem_blocks, which the host fills and later reads */
 };
 
 enum { PQVP_NO_OPERATION = PQVP_OPERATIONS };
@@ -32,6 +34,13 @@ typedef struct {
   pqvp_kem_device device;
   pqvp_kem_device hasher;
 } pqvp_kem_setup;
+
+/* Users' blocks, in the place of the setup's `device` and `hasher`. */
+typedef struct {
+  pqvp_block_place at[2];
+  uint32_t is_whole; /* if not, the first multiplies */
+  uint32_t jobs[2];  /* that each has done */
+} pqvp_kem_blocks;
 
 typedef struct {
   uint32_t refused;      /* as a scheme's `run` gives it */

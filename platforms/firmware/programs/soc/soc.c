@@ -1,6 +1,7 @@
 /* Keeps every accelerator busy. An interrupt only queues its device, and the main loop serves the
  * queue in order, so that no device gains by its place in the plan or its interrupt's number. */
 #include "../host_call.h"
+#include "blocks.h"
 #include "pqvp.h"
 #include "soc_plan.h"
 
@@ -30,9 +31,19 @@ static void on_interrupt(void* context) {
   queue[queued++ % PQVP_SOC_DEVICES] = client;
 }
 
+void pqvp_soc_enqueue(uint32_t index) { queue[queued++ % PQVP_SOC_DEVICES] = &clients[index]; }
+
+static bool is_block(const pqvp_soc_device* device) {
+  return PQVP_BLOCKS && device->job_count == 0;
+}
+
 static void open_client(uint32_t index) {
   pqvp_soc_client* client = &clients[index];
   *client = (pqvp_soc_client){.plan = &plan[index], .index = index};
+  if (is_block(client->plan)) {
+    pqvp_soc_open_block(index);
+    return;
+  }
   const pqvp_io io = pqvp_polled_io(client->plan->base);
   require(client, pqvp_open(&client->driver, &io));
   pqvp_write32(client->plan->base + PQVP_REG(IRQ_ENABLE), PQVP_MASK(IRQ_ENABLE, DONE));
@@ -42,6 +53,7 @@ static void open_client(uint32_t index) {
 /* Ends the job that interrupted, and starts the next. Gives false if there is none. */
 static bool serve(pqvp_soc_client* client) {
   const pqvp_soc_device* device = client->plan;
+  if (is_block(device)) return pqvp_soc_resume(client->index);
   require(client, pqvp_poll(&client->driver));
   const uint32_t ended = client->job++;
   if (client->job == device->job_count) {
@@ -61,6 +73,7 @@ int main(void) {
   const uint32_t count = pqvp_host_call(PQVP_SOC_PLAN, pqvp_bus_address(plan));
   for (uint32_t i = 0; i < count; ++i) open_client(i);
   for (uint32_t i = 0; i < count; ++i) {
+    if (is_block(&plan[i])) continue;
     pqvp_host_call(PQVP_SOC_NEXT, i);
     require(&clients[i], pqvp_start(&clients[i].driver, &plan[i].jobs[0]));
   }

@@ -2,7 +2,8 @@
 #ifndef PQVP_SOC_PLAN_H
 #define PQVP_SOC_PLAN_H
 
-#include "platforms/firmware/drivers/pqvp_accelerator.h"
+#include "platforms/firmware/programs/backends/scheme_driver.h"
+#include "platforms/firmware/programs/blocks.h"
 
 enum { PQVP_SOC_DEVICES = 32, PQVP_SOC_JOBS = 6, PQVP_SOC_ARENA_BYTES = 1 << 20 };
 
@@ -14,10 +15,13 @@ enum {
    * gives 1 once it has put new inputs in the same buffers, or 0 if there is no more to do. */
   PQVP_SOC_NEXT,
   /* The argument is the device's index, times 256, plus the driver's status. */
-  PQVP_SOC_FAILED
+  PQVP_SOC_FAILED,
+  /* The argument is a pqvp_soc_block with its index set. The host fills in the rest. */
+  PQVP_SOC_BLOCK
 };
 
-/* A request is these jobs in turn. Only the first request has the first `setup_jobs`. */
+/* A request is these jobs in turn. Only the first request has the first `setup_jobs`. A user's
+ * block has none. */
 typedef struct {
   uint32_t base;
   uint32_t irq;
@@ -25,5 +29,21 @@ typedef struct {
   uint32_t job_count;
   pqvp_job jobs[PQVP_SOC_JOBS];
 } pqvp_soc_device;
+
+enum { PQVP_SOC_MULTIPLY, PQVP_SOC_OPERATE, PQVP_SOC_HASH };
+enum { PQVP_SOC_STACK_BYTES = 64 << 10 };
+/* In the place of a status. */
+enum { PQVP_SOC_UNKNOWN_STATUS = 0xFE, PQVP_SOC_STACK_FULL };
+
+/* A request to a user's block is one call of its driver. */
+typedef struct {
+  uint32_t index;
+  pqvp_block_place place;
+  uint32_t stack, scratch;
+  uint32_t function; /* PQVP_SOC_MULTIPLY, or one of the other two */
+  uint32_t id;       /* of the ring, scheme or hash function */
+  uint32_t operation;
+  pqvp_field_buffers at; /* the fields, or the buffers in the order of the function's arguments */
+} pqvp_soc_block;
 
 #endif
