@@ -32,9 +32,10 @@ RtlDesign design_of(const Json& json) {
 
 /// A key may hold nothing, one value or a list.
 Json listed(const Json& json, const char* key) {
-  const Json value = json.value(key, Json{});
+  Json value = json.value(key, Json{});
   if (value.is_array()) return value;
-  return value.is_null() || value == "" ? Json::array() : Json::array({value});
+  const bool is_blank = value.is_string() && value.get<std::string>().empty();
+  return value.is_null() || is_blank ? Json::array() : Json::array({value});
 }
 
 std::vector<LinePort> lines_of(const Json& json, const char* key) {

@@ -19,7 +19,7 @@ class NativeBlock : public pqvp_block {
 
   template <typename Element>
   [[nodiscard]] Element* at(std::uint32_t bus_address) const {
-    return static_cast<Element*>(static_cast<void*>(&memory_[bus_address - begins_]));
+    return reinterpret_cast<Element*>(&memory_[bus_address - begins_]);
   }
 
  private:

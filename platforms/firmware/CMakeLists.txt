@@ -150,7 +150,8 @@ endif()
 if(PQVP_TESTS AND PQVP_RV32_GCC)
   # Never built: it tells clang-tidy how to read the C that is only for RV32.
   file(GLOB_RECURSE sources CONFIGURE_DEPENDS kit/*.c examples/*.c programs/*.c
-       ${PROJECT_SOURCE_DIR}/tests/platforms/firmware/*.c)
+       ${PROJECT_SOURCE_DIR}/tests/platforms/firmware/*.c
+       ${PROJECT_SOURCE_DIR}/analysis/pqvp/templates/rtl/*.c)
   add_executable(pqvp_firmware_lint EXCLUDE_FROM_ALL ${sources})
   target_include_directories(pqvp_firmware_lint PRIVATE kit drivers examples ${PQVP_GENERATED_INCLUDES})
   target_compile_options(pqvp_firmware_lint PRIVATE --target=riscv32-unknown-elf -march=rv32imc)

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cctype>
+#include <ranges>
 
 namespace pqvp {
 
@@ -94,8 +95,8 @@ bool ModuleIndex::is_unread_output(const std::string& file, unsigned line,
 bool ModuleIndex::is_input(const std::string& file, unsigned line, const std::string& pin) const {
   const auto words = files_.find(file);
   if (words == files_.end()) return false;
-  for (auto word = words->second.rbegin(); word != words->second.rend(); ++word) {
-    const auto module = word->line <= line ? modules_.find(word->text) : modules_.end();
+  for (const Word& word : std::views::reverse(words->second)) {
+    const auto module = word.line <= line ? modules_.find(word.text) : modules_.end();
     if (module == modules_.end()) continue;
     // A function's argument may have the name of a port.
     if (module->second.others.contains(pin)) return false;

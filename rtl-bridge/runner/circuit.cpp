@@ -71,6 +71,7 @@ void Circuit::connect(const Pin& from, RtlInstance& part, const Pin& to) {
 
 std::string Circuit::hash() const {
   std::vector<std::string> hashes;
+  hashes.reserve(parts_.size());
   for (const RtlInstance& part : parts_) hashes.push_back(part.plugin().hash());
   return hashes.size() == 1 ? hashes[0] : digest(hashes);
 }
@@ -149,7 +150,7 @@ void Circuit::eval_between(std::uint64_t at, std::uint64_t until) {
   eval();
 }
 
-void Circuit::reset() {
+void Circuit::hold_reset() {
   const std::uint64_t half = edge_picoseconds(one_cycle) / 2;
   auto step = [&, now = std::uint64_t{0}]() mutable {
     for (RtlInstance& part : parts_) {

@@ -40,7 +40,7 @@ class Circuit {
   [[nodiscard]] std::string unknown_outputs() const;
 
   /// Takes place before time begins.
-  void reset();
+  void hold_reset();
   /// Settles it after inputs have changed.
   void eval() {
     if (only_ != nullptr) return only_->eval();

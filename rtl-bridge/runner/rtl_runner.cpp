@@ -77,7 +77,7 @@ std::optional<FailureReport> RtlRunner::attempt(Action action) {
 }
 
 void RtlRunner::start_of_simulation() {
-  fail_on(attempt([&] { circuit_->reset(); }));
+  fail_on(attempt([&] { circuit_->hold_reset(); }));
   idle_ = idle_line_.asserted();
   schedule();
 }

@@ -103,7 +103,7 @@ static inline void pqvp_copy_words(uintptr_t to, uintptr_t from, size_t bytes) {
 /* Copies bytes to the registers from `offset` on, four to each and the first in its low bits. */
 static inline void pqvp_block_put(pqvp_block* block, uint32_t offset, const void* bytes,
                                   size_t count) {
-  const uint8_t* const from = (const uint8_t*)bytes;
+  const uint8_t* const from = (const uint8_t*)bytes;  // NOLINT(modernize-use-auto): it is C
   size_t done = 0;
 #ifdef __riscv
   if ((uintptr_t)from % 4 == 0) {
@@ -120,7 +120,7 @@ static inline void pqvp_block_put(pqvp_block* block, uint32_t offset, const void
 
 /* The reverse. */
 static inline void pqvp_block_get(pqvp_block* block, uint32_t offset, void* bytes, size_t count) {
-  uint8_t* const to = (uint8_t*)bytes;
+  uint8_t* const to = (uint8_t*)bytes;  // NOLINT(modernize-use-auto): it is C
   size_t done = 0;
 #ifdef __riscv
   if ((uintptr_t)to % 4 == 0) {
