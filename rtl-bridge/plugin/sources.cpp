@@ -57,6 +57,7 @@ Sources::Sources(const RtlDesign& design) {
                        fmt::format("cannot read {}, a source of {}: check its path and permissions",
                                    file.string(), design.top));
     }
+    if (contents->starts_with("\xEF\xBB\xBF")) contents->erase(0, 3);  // GHDL refuses the mark
     files_.push_back({file, file_alias(files_.size(), file), std::move(*contents),
                       search(fs::absolute(file).parent_path())});
   }

@@ -36,6 +36,7 @@ USES = {
     "new": [
         "new rtl block",
         "run block/platform.yaml",
+        "run block/multiplier/platform.yaml --workload kem --set workload.jobs=1",
         "new firmware firmware",
         "new model model",
         "run model/platform.yaml --workload kem",
@@ -128,7 +129,7 @@ def test_the_wheel_holds_the_package_the_simulator_and_its_data_and_no_more(
         and not file.name.endswith("_avx2.c")
     }
     built = checkout / "build"
-    expected |= {"pqvp" / elf.relative_to(built) for elf in built.glob("share/pqvp/firmware/*.elf")}
+    expected |= {"pqvp" / file.relative_to(built) for file in built.glob("share/pqvp/firmware/*")}
     programs = [*built.glob("share/pqvp/coprocessor/*.h")]
     programs += [file for file in source_files if file.match("firmware/coprocessor/*.[si]*")]
     expected |= {Path("pqvp/share/pqvp/coprocessor", file.name) for file in programs}

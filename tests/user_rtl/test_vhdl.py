@@ -30,6 +30,7 @@ def test_latches_write_first_memories_and_loops_mean_what_vhdl_says(project):
       end process;
       prdata <= input when paddr = 0 else wire when paddr = 1 else reversed(reg, 32);"""
     write_vhdl(project, body)
+    project.edit("top.vhd", "library ieee;", "\ufeff-- \u65e5\u672c\u8a9e \u2013\r\nlibrary ieee;")
     project.run("top", [*writes(3, 8), *reads(3, 8, 1 << 28)])
 
 

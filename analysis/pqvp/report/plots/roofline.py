@@ -16,6 +16,7 @@ from pqvp.report.points import Point
 _GIGA = 1e9
 _KILO = 1e3
 _ROOM = 1.5
+_NO_ROOF = "no core in the shell moved data"
 _MOST_ROOFS = 12
 _FULL_COLUMN = 12
 """Points of one bandwidth in a panel."""
@@ -24,7 +25,7 @@ _FULL_COLUMN = 12
 def draw(findings: Findings, title: str) -> Figure:
     roofs = {point: point.run.roof for point in findings.points if point.run and point.run.roof}
     if not roofs:
-        raise AbsentError("no accelerator moved data")
+        raise AbsentError(_NO_ROOF)
     places = {
         point: (roof.bandwidth / _GIGA, _GIGA / (point.figure(JOB_TIME) or 1) / _KILO)
         for point, roof in roofs.items()
@@ -76,6 +77,6 @@ def draw(findings: Findings, title: str) -> Figure:
         Ruler("thousand jobs a second (simulated)", rates, is_log=True),
     )
     if idle := [point for point in findings.finished if point not in roofs]:
-        notes.append(f"Left out, since no accelerator moved data: {wording.numbered(idle)[0]}.")
+        notes.append(f"Left out, since {_NO_ROOF}: {wording.numbered(idle)[0]}.")
     notes.append(CLOCK_NOTE)
     return scatter.plot(findings, title, encoding, places, rulers, extras=extras, notes=notes)
