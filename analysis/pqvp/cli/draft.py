@@ -66,8 +66,9 @@ def draft(
     if all(path.suffix.lower() in _HEADERS for path in paths):
         raise InputError("is only a header; name the sources too", Place(str(sources[0])))
     given = {each.key: Scalar(each.text, each.place) for each in parameters}
-    for each in (each for each in parameters if not IDENTIFIER.fullmatch(each.key)):
-        raise InputError("needs the name of a parameter, as in --set Width=64", each.place)
+    for each in parameters:
+        if not IDENTIFIER.fullmatch(each.key):
+            raise InputError("needs the name of a parameter, as in --set Width=64", each.place)
     # A package must precede its users, and a shell's * knows nothing of that.
     paths.sort(key=lambda path: not _PACKAGE.search(_code(path)))
     if top is not None and not IDENTIFIER.fullmatch(top):

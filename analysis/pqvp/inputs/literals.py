@@ -46,7 +46,7 @@ def literal(key: str, node: Scalar) -> str:
         ) from None
     # Unlike bits in hexadecimal, a decimal number must also keep its sign.
     in_decimal = number >= _INT_LIMIT and text.replace("_", "").isdecimal()
-    return f"{-(-number.bit_length() // 32) * 32}'d{number}" if in_decimal else _number(number)
+    return f"{_width(number)}'d{number}" if in_decimal else _number(number)
 
 
 def _value_of(key: str, node: Scalar, size: str, signed: str, base: str, digits: str) -> int:
@@ -64,9 +64,13 @@ def _value_of(key: str, node: Scalar, size: str, signed: str, base: str, digits:
 def _number(number: int) -> str:
     if -_INT_LIMIT <= number < _INT_LIMIT:
         return str(number)
-    # A literal with no size has only 32 bits.
-    bits = -(-(number.bit_length() + (number < 0)) // 32) * 32
+    bits = _width(number)
     return f"{bits}'{'s' if number < 0 else ''}h{number % 2**bits:x}"
+
+
+def _width(number: int) -> int:
+    """The bits that hold it, in whole words: a literal with no size has only 32."""
+    return -(-(number.bit_length() + (number < 0)) // 32) * 32
 
 
 def bits(key: str, node: Scalar) -> int:

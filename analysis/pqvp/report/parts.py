@@ -5,6 +5,8 @@ from collections import Counter
 from pqvp.base.catalogue import Json
 from pqvp.running.work import accelerators
 
+_PHASES = ("load", "compute", "output")
+
 
 def time_parts(result: Json) -> dict[str, float]:
     """Shares of the time that add up to 1, or nothing if the result does not tell them."""
@@ -14,7 +16,7 @@ def time_parts(result: Json) -> dict[str, float]:
     elif name := _busiest(result):
         device = result["devices"][name]
         rest = "software" if "firmware" in result else "driver"
-        phases = (each for each in ("load", "compute", "output") if f"{each}_cycles" in device)
+        phases = (each for each in _PHASES if f"{each}_cycles" in device)
         cycles = {phase: device[f"{phase}_cycles"] for phase in phases}
         if "stall_cycles" in device:
             cycles["stall"] = device["stall_cycles"] - device["drain_cycles"]
@@ -47,7 +49,7 @@ def _at_work(device: Json) -> float:
     """A user's block is loaded and read while its idle signal is high."""
     if "stall_cycles" in device:
         return float(device["busy_cycles"])
-    return float(sum(device.get(f"{each}_cycles", 0) for each in ("load", "compute", "output")))
+    return float(sum(device.get(f"{each}_cycles", 0) for each in _PHASES))
 
 
 def _elapsed(result: Json, device: Json) -> float:

@@ -22,10 +22,10 @@ def settings_of(config: Json, catalogue: Catalogue) -> dict[str, tuple[Value, Pa
     }
     for owner, values, model in _owners(config, catalogue):
         for name, value in values.items():
-            parts = value.items() if isinstance(value, dict) else ()
-            for key, each in [(f"{name}.{entry}", part) for entry, part in parts] or [
-                (name, value)
-            ]:
+            flat = {name: value}
+            if isinstance(value, dict) and value:
+                flat = {f"{name}.{entry}": part for entry, part in value.items()}
+            for key, each in flat.items():
                 found[f"{owner}.{key}"] = each, model.parameter(key) if model else None
     return found
 
