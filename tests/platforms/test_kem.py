@@ -82,6 +82,12 @@ def test_the_split_adds_up_and_agrees_with_the_cpu_and_the_devices(kem):
     assert result["workload"]["jobs_per_second"] == pytest.approx(3e9 / result["time_ns"], rel=0.01)
 
 
+def test_sabers_products_in_software_are_as_quick_as_published_assembly(kem):
+    """The NTT assembly of Saber+ takes 1.05 million cycles on this CPU."""
+    splits = figures(kem("xnet", "saber", SOFTWARE, {"cpu.port": "private"}), "split")
+    assert 0 < sum(split["multiplying"] + split["transforms"] for split in splits) <= 1_050_000
+
+
 def test_the_bound_is_what_an_ever_faster_multiplier_approaches(kem):
     slow = kem("copma", "saber", {"acc.v": 4}, operation="encaps")
     fast = kem("copma", "saber", {"acc.v": 128, "clocks.core": "100 GHz"}, operation="encaps")

@@ -6,6 +6,7 @@
 #include "models/crypto/kem/families.h"
 #include "models/crypto/kem/product.h"
 #include "models/crypto/kem/sampling.h"
+#include "models/crypto/kem/wide_ntt.h"
 
 enum { MAX_N = 512 };
 
@@ -31,6 +32,13 @@ static void unpack_bits(binary_poly* out, const uint8_t* in, size_t n) {
   PQVP_LEAVE();
 }
 
+PQVP_APART void multiply_by_ntt(uint16_t* out, const int8_t* binary, const uint16_t* large) {
+  pqvp_wide_transform transformed;
+  pqvp_wide_ntt_small(&transformed, binary);
+  pqvp_wide_inner_product(out, &transformed, &large, 1);
+}
+
+/* Only the low byte of a coefficient of `out` counts. */
 static void multiply(const pqvp_backends* with, const pqvp_ring* ring, large_poly* out,
                      const binary_poly* binary, const uint8_t* bytes) {
   const size_t n = ring->n;
@@ -39,7 +47,11 @@ static void multiply(const pqvp_backends* with, const pqvp_ring* ring, large_pol
   PQVP_UNROLL(8)
   for (size_t i = 0; i < n; ++i) large.at[i] = bytes[i];
   PQVP_LEAVE();
-  pqvp_kem_multiply(with, ring, out->at, binary->at, large.at);
+  if (with->product.multiply == NULL && n == 256) {
+    multiply_by_ntt(out->at, binary->at, large.at);
+  } else {
+    pqvp_kem_multiply(with, ring, out->at, binary->at, large.at);
+  }
 }
 
 /* out = sign * f + the bits of `error`. */

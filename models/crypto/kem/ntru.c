@@ -79,7 +79,7 @@ PQVP_APART void multiply_by_digits(ntru_run run, large_poly* out, const large_po
       multiples[t - 1].at[i] = (uint16_t)(opaque(3) * large[t - 1][i] & run.mask);
   }
   PQVP_LEAVE();
-  pqvp_kem_multiply_sum(run.with, run.ring, out->at, small, large, terms);
+  run.with->product.multiply(run.with->product.context, run.ring, out->at, small, large, terms);
 }
 
 /* a' * b, for an a' that depends only on a and equals it mod 2^bits. */
@@ -88,8 +88,7 @@ static void multiply_large(ntru_run run, large_poly* out, const large_poly* a, u
   if (run.with->product.multiply != NULL) {
     multiply_by_digits(run, out, a, bits, b);
   } else {
-    const uint16_t* const operands[2] = {a->at, b->at};
-    pqvp_kem_multiply_large(run.ring, out->at, operands, operands + 1, 1);
+    pqvp_kem_multiply_large(run.ring, out->at, a->at, b->at);
   }
 }
 

@@ -4,12 +4,6 @@
 #include "models/crypto/kem/arithmetic.h"
 #include "models/crypto/kem/toom.h"
 
-static bool wraps_itself(const pqvp_ring* ring) { return ring->n == 256; }
-
-static size_t padded_size(const pqvp_ring* ring) {
-  return wraps_itself(ring) ? ring->n : pqvp_toom_size(ring->n);
-}
-
 static void pad(uint32_t* words, size_t n, size_t size) {
   for (size_t i = n; i < size; ++i) words[i] = 0;
 }
@@ -51,17 +45,10 @@ static void fold_trinomial(const pqvp_ring* ring, uint16_t* out, const uint32_t*
   }
 }
 
-/* `words` holds the first operands and then the second ones. */
-static void multiply_words(const pqvp_ring* ring, uint16_t* out, uint32_t* words, size_t size,
-                           size_t terms) {
+/* `words` holds the first operand and then the second. */
+static void multiply_words(const pqvp_ring* ring, uint16_t* out, uint32_t* words, size_t size) {
   const size_t n = ring->n;
   const uint32_t mask = ring->q - 1U;
-  if (wraps_itself(ring)) {
-    pqvp_toom_negacyclic(words, words, words + terms * size, terms);
-    PQVP_UNROLL(8)
-    for (size_t i = 0; i < n; ++i) out[i] = (uint16_t)(words[i] & mask);
-    return;
-  }
   pqvp_toom_multiply(words, words, words + size, size);
   if (ring->modulus == PQVP_TRINOMIAL) {
     fold_trinomial(ring, out, words);
@@ -72,32 +59,28 @@ static void multiply_words(const pqvp_ring* ring, uint16_t* out, uint32_t* words
   for (size_t i = 0; i < n; ++i) out[i] = (uint16_t)((words[i] + sign * words[n + i]) & mask);
 }
 
-void pqvp_kem_multiply_sum(const pqvp_backends* with, const pqvp_ring* ring, uint16_t* sum,
-                           const int8_t* const* small, const uint16_t* const* large, size_t terms) {
+void pqvp_kem_multiply(const pqvp_backends* with, const pqvp_ring* ring, uint16_t* product,
+                       const int8_t* small, const uint16_t* large) {
   if (with != NULL && with->product.multiply != NULL) {
-    with->product.multiply(with->product.context, ring, sum, small, large, terms);
+    with->product.multiply(with->product.context, ring, product, &small, &large, 1);
     return;
   }
   PQVP_ENTER(PQVP_MULTIPLYING);
-  const size_t size = padded_size(ring);
-  uint32_t words[2 * terms * size];
-  for (size_t t = 0; t < terms; ++t) {
-    widen_small(words + t * size, size, small[t], ring->n);
-    widen_large(ring, words + (terms + t) * size, size, large[t]);
-  }
-  multiply_words(ring, sum, words, size, terms);
+  const size_t size = pqvp_toom_size(ring->n);
+  uint32_t words[2 * size];
+  widen_small(words, size, small, ring->n);
+  widen_large(ring, words + size, size, large);
+  multiply_words(ring, product, words, size);
   PQVP_LEAVE();
 }
 
-void pqvp_kem_multiply_large(const pqvp_ring* ring, uint16_t* sum, const uint16_t* const* a,
-                             const uint16_t* const* b, size_t terms) {
+void pqvp_kem_multiply_large(const pqvp_ring* ring, uint16_t* product, const uint16_t* a,
+                             const uint16_t* b) {
   PQVP_ENTER(PQVP_MULTIPLYING);
-  const size_t size = padded_size(ring);
-  uint32_t words[2 * terms * size];
-  for (size_t t = 0; t < terms; ++t) {
-    widen_large(ring, words + t * size, size, a[t]);
-    widen_large(ring, words + (terms + t) * size, size, b[t]);
-  }
-  multiply_words(ring, sum, words, size, terms);
+  const size_t size = pqvp_toom_size(ring->n);
+  uint32_t words[2 * size];
+  widen_large(ring, words, size, a);
+  widen_large(ring, words + size, size, b);
+  multiply_words(ring, product, words, size);
   PQVP_LEAVE();
 }

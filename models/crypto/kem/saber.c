@@ -3,8 +3,8 @@
 #include "models/crypto/kem/bytes.h"
 #include "models/crypto/kem/families.h"
 #include "models/crypto/kem/hashing.h"
-#include "models/crypto/kem/product.h"
 #include "models/crypto/kem/sampling.h"
+#include "models/crypto/kem/wide_ntt.h"
 
 enum { N = 256, MAX_RANK = 4, Q_BITS = 13, P_BITS = 10, Q_BYTES = 416, P_BYTES = 320, SEED = 32 };
 enum { MAX_CT = 1472 };
@@ -22,11 +22,39 @@ typedef struct {
   PQVP_ALIGNED uint16_t at[MAX_RANK][N];
 } large_vector;
 
-static void inner_product(const saber_set* set, const pqvp_backends* with, uint16_t* sum,
-                          const small_vector* s, const large_vector* b) {
-  const int8_t* const small[MAX_RANK] = {s->at[0], s->at[1], s->at[2], s->at[3]};
+static bool in_software(const pqvp_backends* with) { return with->product.multiply == NULL; }
+
+/* Software multiplies by a secret's transforms. A multiplier needs none, but no array is empty. */
+static size_t transform_count(const saber_set* set, const pqvp_backends* with) {
+  return in_software(with) ? set->rank : 1;
+}
+
+typedef struct {
+  const small_vector* plain;
+  const pqvp_wide_transform* transforms;
+} secret;
+
+/* Makes `s` ready for any number of products. `room` holds transform_count() transforms. */
+static secret prepare(const saber_set* set, const pqvp_backends* with, pqvp_wide_transform* room,
+                      const small_vector* s) {
+  if (in_software(with)) {
+    for (size_t i = 0; i < set->rank; ++i) pqvp_wide_ntt_small(&room[i], s->at[i]);
+  }
+  return (secret){s, room};
+}
+
+/* Only the low 13 bits of `sum` count. Over the integers it stays below rank * eta * 2^21. */
+static void inner_product(const saber_set* set, const pqvp_backends* with, uint16_t* sum, secret s,
+                          const large_vector* b) {
+  const int8_t* const small[MAX_RANK] = {s.plain->at[0], s.plain->at[1], s.plain->at[2],
+                                         s.plain->at[3]};
   const uint16_t* const large[MAX_RANK] = {b->at[0], b->at[1], b->at[2], b->at[3]};
-  pqvp_kem_multiply_sum(with, pqvp_ring_by_id(set->ring_id), sum, small, large, set->rank);
+  if (in_software(with)) {
+    pqvp_wide_inner_product(sum, s.transforms, large, set->rank);
+  } else {
+    with->product.multiply(with->product.context, pqvp_ring_by_id(set->ring_id), sum, small, large,
+                           set->rank);
+  }
 }
 
 static void unpack_vector(const saber_set* set, large_vector* out, const uint8_t* in,
@@ -44,7 +72,7 @@ static void sample_secret(const saber_set* set, const pqvp_backends* with, small
 
 /* Packs the rounded product of the matrix, or its transpose, and s. */
 static void multiply_matrix(const saber_set* set, const pqvp_backends* with, uint8_t* out,
-                            const uint8_t* seed, const small_vector* s, bool transposed) {
+                            const uint8_t* seed, secret s, bool transposed) {
   const size_t rank = set->rank;
   PQVP_ALIGNED uint8_t matrix[MAX_RANK * MAX_RANK * Q_BYTES];
   pqvp_kem_hash(with, PQVP_SHAKE128, matrix, rank * rank * Q_BYTES, seed, SEED);
@@ -68,13 +96,15 @@ static void encrypt(const saber_set* set, const pqvp_backends* with, uint8_t* ct
                     const uint8_t* message, const uint8_t* coins) {
   small_vector s;
   sample_secret(set, with, &s, coins);
-  multiply_matrix(set, with, ct, pk + set->rank * P_BYTES, &s, false);
+  pqvp_wide_transform room[transform_count(set, with)];
+  const secret ready = prepare(set, with, room, &s);
+  multiply_matrix(set, with, ct, pk + set->rank * P_BYTES, ready, false);
 
   large_vector b;
   PQVP_ALIGNED uint16_t v[N];
   uint16_t m[N];
   unpack_vector(set, &b, pk, P_BITS);
-  inner_product(set, with, v, &s, &b);
+  inner_product(set, with, v, ready, &b);
   pqvp_unpack(m, message, N, 1);
   PQVP_ENTER(PQVP_PACKING);
   const unsigned dropped = P_BITS - set->t_bits;
@@ -101,6 +131,26 @@ static bool narrow_secret(const saber_set* set, small_vector* s, const large_vec
   return outside >= 0;
 }
 
+/* The inner product mod 2^10 for a secret of any coefficients, in software. With two digits of five
+ * bits in the secret's place, each sum stays below 2^25. */
+PQVP_APART void multiply_by_digits(const saber_set* set, uint16_t* sum, const large_vector* stored,
+                                   const large_vector* b) {
+  PQVP_ENTER(PQVP_MULTIPLYING);
+  const uint16_t* const large[MAX_RANK] = {b->at[0], b->at[1], b->at[2], b->at[3]};
+  uint16_t sums[2][N];
+  for (unsigned place = 0; place < 2; ++place) {
+    pqvp_wide_transform transforms[MAX_RANK];
+    for (size_t i = 0; i < set->rank; ++i) {
+      int8_t digits[N];
+      for (size_t j = 0; j < N; ++j) digits[j] = (int8_t)(stored->at[i][j] >> 5 * place & 31);
+      pqvp_wide_ntt_small(&transforms[i], digits);
+    }
+    pqvp_wide_inner_product(sums[place], transforms, large, set->rank);
+  }
+  for (size_t j = 0; j < N; ++j) sum[j] = (uint16_t)(sums[0][j] + 32 * sums[1][j]);
+  PQVP_LEAVE();
+}
+
 static void decrypt(const saber_set* set, const pqvp_backends* with, uint8_t* message,
                     const uint8_t* ct, const uint8_t* sk) {
   large_vector stored;
@@ -110,12 +160,11 @@ static void decrypt(const saber_set* set, const pqvp_backends* with, uint8_t* me
   uint16_t c[N];
   unpack_vector(set, &stored, sk, Q_BITS);
   unpack_vector(set, &b, ct, P_BITS);
-  if (with->product.multiply != NULL && narrow_secret(set, &s, &stored)) {
-    inner_product(set, with, v, &s, &b);
+  if (narrow_secret(set, &s, &stored)) {
+    pqvp_wide_transform room[transform_count(set, with)];
+    inner_product(set, with, v, prepare(set, with, room, &s), &b);
   } else {
-    const uint16_t* const left[MAX_RANK] = {stored.at[0], stored.at[1], stored.at[2], stored.at[3]};
-    const uint16_t* const right[MAX_RANK] = {b.at[0], b.at[1], b.at[2], b.at[3]};
-    pqvp_kem_multiply_large(pqvp_ring_by_id(set->ring_id), v, left, right, set->rank);
+    multiply_by_digits(set, v, &stored, &b);
   }
   pqvp_unpack(c, ct + set->rank * P_BYTES, N, set->t_bits);
   PQVP_ENTER(PQVP_PACKING);
@@ -136,7 +185,8 @@ static pqvp_kem_status keygen(const pqvp_kem* kem, const pqvp_backends* with, ui
   pqvp_kem_hash(with, PQVP_SHAKE128, matrix_seed, SEED, seed, SEED);
   draw(with, seed, SEED);
   sample_secret(set, with, &s, seed);
-  multiply_matrix(set, with, pk, matrix_seed, &s, true);
+  pqvp_wide_transform room[transform_count(set, with)];
+  multiply_matrix(set, with, pk, matrix_seed, prepare(set, with, room, &s), true);
 
   for (size_t i = 0; i < set->rank; ++i, sk += Q_BYTES) {
     uint16_t wide[N];

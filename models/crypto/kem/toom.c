@@ -1,6 +1,5 @@
 /* A level of Toom-4 reads a polynomial as a cubic in x whose coefficients are polynomials in x^4.
- * So it evaluates four neighbouring words at a time, a product mod x^n + 1 splits into products mod
- * x^(n/4) + 1, and a sum of products is interpolated only once. */
+ * So it evaluates four neighbouring words at a time. */
 #include "models/crypto/kem/toom.h"
 
 enum { POINTS = 7, LEAF = 16, MIDDLE = 80 };
@@ -38,7 +37,7 @@ PQVP_INLINE void evaluate(void* points, size_t stride, const uint32_t* in, size_
   }
 }
 
-/* Writes 4 * count words. What is left over at the top is zero, or wraps round mod x^n + 1. */
+/* Writes 4 * count words. What is left over at the top is zero. */
 PQVP_INLINE void interpolate(uint32_t* out, void* points, size_t stride, size_t count) {
   uint32_t* in = points;
   uint32_t c4 = 0;
@@ -64,9 +63,6 @@ PQVP_INLINE void interpolate(uint32_t* out, void* points, size_t stride, size_t 
     c5 = next_c5;
     c6 = w[6];
   }
-  out[0] -= c4;
-  out[1] -= c5;
-  out[2] -= c6;
 }
 
 /* Column by column, so that the operands stay in registers. */
@@ -157,66 +153,31 @@ PQVP_APART void multiply_80(uint32_t* out, const uint32_t* a, const uint32_t* b)
   karatsuba(out, a, b, 80, multiply_40);
 }
 
-/* A sum of products mod x^16 + 1. The sums and half of an operand fill the registers. */
-static void negacyclic_leaf(middle_point* point, size_t terms) {
-  uint32_t sums[LEAF] = {0};
-  for (size_t first = 0; first < LEAF * terms; first += LEAF) {
-    PQVP_UNROLL(2)
-    for (size_t half = 0; half < LEAF; half += LEAF / 2) {
-      PQVP_SCHEDULING_FENCE();
-      PQVP_UNROLL(16)
-      for (size_t j = 0; j < LEAF; ++j) {
-        PQVP_UNROLL(8)
-        for (size_t i = half; i < half + LEAF / 2; ++i) {
-          const uint32_t product = point->a[first + i] * point->b[first + j];
-          uint32_t* const sum = &sums[(i + j) % LEAF];
-          *sum = pqvp_in_turn(i + j < LEAF ? *sum + product : *sum - product);
-        }
-      }
-    }
-  }
-  PQVP_UNROLL(16)
-  for (size_t i = 0; i < LEAF; ++i) point->product[i] = sums[i];
-}
-
-/* Operands of `terms` * `size` words give `out_size`: `size` mod x^size + 1, or else twice that. */
-static void second_level(uint32_t* out, size_t out_size, const uint32_t* a, const uint32_t* b,
-                         size_t size, size_t terms) {
+static void second_level(uint32_t* out, const uint32_t* a, const uint32_t* b, size_t size) {
   middle_point points[POINTS];
   char* const first = (char*)points;
-  evaluate(first + offsetof(middle_point, a), sizeof *points, a, terms * size / 4);
-  evaluate(first + offsetof(middle_point, b), sizeof *points, b, terms * size / 4);
+  evaluate(first + offsetof(middle_point, a), sizeof *points, a, size / 4);
+  evaluate(first + offsetof(middle_point, b), sizeof *points, b, size / 4);
   for (middle_point* p = points; p != points + POINTS; ++p) {
-    if (out_size == size) {
-      negacyclic_leaf(p, terms);
-    } else if (size / 4 == MIDDLE) {
+    if (size / 4 == MIDDLE) {
       multiply_80(p->product, p->a, p->b);
     } else {
       third_level(p->product, p->a, p->b, size / 4);
     }
   }
-  interpolate(out, first + offsetof(middle_point, product), sizeof *points, out_size / 4);
+  interpolate(out, first + offsetof(middle_point, product), sizeof *points, size / 2);
 }
 
-static void first_level(uint32_t* out, size_t out_size, const uint32_t* a, const uint32_t* b,
-                        size_t size, size_t terms) {
+void pqvp_toom_multiply(uint32_t* out, const uint32_t* a, const uint32_t* b, size_t size) {
   /* A point's product takes the place of its operands, which second_level has read by then. */
-  const size_t cubics = terms * size / 4;
+  const size_t cubics = size / 4;
   uint32_t points[POINTS * 2 * cubics];
   const size_t stride = 2 * cubics * sizeof *points;
   evaluate(points, stride, a, cubics);
   evaluate(points + cubics, stride, b, cubics);
   for (size_t i = 0; i < POINTS; ++i) {
     uint32_t* const point = points + 2 * cubics * i;
-    second_level(point, out_size / 4, point, point + cubics, size / 4, terms);
+    second_level(point, point, point + cubics, cubics);
   }
-  interpolate(out, points, stride, out_size / 4);
-}
-
-void pqvp_toom_multiply(uint32_t* out, const uint32_t* a, const uint32_t* b, size_t size) {
-  first_level(out, 2 * size, a, b, size, 1);
-}
-
-void pqvp_toom_negacyclic(uint32_t out[256], const uint32_t* a, const uint32_t* b, size_t terms) {
-  first_level(out, 256, a, b, 256, terms);
+  interpolate(out, points, stride, size / 2);
 }

@@ -12,10 +12,7 @@
 /* The size to which operands of n coefficients are padded with zeros; n is at most 1280. */
 size_t pqvp_toom_size(size_t n);
 
-/* out = a * b, of 2 * size coefficients. In both functions `out` may overlap the operands. */
+/* out = a * b, of 2 * size coefficients. `out` may overlap the operands. */
 void pqvp_toom_multiply(uint32_t* out, const uint32_t* a, const uint32_t* b, size_t size);
-
-/* The sum of up to four products mod x^256 + 1, whose operands lie one after another. */
-void pqvp_toom_negacyclic(uint32_t out[256], const uint32_t* a, const uint32_t* b, size_t terms);
 
 #endif

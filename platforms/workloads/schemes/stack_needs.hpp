@@ -17,14 +17,14 @@ struct StackNeed {
 };
 
 inline constexpr auto stack_needs = std::to_array<StackNeed>({
-    {"lightsaber", 42, 21},     {"saber", 48, 21},          {"firesaber", 53, 21},
+    {"lightsaber", 24, 22},     {"saber", 25, 22},          {"firesaber", 26, 22},
     {"kyber", 10, 10},          {"mlkem", 10, 10},          {"ntruhps2048509", 34, 32},
     {"ntruhps2048677", 38, 32}, {"ntruhps4096821", 41, 32}, {"ntruhrss701", 38, 32},
     {"sntrup653", 40, 29},      {"ntrulpr653", 39, 20},     {"sntrup761", 41, 29},
     {"ntrulpr761", 40, 20},     {"sntrup857", 44, 29},      {"ntrulpr857", 43, 20},
     {"sntrup953", 45, 29},      {"ntrulpr953", 44, 20},     {"sntrup1013", 47, 29},
     {"ntrulpr1013", 45, 20},    {"sntrup1277", 54, 29},     {"ntrulpr1277", 53, 20},
-    {"brlwe256", 20, 4},        {"brlwe512", 26, 4},        {"scloud", 101, 101},
+    {"brlwe256", 7, 4},         {"brlwe512", 26, 4},        {"scloud", 101, 101},
 });
 
 inline std::uint32_t stack_bytes(const Offload& offload) {

@@ -2,9 +2,11 @@
 #include "tests/support/full.hpp"
 
 extern "C" {
+#include "models/crypto/kem/bytes.h"
 #include "models/crypto/kem/invert.h"
 #include "models/crypto/kem/ntt.h"
 #include "models/crypto/kem/product.h"
+#include "models/crypto/kem/wide_ntt.h"
 }
 
 namespace pqvp::kem_test {
@@ -92,6 +94,26 @@ TEST(Schemes, DecapsulateInSoftwareWithASecretThatIsOutOfRange) {
                 [](auto byte) { return byte % 4 == 0; }) |= 3;
   EXPECT_EQ(sntrup.decaps(), sntrup.ss);
   EXPECT_EQ(sntrup.products, 2);
+}
+
+/// The secret (s0 + b1, s1 - b0, ...) has the same inner product with the ciphertext's b.
+TEST(Saber, DecryptsWithASecretOfLargeCoefficients) {
+  for (const char* name : {"lightsaber", "saber", "firesaber"}) {
+    for (const auto route : routes) {
+      Scheme scheme(name, route);
+      scheme.exchange();
+      std::vector<std::uint16_t> s(512);
+      std::vector<std::uint16_t> b(512);
+      pqvp_unpack(s.data(), scheme.sk.data(), s.size(), 13);
+      pqvp_unpack(b.data(), scheme.ct.data(), b.size(), 10);
+      for (std::size_t i = 0; i < 256; ++i) {
+        s[i] += b[256 + i];
+        s[256 + i] -= b[i];
+      }
+      pqvp_pack(scheme.sk.data(), s.data(), s.size(), 13);
+      EXPECT_EQ(scheme.decaps(), scheme.ss) << name;
+    }
+  }
 }
 
 TEST(Ntru, KeygenTakesOnlyTheDigitsThatNewtonsStepsNeed) {
@@ -236,6 +258,55 @@ TEST(SoftwareProducts, AreRightForTheLargestOperands) {
       }
       EXPECT_EQ(product, expected) << ring->name << ", " << value;
     }
+  }
+}
+
+/// The wide NTT's sum of `terms` equal products, beside the schoolbook's, mod Saber's q.
+void expect_exact_sum(const std::vector<std::int8_t>& small,
+                      const std::vector<std::uint16_t>& large, std::size_t terms) {
+  const pqvp_ring* const ring = pqvp_ring_by_name("saber");
+  std::vector<pqvp_wide_transform> transforms(terms);
+  std::vector<std::uint16_t> expected(ring->n);
+  for (auto& transform : transforms) {
+    pqvp_wide_ntt_small(&transform, small.data());
+    pqvp_ring_schoolbook(ring, expected.data(), small.data(), large.data(), true);
+  }
+  std::vector<std::uint16_t> sum(ring->n);
+  pqvp_wide_inner_product(sum.data(), transforms.data(), std::vector(terms, large.data()).data(),
+                          terms);
+  for (auto& coefficient : sum) coefficient %= ring->q;
+  EXPECT_EQ(sum, expected) << terms << " terms";
+}
+
+TEST(SoftwareProducts, TheWideNttIsExactForTheLargestSumsOfEitherSign) {
+  // Saber's three sets, the digits of a secret that is out of range, binary Ring-LWE, and the
+  // limit.
+  for (const auto& [terms, small_max, large_max] : {std::tuple{2, 5, 8191},
+                                                    {3, 4, 8191},
+                                                    {4, 3, 8191},
+                                                    {4, 31, 1023},
+                                                    {1, 1, 255},
+                                                    {4, 4, 8191}}) {
+    for (const int sign : {1, -1}) {
+      // All 256 terms of coefficient `peak` have the same sign.
+      for (const std::size_t peak : {0, 100, 255}) {
+        std::vector<std::int8_t> small(256, static_cast<std::int8_t>(-sign * small_max));
+        std::fill_n(small.begin(), peak + 1, sign * small_max);
+        expect_exact_sum(small, std::vector<std::uint16_t>(256, large_max), terms);
+      }
+    }
+  }
+}
+
+TEST(SoftwareProducts, TheWideNttIsExactForOperandsThatJumpBetweenTheirExtremes) {
+  for (std::uint8_t seed = 0; seed < 200; ++seed) {
+    std::vector<std::int8_t> small;
+    std::vector<std::uint16_t> large;
+    for (const std::uint8_t byte : noise(256, seed)) {
+      small.push_back((byte & 1) == 0 ? 4 : -4);
+      large.push_back((byte & 2) == 0 ? 8191 : 0);
+    }
+    expect_exact_sum(small, large, 4);
   }
 }
 
