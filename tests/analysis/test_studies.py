@@ -116,9 +116,9 @@ def test_hashing_limits_saber_with_any_multiplier(measure, best_relief):
     assert time(find("SMALL", acc_u=8, bus_width=64, ram_latency=2)) > 0.99 * time(best)
     assert time(find("SMALL", acc_u=8, bus_width=32, ram_latency=40)) < 1.09 * time(best)
     assert time(find("x-net", ram_latency=2)) > 0.94 * time(best)
-    assert time(find("Keccak alone", bus_width=32, ram_latency=2)) > time(best)
+    assert time(find("Keccak alone", bus_width=32, ram_latency=2)) < 0.6 * time(best)
     both = find("SMALL + Keccak", acc_u=4, bus_width=64, ram_latency=2)
-    assert time(both) == pytest.approx(663, rel=0.01)
+    assert time(both) == pytest.approx(662, rel=0.01)
 
 
 @pytest.mark.full
@@ -176,7 +176,7 @@ def test_a_scratchpad_and_a_crossbar_pay_only_beside_small_caches(measure):
 
 
 @pytest.mark.full
-def test_a_multiplier_or_keccak_alone_gains_little(measure, best_relief):
+def test_each_placement_gains_what_its_page_says(measure, best_relief):
     points, _ = measure("kem-placement")
     text = (PAGES / "kem-placement.md").read_text(encoding="utf-8")
     rows = re.findall(r"\| ([\d,.]+) \| ([\d,.]+) \| .* \| (\w+), (\d+)% \|$", text, re.MULTILINE)
