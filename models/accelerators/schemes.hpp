@@ -27,7 +27,8 @@ inline const pqvp_scheme& scheme_named(std::string_view name) {
   for (const pqvp_scheme& scheme : all_schemes()) {
     if (scheme.name == name) return scheme;
   }
-  throw InputError("", std::string(name) + " is no scheme; pqvp list kem has them");
+  throw InputError(
+      "", std::string(name) + " is no scheme; pqvp list kem and pqvp list signature have them");
 }
 
 /// The fields of an operation's `inputs` or `outputs`, in order.

@@ -10,4 +10,5 @@ endif()
 
 add_subdirectory(hash)
 add_subdirectory(kem)
+add_subdirectory(mldsa)
 add_subdirectory(scloud)

@@ -80,7 +80,7 @@ Json described(const pqvp_scheme& scheme) {
     for (const unsigned field : fields_in(bits & ~1U)) found.emplace_back(kind.fields[field]);
     return found;
   };
-  for (unsigned operation = 0; const std::string& name : schemes::usual_operations(kind)) {
+  for (unsigned operation = 0; const std::string& name : schemes::plain_operations(kind)) {
     const pqvp_operation& does = kind.operations[operation];
     Json draws = Json::object();
     for (const pqvp_draw& draw : scheme.draws) {

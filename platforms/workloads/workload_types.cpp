@@ -12,6 +12,10 @@ const std::vector<WorkloadType>& workload_types() {
       {pqvp_kems.name,
        "A whole KEM as firmware, on the platform's accelerators, with its cycles by activity.",
        [] { return std::make_unique<SchemeWorkload>(pqvp_kems); }},
+      {pqvp_signatures.name,
+       "ML-DSA as firmware, on the platform's accelerators, with its cycles by activity and its "
+       "rounds.",
+       [] { return std::make_unique<SchemeWorkload>(pqvp_signatures); }},
       {"soc", Soc::help, std::make_unique<Soc>},
       {"registers", Registers::help, std::make_unique<Registers>},
       {"firmware", Firmware::help, std::make_unique<Firmware>},

@@ -73,10 +73,11 @@ def schemes():
 @pytest.mark.parametrize("scheme", list(schemes()))
 def test_a_scheme_takes_the_ram_that_it_needs_and_no_more(pqvp, simulate, scheme):
     cases = [("xnet", SOFTWARE)]
-    if not scheme.startswith("scloud"):
+    workload = describe().schemes[scheme]["workload"]
+    if not scheme.startswith("scloud") and workload == "kem":
         cases.append(("small" if scheme.startswith("brlwe") else "xnet", {}))
     for platform, placement in cases:
-        settings = KEM | {"workload.scheme": scheme} | placement
+        settings = KEM | {"workload.name": workload, "workload.scheme": scheme} | placement
         kib = size_needed(pqvp, platform, settings)
         firmware = simulate(platform, settings | {"ram.size": f"{kib}KiB"}, fidelity="lt")[
             "firmware"

@@ -14,6 +14,7 @@ from pqvp.running.identity import digest, installation
 from pqvp.running.result import Result
 
 _OF_THE_WORK = ("name", "scheme", "operation", "corrupt", "code", "data", "memory")
+_OF_SIGNING = ("message_bytes", "context_bytes", "prehash", "deterministic", "external_mu")
 _OF_ACCELERATORS = ("burst", "outstanding")
 
 
@@ -89,8 +90,8 @@ def _without_accelerators(config: Config, resolved: Json) -> Json:
         "bus": bus,
         "simulation": {key: resolved["simulation"][key] for key in ("seed", "job_timeout")},
         "devices": devices,
-        "workload": {key: asked[key] for key in _OF_THE_WORK}
-        | {"jobs": min(asked["jobs"], asked["baseline_jobs"]), "offload": False},
+        "workload": {key: asked[key] for key in (*_OF_THE_WORK, *_OF_SIGNING) if key in asked}
+        | {"jobs": min(asked["jobs"], asked["baseline_jobs"] or asked["jobs"]), "offload": False},
     }
 
 

@@ -12,6 +12,9 @@
 namespace pqvp {
 namespace {
 
+/// Those whose cycles can be given. Each also stands for its form with an external mu.
+constexpr std::array operation_names{"keygen", "encaps", "decaps", "sign", "verify"};
+
 /// A core of which only the figures are given. It reads all its inputs, computes for as long as it
 /// is told to, and then writes. docs/whatif.md describes it.
 class WhatIf final : public Multiplier {
@@ -26,7 +29,7 @@ class WhatIf final : public Multiplier {
     std::string ring = "saber";
     std::string scheme = "saber";
     std::uint32_t compute = 256;
-    std::array<std::uint32_t, 3> operations{};
+    std::array<std::uint32_t, operation_names.size()> operations{};
     std::uint32_t input_bytes = 8;
     std::uint32_t small_bytes = 0;
     std::uint32_t output_bytes = 8;
@@ -87,7 +90,7 @@ void WhatIf::Config::declare(Parameters& p) {
   p.integer("compute", compute, {1, most}, "cycles",
             "For a product, a Keccak permutation or an operation, beyond reading and writing.");
   for (std::size_t i = 0; i < operations.size(); ++i) {
-    p.integer(pqvp_kems.operations[i].name, operations[i], {0, most}, "cycles",
+    p.integer(operation_names.at(i), operations[i], {0, most}, "cycles",
               "In place of compute, for this operation of a scheme; 0 for compute.");
   }
   p.size("input_bytes", input_bytes, {1, 256}, "Taken from each input in a cycle.");
@@ -112,10 +115,18 @@ WhatIf::WhatIf(const Config& config)
   only_for(Service::product, "accumulates", !config.accumulates);
   only_for(Service::scheme, "scheme", config.scheme != usual.scheme);
   for (std::size_t i = 0; i < config.operations.size(); ++i) {
-    only_for(Service::scheme, pqvp_kems.operations[i].name, config.operations[i] != 0);
+    const std::string name = operation_names.at(i);
+    only_for(Service::scheme, name.c_str(), config.operations[i] != 0);
+    const auto is_it = [&](const pqvp_operation& each) { return name == each.name; };
+    // The default scheme may yet follow the workload's.
+    if (config.operations[i] != 0 && config.scheme != usual.scheme &&
+        std::ranges::none_of(scheme_.kind->operations, is_it)) {
+      throw InputError(name, "is no operation of " + config.scheme + "; drop it");
+    }
   }
   word_bytes_ = {config.small_bytes != 0 ? config.small_bytes : config.input_bytes,
-                 config.offers == Service::hash ? 0 : config.input_bytes, 0, config.output_bytes};
+                 config.offers == Service::hash ? 0 : config.input_bytes,
+                 scheme_.kind == &pqvp_signatures ? config.input_bytes : 0, config.output_bytes};
 }
 
 std::string WhatIf::assumptions() const {
@@ -124,7 +135,7 @@ std::string WhatIf::assumptions() const {
     if (is_given) text += fmt::format(", {} {}", name, value);
   };
   for (std::size_t i = 0; const std::uint32_t cycles : config_.operations) {
-    add(pqvp_kems.operations[i++].name, cycles, cycles != 0);
+    add(operation_names.at(i++), cycles, cycles != 0);
   }
   add("input_bytes", config_.input_bytes, true);
   add("small_bytes", config_.small_bytes, config_.small_bytes != 0);
@@ -143,6 +154,7 @@ CoreDescription WhatIf::describe() const {
     description.streams[s] = {operands.at(static_cast<std::size_t>(config_.offers))[s],
                               word_bytes_[s]};
   }
+  if (word_bytes_[2] != 0) description.streams[2] = {"third", word_bytes_[2]};
   for (std::size_t i = 0; i < area_names.size(); ++i) {
     if (config_.area[i] >= 0) description.assumed_area[area_names[i]] = config_.area[i];
   }
@@ -168,7 +180,7 @@ JobError WhatIf::hash_refusal(const Job& job) const {
 JobError WhatIf::scheme_refusal(const Job& job) const {
   const std::uint32_t operation = job.command & 0xFFU;
   const bool reads_out = operation == PQVP_NEXT_OUTPUT;
-  if (job.command >> 8U != scheme_.id || (!reads_out && operation >= config_.operations.size())) {
+  if (job.command >> 8U != scheme_.id || (!reads_out && operation >= scheme_.kind->plain)) {
     return JobError::command;
   }
   if (reads_out && held_.empty()) return JobError::state;
@@ -206,8 +218,11 @@ std::optional<Cycles> WhatIf::operate(const Job& job) {
   if (const std::uint32_t operation = job.command & 0xFFU; operation != PQVP_NEXT_OUTPUT) {
     held_ = outputs_of(scheme_, operation, job.in);
     if (held_.empty()) return std::nullopt;
-    const std::uint32_t own = config_.operations.at(operation);
-    cycles = Cycles{own != 0 ? own : config_.compute};
+    cycles = Cycles{config_.compute};
+    const std::string_view name = scheme_.kind->operations[operation].name;
+    for (std::size_t i = 0; const std::uint32_t own : config_.operations) {
+      if (name.starts_with(operation_names.at(i++)) && own != 0) cycles = Cycles{own};
+    }
   }
   std::ranges::copy(held_.front(), job.out.begin());
   held_.erase(held_.begin());

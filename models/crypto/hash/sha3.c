@@ -78,3 +78,20 @@ void pqvp_hash(pqvp_hash_function function, uint8_t* out, size_t out_bytes, cons
   pqvp_sponge_finish(&sponge);
   pqvp_sponge_squeeze(&sponge, out, out_bytes);
 }
+
+void pqvp_sha3(uint8_t* out, size_t out_bytes, const uint8_t* in, size_t in_bytes) {
+  uint64_t lanes[25] = {0};
+  uint8_t* const state = (uint8_t*)lanes;
+  const size_t rate = sizeof lanes - 2 * out_bytes;
+  for (; in_bytes >= rate; in_bytes -= rate) {
+    for (size_t i = 0; i < rate / 8; ++i, in += 8) {
+      lanes[i] ^= pqvp_load32(in) | (uint64_t)pqvp_load32(in + 4) << 32;
+    }
+    pqvp_keccak_f(lanes);
+  }
+  for (size_t i = 0; i < in_bytes; ++i) state[i] ^= in[i];
+  state[in_bytes] ^= 0x06;
+  state[rate - 1] ^= 0x80;
+  pqvp_keccak_f(lanes);
+  for (size_t i = 0; i < out_bytes; ++i) out[i] = state[i];
+}

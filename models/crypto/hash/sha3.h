@@ -36,6 +36,9 @@ void pqvp_sponge_squeeze(pqvp_sponge* sponge, uint8_t* out, size_t bytes);
 void pqvp_hash(pqvp_hash_function function, uint8_t* out, size_t out_bytes, const uint8_t* in,
                size_t in_bytes);
 
+/* SHA3-224, SHA3-256, SHA3-384 or SHA3-512, as `out_bytes` is 28, 32, 48 or 64. */
+void pqvp_sha3(uint8_t* out, size_t out_bytes, const uint8_t* in, size_t in_bytes);
+
 #ifdef __cplusplus
 }
 #endif

@@ -3,6 +3,7 @@
 #include "models/crypto/kem/families.h"
 #include "models/crypto/scloud/scloud.h"
 #include "models/crypto/text.h"
+#include "models/crypto/words.h"
 
 #define FAMILY(sets) {#sets, sets, sizeof(sets) / sizeof *(sets)}
 
@@ -18,8 +19,10 @@ static const struct {
 
 enum { FAMILIES = sizeof families / sizeof *families };
 
+/* It folds to a constant, so firmware that calls it need not hold every family. */
 size_t pqvp_kem_count(void) {
   size_t count = 0;
+  PQVP_UNROLL(16)
   for (size_t i = 0; i < FAMILIES; ++i) count += families[i].count;
   return count;
 }

@@ -30,12 +30,18 @@ typedef struct {
                const uint8_t* in, size_t in_bytes);
   /* More of the last SHAKE, whose output so far must be whole blocks. */
   void (*squeeze)(void* context, uint8_t* out, size_t out_bytes);
+  /* `hash` of a message in two parts, of which the first is whole 8-byte words and not empty. NULL:
+   * software hashes such messages. */
+  void (*hash_both)(void* context, pqvp_hash_function function, uint8_t* out, size_t out_bytes,
+                    const uint8_t* first, size_t first_bytes, const uint8_t* rest,
+                    size_t rest_bytes);
 } pqvp_hash_backend;
 
 typedef struct {
   pqvp_random_source random;
   pqvp_product_backend product;
   pqvp_hash_backend hash;
+  unsigned* rounds; /* where a scheme's `run` notes how many a signature took; may be NULL */
 } pqvp_backends;
 
 typedef enum {

@@ -9,13 +9,23 @@ extern "C" {
 #endif
 
 /* A field is a byte string that operations read or write. The first holds all that they draw. */
-enum { PQVP_RANDOM = 0, PQVP_FIELDS = 6, PQVP_OPERATIONS = 6, PQVP_DRAWS = 3 };
+enum { PQVP_RANDOM = 0, PQVP_FIELDS = 9, PQVP_OPERATIONS = 6, PQVP_DRAWS = 3 };
 
 typedef struct {
   const char* name;
-  uint8_t inputs, outputs; /* a bit for each field */
-  bool needs_last;         /* its inputs come from the operation before it in the table */
+  uint16_t inputs, outputs; /* a bit for each field */
+  bool needs_last;          /* its inputs come from the operation before it in the table */
+  bool stays_on_cpu;        /* no core runs it */
 } pqvp_operation;
+
+/* The field that an operation may refuse: its first input after the random one. 0 if it has none.
+ */
+static inline unsigned pqvp_key_of(const pqvp_operation* operation) {
+  for (unsigned field = PQVP_RANDOM + 1; operation->inputs >> field != 0; ++field) {
+    if (operation->inputs >> field & 1U) return field;
+  }
+  return 0;
+}
 
 typedef struct {
   uint8_t* data[PQVP_FIELDS];
@@ -32,7 +42,8 @@ typedef struct {
   const char* usual;               /* the scheme of a platform that suggests none */
   const char* fields[PQVP_FIELDS]; /* NULL after the last */
   pqvp_operation operations[PQVP_OPERATIONS];
-  uint8_t sent; /* the field that travels, and so may be corrupted */
+  uint8_t plain; /* a core's plain jobs, and a file of jobs, have the first so many operations */
+  uint8_t sent;  /* the field that travels, and so may be corrupted */
   pqvp_run_operation run;
 } pqvp_scheme_kind;
 
@@ -54,6 +65,7 @@ typedef struct {
   bool uses_sha3;              /* so it can use the service `hash` */
   bool may_fail;               /* honest inputs do not always give matching outputs */
   bool is_slow;                /* its software takes hundreds of millions of cycles */
+  double expected_rounds;      /* of an operation that tries until it succeeds; else 0 */
   /* What vector files may call the fields, and what is drawn. NULL where they have no name. */
   const char* aliases[PQVP_FIELDS];
   pqvp_draw draws[PQVP_DRAWS];
@@ -74,6 +86,13 @@ pqvp_product_backend pqvp_ring_products(void);
 extern const pqvp_scheme_kind pqvp_kems;
 enum { PQVP_PK = 1, PQVP_SK, PQVP_CT, PQVP_SS };
 enum { PQVP_KEYGEN, PQVP_ENCAPS, PQVP_DECAPS, PQVP_PKE_KEYGEN, PQVP_PKE_ENCRYPT, PQVP_PKE_DECRYPT };
+
+/* The kind `signature`, whose keys and first operation are as above. Signing and verifying take the
+ * formatted message, M'. The pre-hash takes the message itself, and the byte that is its function's
+ * place in pqvp_prehashes; its digest may be shorter than the field. */
+extern const pqvp_scheme_kind pqvp_signatures;
+enum { PQVP_MESSAGE = 3, PQVP_MU, PQVP_SIGNATURE, PQVP_VALID, PQVP_FUNCTION, PQVP_DIGEST };
+enum { PQVP_SIGN = 1, PQVP_VERIFY, PQVP_SIGN_MU, PQVP_VERIFY_MU, PQVP_PREHASH };
 
 #ifdef __cplusplus
 }

@@ -13,8 +13,8 @@ static const void* load_program(pqvp_accelerator* device, const pqvp_scheme* sch
   return program;
 }
 
-static void operate(pqvp_accelerator* device, const void* program, unsigned operation,
-                    pqvp_field_buffers* at) {
+static unsigned operate(pqvp_accelerator* device, const void* program, unsigned operation,
+                        pqvp_field_buffers* at) {
   (void)operation;
   PQVP_ENTER(PQVP_DRIVER);
   const uint32_t* const of = at->address;
@@ -26,6 +26,7 @@ static void operate(pqvp_accelerator* device, const void* program, unsigned oper
   for (unsigned i = 1; i < count; ++i) pqvp_job_add(device, &jobs[i]);
   pqvp_job_flush(device);
   PQVP_LEAVE();
+  return 0;
 }
 
 const pqvp_scheme_driver pqvp_coprocessor_driver = {"coprocessor", load_program, operate};

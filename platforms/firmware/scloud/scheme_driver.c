@@ -9,8 +9,8 @@ static const void* prepare(pqvp_accelerator* device, const pqvp_scheme* scheme, 
 }
 
 /* The core writes its outputs side by side. */
-static void operate(pqvp_accelerator* device, const void* kem, unsigned operation,
-                    pqvp_field_buffers* at) {
+static unsigned operate(pqvp_accelerator* device, const void* kem, unsigned operation,
+                        pqvp_field_buffers* at) {
   static const uint8_t commands[] = {PQVP_SCLOUD_KEYGEN,      PQVP_SCLOUD_ENCAPS,
                                      PQVP_SCLOUD_DECAPS,      PQVP_SCLOUD_PKE_KEYGEN,
                                      PQVP_SCLOUD_PKE_ENCRYPT, PQVP_SCLOUD_PKE_DECRYPT};
@@ -35,6 +35,7 @@ static void operate(pqvp_accelerator* device, const void* kem, unsigned operatio
   const pqvp_job job = pqvp_scloud_job(level, commands[operation], operands);
   pqvp_job_run(device, &job);
   PQVP_LEAVE();
+  return 0;
 }
 
 const pqvp_scheme_driver pqvp_scloud_driver = {"scloud", prepare, operate};

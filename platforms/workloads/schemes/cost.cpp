@@ -54,20 +54,26 @@ void Spent::add(const Spent& before, const Spent& after) {
   add_work(keccak, before.keccak, after.keccak);
 }
 
+void Spread::add(std::int64_t value) {
+  least = count == 0 ? value : std::min(least, value);
+  most = std::max(most, value);
+  const double distance = static_cast<double>(value) - mean;
+  mean += distance / static_cast<double>(++count);
+  squares += distance * (static_cast<double>(value) - mean);
+}
+
 void Cost::add(const Spent& asked, const Spent& begun, const Spent& ended, bool compared) {
-  const std::int64_t cycles = ended.cycles() - begun.cycles();
-  least_ = count_ == 0 ? cycles : std::min(least_, cycles);
-  most_ = std::max(most_, cycles);
+  cycles_.add(ended.cycles() - begun.cycles());
   preparing_.add(asked, begun);
   all_.add(begun, ended);
-  ++count_;
   if (!compared) return;
   compared_.add(begun, ended);
   ++compared_count_;
 }
 
 double Cost::mean(std::int64_t total) const {
-  return std::round(ratio(static_cast<double>(total), static_cast<double>(count_)) / grain) * grain;
+  return std::round(ratio(static_cast<double>(total), static_cast<double>(cycles_.count)) / grain) *
+         grain;
 }
 
 std::array<double, part_names.size()> Cost::split() const {
@@ -83,17 +89,26 @@ std::array<double, part_names.size()> Cost::split() const {
   return parts;
 }
 
-void Cost::report(Statistics& out, const std::string& prefix, double cpu_hertz,
-                  bool multiplier) const {
+void Cost::report(Statistics& out, const std::string& prefix, double cpu_hertz, bool multiplier,
+                  double expected_rounds) const {
   const auto add = [&](const std::string& name, Value value, const char* unit, const char* help) {
     out.push_back({prefix + "." + name, std::move(value), unit, help});
   };
   const double cycles = mean(all_.cycles());
   const auto parts = split();
-  add("count", count_, "", "How often it ran. Its other figures are means over those runs.");
+  add("count", cycles_.count, "", "How often it ran. Its other figures are means over those runs.");
   add("cycles", cycles, "cycles", "The CPU's, from inputs in RAM to outputs in RAM.");
-  add("min_cycles", least_, "cycles", "Of the shortest run.");
-  add("max_cycles", most_, "cycles", "Of the longest run.");
+  add("min_cycles", cycles_.least, "cycles", "Of the shortest run.");
+  add("max_cycles", cycles_.most, "cycles", "Of the longest run.");
+  const double variance = ratio(cycles_.squares, static_cast<double>(cycles_.count - 1));
+  add("stddev_cycles", std::round(std::sqrt(variance)), "cycles",
+      "The standard deviation of the runs.");
+  if (rounds_.count != 0) {
+    add("rounds", std::round(rounds_.mean / grain) * grain, "", "Attempts that a signature took.");
+    add("min_rounds", rounds_.least, "", "The fewest.");
+    add("max_rounds", rounds_.most, "", "The most.");
+    add("expected_rounds", expected_rounds, "", "The scheme's mean, as its standard gives it.");
+  }
   add("time_ns", ratio(cycles * 1e9, cpu_hertz), "ns", "The time of those cycles.");
   for (std::size_t i = 0; i < part_names.size(); ++i) {
     add(std::string("split.") + part_names[i], parts[i], "cycles", part_help[i]);
@@ -127,10 +142,11 @@ void Cost::report(Statistics& out, const std::string& prefix, double cpu_hertz,
   add("compared.waiting", compared_.activities[PQVP_WAITING], "", "");
 }
 
-void Cost::describe(Statistics& out, const std::string& prefix) {
+void Cost::describe(Statistics& out, const std::string& prefix, bool with_rounds) {
   Cost cost;
+  if (with_rounds) cost.add_rounds(0);
   cost.preparing_.device.jobs = 1;
-  cost.report(out, prefix, 0, true);
+  cost.report(out, prefix, 0, true, 0);
   std::erase_if(out, [](const Statistic& each) { return each.help.empty(); });
   const auto add = [&](const std::string& name, const char* unit, const char* help) {
     out.push_back({prefix + "." + name, 0.0, unit, help});

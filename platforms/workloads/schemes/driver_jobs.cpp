@@ -28,6 +28,11 @@ void pqvp_job_start(pqvp_accelerator* device, const pqvp_job* job) {
 
 void pqvp_job_finish(pqvp_accelerator* /*device*/) {}
 
+bool pqvp_job_try(pqvp_accelerator* device, const pqvp_job* job) {
+  pqvp_job_start(device, job);
+  return true;
+}
+
 pqvp_buffer pqvp_job_constant(pqvp_accelerator* device, const void* bytes, std::uint32_t count) {
   const auto& listed = *static_cast<pqvp::schemes::DriverJobs*>(device->io.context);
   return {listed.place_constant({static_cast<const std::uint8_t*>(bytes), count}), count};

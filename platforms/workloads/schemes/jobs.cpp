@@ -5,6 +5,8 @@
 #include <algorithm>
 #include <boost/algorithm/hex.hpp>
 
+#include "models/crypto/mldsa/message.h"
+#include "models/crypto/mldsa/mldsa.h"
 #include "models/kernel/input_error.hpp"
 #include "platforms/workloads/job_list.hpp"
 
@@ -37,16 +39,16 @@ Bytes bytes_of(const Json& job, const char* name, std::size_t length) {
 }
 
 std::vector<Operation> operations_of(const Json& job, const pqvp_scheme_kind& kind) {
-  const std::vector<std::string> usual = usual_operations(kind);
-  const Json names = job.value("operations", Json(usual));
+  const std::vector<std::string> plain = plain_operations(kind);
+  const Json names = job.value("operations", Json(usual_operations(kind)));
   std::vector<Operation> operations;
-  for (Operation operation = 0; operation < usual.size(); ++operation) {
+  for (Operation operation = 0; operation < plain.size(); ++operation) {
     if (!names.is_array() || operations.size() == names.size()) break;
-    if (names[operations.size()] == usual[operation]) operations.push_back(operation);
+    if (names[operations.size()] == plain[operation]) operations.push_back(operation);
   }
   if (operations.empty() || operations.size() != names.size()) {
     throw Problem(fmt::format("operations needs a list of some of {}, in that order",
-                              fmt::join(usual, ", ")));
+                              fmt::join(plain, ", ")));
   }
   return operations;
 }
@@ -57,10 +59,12 @@ FieldValues given_fields(const Json& job, const pqvp_scheme& scheme) {
   FieldValues values;
   for (const unsigned field : named_fields(*scheme.kind)) {
     const auto reads_it = [&](const pqvp_operation& each) { return reads(each, field); };
-    if (std::ranges::none_of(scheme.kind->operations, reads_it)) continue;
+    if (std::ranges::none_of(std::span(scheme.kind->operations, scheme.kind->plain), reads_it))
+      continue;
     keys.emplace_back(scheme.kind->fields[field]);
     values[field] = bytes_of(job, scheme.kind->fields[field], scheme.bytes[field]);
   }
+  if (signs(*scheme.kind)) keys.insert(keys.end(), {"context", "prehash", "internal"});
   for (const auto& item : job.items()) {
     if (std::ranges::find(keys, item.key()) != keys.end()) continue;
     throw Problem(
@@ -69,14 +73,37 @@ FieldValues given_fields(const Json& job, const pqvp_scheme& scheme) {
   return values;
 }
 
-void require_inputs(const pqvp_scheme& scheme, Operation operation, const FieldValues& known) {
+Framing framing_of(const Json& job) {
+  Framing framing{bytes_of(job, "context", 0)};
+  if (framing.context.size() > PQVP_LONGEST_CONTEXT) {
+    throw Problem(fmt::format("context has {} bytes, but may have at most {}",
+                              framing.context.size(), +PQVP_LONGEST_CONTEXT));
+  }
+  const std::vector<std::string> names = prehash_names();
+  const Json prehash = job.value("prehash", Json(names.front()));
+  while (prehash != Json(names[framing.prehash])) {
+    if (++framing.prehash < names.size()) continue;
+    throw Problem(fmt::format("prehash is {}, but needs one of {}", JobList::shown(prehash),
+                              fmt::join(names, ", ")));
+  }
+  const Json internal = job.value("internal", Json(false));
+  if (!internal.is_boolean()) throw Problem("internal needs true or false");
+  framing.is_internal = internal.get<bool>();
+  if (framing.is_internal && (framing.prehash != 0 || !framing.context.empty())) {
+    throw Problem("internal takes the message as it is, with no context or prehash; drop one");
+  }
+  return framing;
+}
+
+void require_inputs(const Json& job, const pqvp_scheme& scheme, Operation operation,
+                    const FieldValues& known) {
   const pqvp_operation& does = scheme.kind->operations[operation];
   std::vector<std::string_view> needed;
   bool has_all = true;
   for (const unsigned field : fields_in(does.inputs)) {
-    if (scheme.bytes[field] == 0) continue;
+    if (field == PQVP_RANDOM) continue;
     needed.emplace_back(scheme.kind->fields[field]);
-    has_all &= !known[field].empty();
+    has_all &= !known[field].empty() || job.contains(needed.back());
   }
   if (!has_all) throw Problem(fmt::format("{} needs {}", does.name, fmt::join(needed, " and ")));
 }
@@ -87,10 +114,12 @@ Job job_of(const Json& json, const NativeScheme& native) {
   const Bytes random = bytes_of(json, "random", 0);
   if (!seed.empty() && !random.empty()) throw Problem("it has both seed and random; drop one");
   Randomness randomness = seed.empty() ? Randomness::given(random) : Randomness::seeded(seed);
+  const Framing framing = framing_of(json);
   Job job;
   for (const Operation operation : operations_of(json, *native.scheme().kind)) {
-    require_inputs(native.scheme(), operation, known);
-    if (job.emplace_back(native.run(operation, known, randomness)).refused != 0) return job;
+    require_inputs(json, native.scheme(), operation, known);
+    std::ranges::move(framing.run(native, operation, known, randomness), std::back_inserter(job));
+    if (job.back().refused != 0) return job;
   }
   if (seed.empty() && randomness.used() != random.size()) {
     throw Problem(
@@ -103,35 +132,57 @@ Job job_of(const Json& json, const NativeScheme& native) {
 
 }  // namespace
 
+Bytes random_bytes(Random& random, std::size_t count) {
+  Bytes bytes(count);
+  for (std::uint8_t& byte : bytes) byte = static_cast<std::uint8_t>(random.between(0, 255));
+  return bytes;
+}
+
 SeededJobs::SeededJobs(NativeScheme native, std::pair<Operation, Operation> wanted,
-                       Corruption corruption, std::uint64_t seed)
+                       Corruption corruption, const SigningOptions& signing, std::uint64_t seed)
     : native_(native),
       wanted_(std::move(wanted)),
       corruption_(corruption),
+      signing_(signing),
       seeds_(seed, "kem"),
-      bits_(seed, "kem corruption") {}
+      bits_(seed, "kem corruption"),
+      messages_(seed, "messages"),
+      contexts_(seed, "contexts") {}
 
-void SeededJobs::corrupt(Bytes& ciphertext) {
+void SeededJobs::corrupt(Bytes& sent) {
   if (corruption_ == Corruption::none) return;
-  const std::int64_t last = (8 * std::ssize(ciphertext)) - 1;
+  const std::int64_t last = (8 * std::ssize(sent)) - 1;
   std::int64_t bit = corruption_ == Corruption::first ? 0 : last;
   if (corruption_ == Corruption::random) bit = bits_.between(0, last);
-  ciphertext.at(bit / 8) ^= 1U << (bit % 8);
+  sent.at(bit / 8) ^= 1U << (bit % 8);
+}
+
+Framing SeededJobs::draw_message(FieldValues& known) {
+  known[PQVP_MESSAGE] = random_bytes(messages_, signing_.message_bytes);
+  return {random_bytes(contexts_, signing_.context_bytes),
+          static_cast<std::uint8_t>(signing_.prehash)};
 }
 
 Job SeededJobs::next() {
-  Bytes seed(Randomness::seed_bytes);
-  std::ranges::generate(seed, [&] { return static_cast<std::uint8_t>(seeds_.between(0, 255)); });
-  Randomness randomness = Randomness::seeded(seed);
+  Randomness randomness = Randomness::seeded(random_bytes(seeds_, Randomness::seed_bytes));
   FieldValues known;
   Job job;
   const pqvp_scheme_kind& kind = *native_.scheme().kind;
+  const Framing framing = signs(kind) ? draw_message(known) : Framing{};
   Operation operation = wanted_.first;
   while (kind.operations[operation].needs_last) --operation;
   for (; operation <= wanted_.second; ++operation) {
     if (reads(kind.operations[operation], kind.sent)) corrupt(known[kind.sent]);
-    Request request = native_.run(operation, known, randomness);
-    if (operation >= wanted_.first) job.push_back(std::move(request));
+    Operation form = operation;
+    if (signing_.deterministic && operation == PQVP_SIGN) {
+      randomness = Randomness::given(Bytes(PQVP_MLDSA_SEED_BYTES));
+    }
+    if (signing_.external_mu && operation != PQVP_KEYGEN) {
+      form = operation == PQVP_SIGN ? PQVP_SIGN_MU : PQVP_VERIFY_MU;
+      known[PQVP_MU] = framing.mu(native_, known);
+    }
+    Job steps = framing.run(native_, form, known, randomness);
+    if (operation >= wanted_.first) std::ranges::move(steps, std::back_inserter(job));
   }
   return job;
 }

@@ -49,21 +49,30 @@ void Randomness::draw(std::uint8_t* out, std::size_t bytes) {
   drawn_.insert(drawn_.end(), out, out + bytes);
 }
 
-unsigned NativeScheme::compute(Operation operation, FieldValues& values,
-                               Randomness& randomness) const {
+Bytes Randomness::take_drawn(std::size_t least) {
+  if (drawn_.size() < least) {
+    Bytes rest(least - drawn_.size());
+    draw(rest.data(), rest.size());
+  }
+  return std::exchange(drawn_, {});
+}
+
+void NativeScheme::compute(Request& request, FieldValues& values, Randomness& randomness) const {
   if (std::string_view(scheme_.name).starts_with("scloud")) {
-    values = plain_scloud(scheme_, operation, values, [&](std::size_t count) {
+    values = plain_scloud(scheme_, request.operation, values, [&](std::size_t count) {
       Bytes bytes(count);
       randomness.draw(bytes.data(), count);
       return bytes;
     });
-    return 0;
+    return;
   }
   Sponge sponge;
-  pqvp_backends with{.random = {&randomness, draw_from}, .hash = {&sponge, hash, squeeze}};
+  pqvp_backends with{.random = {&randomness, draw_from},
+                     .hash = {&sponge, hash, squeeze},
+                     .rounds = &request.rounds};
   if (!offloaded_) with.product = pqvp_ring_products();
   const pqvp_fields fields = fields_of(values);
-  return scheme_.kind->run(scheme_.code, operation, &with, &fields);
+  request.refused = scheme_.kind->run(scheme_.code, request.operation, &with, &fields);
 }
 
 Request NativeScheme::run(Operation operation, FieldValues& known, Randomness& randomness) const {
@@ -72,8 +81,11 @@ Request NativeScheme::run(Operation operation, FieldValues& known, Randomness& r
   for (const unsigned field : fields_in(does.inputs)) request.inputs[field] = known[field];
   FieldValues values = request.inputs;
   for (const unsigned field : fields_in(does.outputs)) values[field].resize(scheme_.bytes[field]);
-  request.refused = compute(operation, values, randomness);
-  request.inputs[PQVP_RANDOM] = randomness.take_drawn();
+  compute(request, values, randomness);
+  // A core is given its random bytes even with a key that the scheme refuses before it draws.
+  std::size_t named = 0;
+  for (const pqvp_draw& draw : scheme_.draws) named += draw.operation == operation ? draw.bytes : 0;
+  request.inputs[PQVP_RANDOM] = randomness.take_drawn(request.refused != 0 ? named : 0);
   if (request.refused != 0) return request;
   for (const unsigned field : fields_in(does.outputs))
     known[field] = request.outputs[field] = values[field];

@@ -16,8 +16,8 @@ class Randomness {
   static Randomness given(Bytes bytes);
 
   void draw(std::uint8_t* out, std::size_t bytes);
-  /// What has been drawn since the last call.
-  Bytes take_drawn() { return std::exchange(drawn_, {}); }
+  /// What has been drawn since the last call, after drawing more if that is less than `least`.
+  Bytes take_drawn(std::size_t least);
   /// How much the job has drawn in all. Beyond a given string that comes from a generator.
   [[nodiscard]] std::size_t used() const { return used_; }
 
@@ -43,8 +43,8 @@ class NativeScheme {
   Request run(Operation operation, FieldValues& known, Randomness& randomness) const;
 
  private:
-  /// Gives the field that it refuses, or 0.
-  unsigned compute(Operation operation, FieldValues& values, Randomness& randomness) const;
+  /// Notes in `request` what it refuses, and its rounds.
+  void compute(Request& request, FieldValues& values, Randomness& randomness) const;
 
   const pqvp_scheme& scheme_;
   bool offloaded_;

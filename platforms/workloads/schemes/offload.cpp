@@ -91,27 +91,47 @@ std::vector<const DeviceSettings*> candidates(const std::string& wished,
 const pqvp_scheme& usual_scheme(const pqvp_scheme_kind& kind,
                                 std::span<const DeviceSettings* const> candidates) {
   const pqvp_services first = candidates.empty() ? pqvp_services{} : services_of(*candidates[0]);
+  if (const pqvp_scheme* const its = usual_scheme_of(first.scheme, kind)) return *its;
   const auto found = std::ranges::find_if(all_schemes(), [&](const pqvp_scheme& each) {
-    if (each.kind != &kind) return false;
-    if (first.scheme.schemes != 0) return each.id == first.scheme.usual_scheme;
-    return each.ring != nullptr && each.ring->id == first.product.usual_ring;
+    return each.kind == &kind && each.ring != nullptr && each.ring->id == first.product.usual_ring;
   });
   return found != all_schemes().end() ? *found : scheme_named(kind.usual);
 }
 
-void settle(std::span<const DeviceSettings* const> candidates, Offload& offload) {
+/// Whether the device is for any scheme of the kind. No multiplier is for signatures.
+bool serves(const DeviceSettings& settings, const pqvp_scheme_kind& kind) {
+  const pqvp_services offered = services_of(settings);
+  return usual_scheme_of(offered.scheme, kind) != nullptr ||
+         (offered.product.rings != 0 && !signs(kind));
+}
+
+void settle(std::span<const DeviceSettings* const> candidates, bool is_named, Offload& offload) {
   std::vector<std::string> reasons;
   for (const DeviceSettings* settings : candidates) {
     const auto reason = settle_on(*settings, offload);
     if (!reason) return;
     reasons.push_back(*reason);
   }
+  const auto is_for_kind = [&](auto* each) { return serves(*each, *offload.scheme->kind); };
+  if (!is_named && std::ranges::none_of(candidates, is_for_kind)) return;
   throw InputError("workload.scheme",
                    fmt::format("is {}, but {}; {}", offload.scheme->name,
                                fmt::join(reasons, ", and "), ways_out(*offload.scheme)));
 }
 
 }  // namespace
+
+const pqvp_scheme* usual_scheme_of(const pqvp_scheme_service& core, const pqvp_scheme_kind& kind) {
+  const auto suits = [&](const pqvp_scheme& each) {
+    return each.kind == &kind && (core.schemes & pqvp_bit(each.id)) != 0;
+  };
+  for (const pqvp_scheme* each :
+       {&all_schemes().at(core.usual_scheme), &scheme_named(kind.usual)}) {
+    if (suits(*each)) return each;
+  }
+  const auto found = std::ranges::find_if(all_schemes(), suits);
+  return found != all_schemes().end() ? &*found : nullptr;
+}
 
 Offload choose_offload(const pqvp_scheme_kind& kind, const OffloadOptions& options,
                        std::span<const DeviceSettings> devices) {
@@ -121,13 +141,15 @@ Offload choose_offload(const pqvp_scheme_kind& kind, const OffloadOptions& optio
   Offload offload{&scheme};
   if (!options.offload) return offload;
 
-  if (options.offload_products && !offered.empty()) settle(offered, offload);
+  if (options.offload_products && !offered.empty())
+    settle(offered, !options.device.empty(), offload);
   const auto hasher = std::ranges::find_if(devices, [](const DeviceSettings& each) {
     return services_of(each).hash.functions == PQVP_ALL_HASH_FUNCTIONS;
   });
-  const bool cpu_hashes = scheme.uses_sha3 && !offload.is_whole();
+  const bool cpu_hashes = scheme.uses_sha3 && (!offload.is_whole() || options.prehashes);
   if (options.offload_hashing && cpu_hashes && hasher != devices.end()) {
     offload.hasher = hasher->name;
+    offload.hasher_takes_parts = services_of(*hasher).hash.takes_parts;
   }
   if (std::ranges::none_of(devices, [](auto& each) {
         return each.type->design != nullptr || offers_any(services_of(each));

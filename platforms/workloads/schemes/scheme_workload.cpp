@@ -5,14 +5,17 @@
 #include <algorithm>
 #include <numeric>
 
+#include "models/crypto/mldsa/message.h"
 #include "models/kernel/input_error.hpp"
 
 namespace pqvp {
 namespace {
 
 constexpr std::int64_t most_jobs = 1'000'000'000;
-/// Software's cycles differ little from job to job.
+/// A KEM's cycles differ little from job to job.
 constexpr std::int64_t usual_baseline_jobs = 8;
+/// Mean rounds that are further than this share from the scheme's get a warning.
+constexpr double unusual_rounds = 0.25;
 
 }  // namespace
 
@@ -21,19 +24,28 @@ void SchemeWorkload::declare(Parameters& p) {
   for (const pqvp_scheme& each : all_schemes()) {
     if (each.kind == &kind_) names.emplace_back(each.name);
   }
+  const bool signs = schemes::signs(kind_);
   std::vector<std::string> operations{"all"};
-  for (const pqvp_operation& each : kind_.operations) {
-    if (each.name != nullptr) operations.emplace_back(each.name);
+  // A signature's further operations are chosen by how it is made.
+  for (const pqvp_operation& each :
+       std::span(kind_.operations, signs ? PQVP_VERIFY + 1 : +PQVP_OPERATIONS)) {
+    operations.emplace_back(each.name);
   }
 
   p.choice("scheme", asked_.scheme, names,
-           "auto is the multiplier's ring, or else the accelerator's usual scheme.");
-  p.choice("operation", operation_, operations,
-           "What a job runs: all is keygen, encaps and decaps. Only Scloud+ has the last three.");
+           signs ? "auto is mldsa65, or else one that the core runs."
+                 : "auto is the multiplier's ring, or else the accelerator's usual scheme.");
+  p.choice(
+      "operation", operation_, operations,
+      signs
+          ? "What a job runs: all is keygen, sign and verify."
+          : "What a job runs: all is keygen, encaps and decaps. Only Scloud+ has the last three.");
   p.integer("jobs", jobs_, {0, most_jobs}, "jobs",
             "Each has keys of its own. 0 is one job. With input, the file decides.");
   p.choice("corrupt", corruption_, {"none", "first", "last", "random"},
-           "Which bit of the ciphertext is flipped before it is decapsulated.");
+           signs ? "Which bit of the signature is flipped before it is verified."
+                 : "Which bit of the ciphertext is flipped before it is decapsulated.");
+  if (signs) signing_.declare(p);
   p.text("path", "input", input_,
          "JSON file of jobs, in place of seeded ones. The result then holds their outputs.");
   p.boolean("offload", asked_.offload, "Whether any accelerator is used; false is the baseline.");
@@ -48,11 +60,15 @@ void SchemeWorkload::declare(Parameters& p) {
   p.boolean("baseline", wants_baseline_,
             "Whether a second simulation measures the software, for the speed-up.");
   p.integer("baseline_jobs", baseline_jobs_, {0, most_jobs}, "jobs",
-            "It runs at most the first so many jobs. 0 is 8, or 1 for Scloud+.");
+            signs ? "It runs at most the first so many jobs. 0 is all."
+                  : "It runs at most the first so many jobs. 0 is 8, or 1 for Scloud+.");
   declare_firmware(p);
 }
 
 void SchemeWorkload::fit(std::span<const DeviceSettings> devices) {
+  const pqvp_prehash& prehash = pqvp_prehashes[static_cast<std::size_t>(signing_.prehash)];
+  asked_.prehashes = schemes::signs(kind_) &&
+                     (!input_.empty() || (prehash.on_back_end >= 0 && !signing_.external_mu));
   offload_ = schemes::choose_offload(kind_, asked_, devices);
   given_rings_.note(devices);
   find_settings_in_vain();
@@ -75,7 +91,8 @@ void SchemeWorkload::find_settings_in_vain() {
     if (in_vain) in_vain_.push_back(fmt::format("{} has no effect, since {}; drop it", key, why));
   };
   const std::string software = "all of " + std::string(offload_.scheme->name) + " runs in software";
-  const std::int64_t usual = offload_.scheme->is_slow ? 1 : usual_baseline_jobs;
+  std::int64_t usual = offload_.scheme->is_slow ? 1 : usual_baseline_jobs;
+  if (schemes::signs(kind_)) usual = 0;
   if (baseline_jobs_ == 0) baseline_jobs_ = usual;
   // With no scheme, the device still chooses one.
   check(!asked_.device.empty() && offload_.device.empty() && asked_.scheme != schemes::any_scheme,
@@ -83,6 +100,9 @@ void SchemeWorkload::find_settings_in_vain() {
   check(wait_ != "interrupt" && !offload_.uses_any(), "workload.wait", software);
   check(baseline_jobs_ != usual && !(wants_baseline_ && offload_.uses_any()),
         "workload.baseline_jobs", wants_baseline_ ? software : "workload.baseline is false");
+  if (const char* const name = signing_.changed(); name != nullptr) {
+    check(operation_ == "keygen", std::string("workload.") + name, "workload.operation is keygen");
+  }
   if (asked_.offload && !offload_.uses_any()) {
     in_vain_.push_back(software +
                        ", since no accelerator is left that fits it; enable one, or set "
@@ -126,6 +146,10 @@ void SchemeWorkload::check_operation() const {
   if (!input_.empty() && (corrupts || operation_ != "all")) {
     throw InputError(corrupts ? "corrupt" : "operation", "has no effect with input; drop one");
   }
+  if (!input_.empty() && signing_.changed() != nullptr) {
+    throw InputError(signing_.changed(),
+                     "has no effect with input, whose jobs say what they sign; drop one");
+  }
   if (corrupts && !schemes::reads(kind_.operations[last], kind_.sent)) {
     throw InputError("corrupt", fmt::format("has no effect on {}; set operation to {}", operation_,
                                             usual.back()));
@@ -138,12 +162,20 @@ void SchemeWorkload::check() {
   if (input_.empty()) {
     jobs_ = std::max<std::int64_t>(jobs_, 1);
   } else {
-    given_jobs_ = schemes::read_jobs(input_, native());
-    const std::int64_t listed = std::ssize(given_jobs_);
-    if (jobs_ != 0 && jobs_ != usual_jobs && jobs_ != listed)
-      in_vain_.push_back(jobs_in_vain(listed));
-    jobs_ = listed;
+    read_input();
   }
+}
+
+void SchemeWorkload::read_input() {
+  given_jobs_ = schemes::read_jobs(input_, native());
+  const std::int64_t listed = std::ssize(given_jobs_);
+  if (jobs_ != 0 && jobs_ != usual_jobs && jobs_ != listed)
+    in_vain_.push_back(jobs_in_vain(listed));
+  jobs_ = listed;
+  const auto prehashes = [](const schemes::Job& job) {
+    return schemes::longest_input(job, PQVP_FUNCTION) != 0;
+  };
+  if (offload_.is_whole() && std::ranges::none_of(given_jobs_, prehashes)) offload_.hasher.clear();
 }
 
 void SchemeWorkload::build(Platform& platform, Stopwatch& stopwatch) {
@@ -151,15 +183,21 @@ void SchemeWorkload::build(Platform& platform, Stopwatch& stopwatch) {
     if (each->name != offload_.device) continue;
     given_rings_.warn(in_vain_, *each, {offload_.scheme->ring}, "workload.scheme");
   }
-  schemes::Session::Plan plan{.offload = offload_,
-                              .interrupts = wait_ == "interrupt",
-                              .jobs = jobs_,
-                              .compared_jobs = offload_.uses_any() ? baseline_jobs_ : jobs_,
-                              .reports_outputs = !input_.empty()};
+  schemes::Session::Plan plan{
+      .offload = offload_,
+      .interrupts = wait_ == "interrupt",
+      .jobs = jobs_,
+      .compared_jobs = offload_.uses_any() && baseline_jobs_ != 0 ? baseline_jobs_ : jobs_,
+      .reports_outputs = !input_.empty()};
   if (input_.empty()) {
-    schemes::SeededJobs seeded(native(), operations(), corruption_, platform.simulation().seed);
+    schemes::SeededJobs seeded(native(), operations(), corruption_, signing_,
+                               platform.simulation().seed);
     plan.job = [seeded](std::int64_t /*number*/) mutable { return seeded.next(); };
   } else {
+    for (const schemes::Job& job : given_jobs_) {
+      plan.longest_message =
+          std::max(plan.longest_message, schemes::longest_input(job, PQVP_MESSAGE));
+    }
     plan.job = [this](std::int64_t number) { return std::move(given_jobs_.at(number)); };
   }
   auto& placed = place(program(), platform, schemes::Session::blocks_of(offload_, platform));
@@ -183,9 +221,32 @@ std::string SchemeWorkload::pending() const {
   return session_->current() + (session_->uses_drivers() ? ", which a block's driver serves" : "");
 }
 
+void SchemeWorkload::warn_of_rounds(std::vector<std::string>& warnings) const {
+  const double expected = offload_.scheme->expected_rounds;
+  for (const auto& [operation, cost] : session_->costs()) {
+    const schemes::Spread& rounds = cost.rounds();
+    if (rounds.count == 0 || std::abs(rounds.mean - expected) <= unusual_rounds * expected)
+      continue;
+    warnings.push_back(
+        fmt::format("signing took {:.3g} rounds on average, where {} expects {}, so its cycles are "
+                    "not typical; "
+                    "raise workload.jobs, and compare only runs with the same seed and jobs",
+                    rounds.mean, offload_.scheme->name, expected));
+  }
+}
+
 void SchemeWorkload::warn(std::vector<std::string>& warnings) const {
   FirmwareWorkload::warn(warnings);
   warnings.insert(warnings.end(), in_vain_.begin(), in_vain_.end());
+  if (input_.empty()) warn_of_rounds(warnings);
+  // About where the copy begins to show beside the rest of an operation.
+  if (constexpr std::uint32_t long_message = 4096;
+      offload_.joins_parts() && signing_.message_bytes >= long_message &&
+      signing_.prehash == schemes::SigningOptions::Prehash{} && !signing_.external_mu) {
+    warnings.push_back(offload_.hasher +
+                       " cannot take a message in parts, so the CPU copies each one, which counts "
+                       "as driver cycles; workload.prehash avoids that");
+  }
   if (const std::int64_t failures = session_->decryption_failures()) {
     warnings.push_back(fmt::format(
         "in {} of {} jobs decapsulation gave another secret than encapsulation, as the native code "
@@ -201,20 +262,27 @@ void SchemeWorkload::report(Statistics& out, double /*simulated_seconds*/) const
                  "1/s", "The same for each second of simulated time from the first job on."});
   out.push_back({"digest", fmt::format("{:016x}", session_ ? session_->digest() : 0), "",
                  "Hash of all outputs; it is the same wherever they were computed."});
-  out.push_back({"decryption_failures", session_ ? session_->decryption_failures() : 0, "jobs",
-                 "Those that decapsulated their own ciphertext to another secret."});
+  if (schemes::signs(kind_)) {
+    out.push_back({"invalid_signatures", session_ ? session_->invalid_signatures() : 0, "",
+                   "Those that verification rejected."});
+  } else {
+    out.push_back({"decryption_failures", session_ ? session_->decryption_failures() : 0, "jobs",
+                   "Those that decapsulated their own ciphertext to another secret."});
+  }
   out.push_back({"device", offload_.device, "", "The multiplier or core that it used, if any."});
   out.push_back({"keccak", offload_.hasher, "", "The device that it used for hashes, if any."});
   for (const unsigned field : schemes::named_fields(kind_)) {
+    if (schemes::signs(kind_) && field != PQVP_PK && field != PQVP_SK && field != kind_.sent)
+      continue;
     const std::int64_t bytes = offload_.scheme != nullptr ? offload_.scheme->bytes[field] : 0;
     out.push_back(
         {fmt::format("bytes.{}", kind_.fields[field]), bytes, "bytes", "Its size in the scheme."});
   }
-  if (!session_) return schemes::Cost::describe(out, "operations.OPERATION");
+  if (!session_) return schemes::Cost::describe(out, "operations.OPERATION", schemes::signs(kind_));
   const auto hertz = static_cast<double>(run()->cpu().clock().hertz());
   for (const auto& [operation, cost] : session_->costs()) {
     cost.report(out, fmt::format("operations.{}", kind_.operations[operation].name), hertz,
-                offload_.multiplies());
+                offload_.multiplies(), offload_.scheme->expected_rounds);
   }
   out.insert(out.end(), session_->findings().begin(), session_->findings().end());
 }

@@ -30,12 +30,15 @@ class SchemeWorkload final : public ShippedWorkload {
   [[nodiscard]] ShippedFirmware::Program program() const;
   void check_operation() const;
   void find_settings_in_vain();
+  void read_input();
+  void warn_of_rounds(std::vector<std::string>& warnings) const;
 
   const pqvp_scheme_kind& kind_;
   schemes::OffloadOptions asked_;
   std::string operation_ = "all";
   std::int64_t jobs_ = 0;
   schemes::Corruption corruption_ = schemes::Corruption::none;
+  schemes::SigningOptions signing_;
   std::string wait_ = "interrupt";
   bool wants_baseline_ = true;
   std::int64_t baseline_jobs_ = 0;

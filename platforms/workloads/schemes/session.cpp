@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <bit>
 
+#include "models/crypto/mldsa/mldsa.h"
 #include "models/kernel/failure.hpp"
 #include "platforms/devices/block_driver.hpp"
 #include "platforms/devices/processor.hpp"
@@ -83,15 +84,23 @@ void Session::take_memory(const CpuConfig& cpu) {
   const Offload& offload = plan_.offload;
   const auto fields = named_fields(kind_);
   std::uint32_t longest_output = setup_.hasher.places != 0 ? longest_hash : 0;
+  if (!finished()) job_ = plan_.job(0);
+  const std::size_t message_bytes =
+      std::max(plan_.longest_message, longest_input(job_, PQVP_MESSAGE));
   for (const unsigned field : fields) {
     const auto& bytes = offload.scheme->bytes;
     buffers_.bytes[field] = bytes[field] + (field + 1 == fields.back() ? bytes[field + 1] : 0);
+    if (bytes[field] == 0) buffers_.bytes[field] = message_bytes;
     buffers_.address[field] = firmware_.take_buffer(buffers_.bytes[field], line);
-    if (setup_.driver >= 0) longest_output = std::max(longest_output, buffers_.bytes[field]);
+    if (setup_.driver >= 0 && bytes[field] != 0)
+      longest_output = std::max(longest_output, buffers_.bytes[field]);
   }
   if (setup_.device.places != 0 && offload.multiplies()) {
     setup_.products = firmware_.take_data(pqvp_products_bytes(offload.scheme->ring), line);
     longest_output = std::max(longest_output, 2U * offload.scheme->ring->n);
+  }
+  if (offload.joins_parts()) {
+    setup_.joined = firmware_.take_data(PQVP_MLDSA_MU_BYTES + message_bytes, line);
   }
   setup_.cache_line = cpu.dcache.line;
   if (cpu.port == CpuConfig::Port::cached && !cpu.coherent && longest_output != 0) {
@@ -105,12 +114,7 @@ void Session::take_memory(const CpuConfig& cpu) {
                                 : firmware_.take_data(PQVP_SCRATCH_BYTES, burst_boundary_bytes);
   }
   // How much a job draws can be a matter of chance, so that buffer is last, and may grow.
-  if (!finished()) job_ = plan_.job(0);
-  std::uint32_t drawn = 0;
-  for (const Request& request : job_) {
-    drawn = std::max<std::uint32_t>(drawn, request.inputs[PQVP_RANDOM].size());
-  }
-  buffers_.address[PQVP_RANDOM] = firmware_.take_buffer(drawn, line);
+  buffers_.address[PQVP_RANDOM] = firmware_.take_buffer(longest_input(job_, PQVP_RANDOM), line);
   setup_.stack = firmware_.take_stack(stack_bytes(offload));
   firmware_.require_room();
 }
@@ -199,6 +203,11 @@ void Session::take_back(Cpu& cpu, const pqvp_kem_outcome& outcome) {
   const Spent at_end = spent(cpu);
   keep("cycles", at_end.cycles() - at_begin_.cycles());
   costs_[request.operation].add(at_request_, at_begin_, at_end, jobs_done_ < plan_.compared_jobs);
+  if (request.rounds != 0) {
+    keep("rounds", std::int64_t{request.rounds});
+    costs_[request.operation].add_rounds(request.rounds);
+  }
+  if (signs(kind_) && request.outputs[PQVP_VALID] == Bytes{0}) ++invalid_signatures_;
   if (++step_ < job_.size()) return;
   job_.clear();
   step_ = 0;

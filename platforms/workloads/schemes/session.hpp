@@ -25,6 +25,7 @@ class Session {
     std::int64_t jobs = 0;
     std::int64_t compared_jobs = 0;  ///< the first so many, which the baseline runs too
     bool reports_outputs = false;
+    std::size_t longest_message = 0;       ///< if a later job's may be longer than the first's
     std::function<Job(std::int64_t)> job;  ///< called in order, once for each
   };
 
@@ -45,6 +46,7 @@ class Session {
   /// From the first request to the end of the last whole job.
   [[nodiscard]] double seconds() const { return ended_s_ - began_s_; }
   [[nodiscard]] std::int64_t decryption_failures() const { return decryption_failures_; }
+  [[nodiscard]] std::int64_t invalid_signatures() const { return invalid_signatures_; }
   [[nodiscard]] std::uint64_t digest() const { return digest_; }
   [[nodiscard]] const std::map<Operation, Cost>& costs() const { return costs_; }
   /// The outputs, if the plan asks for them, and the first that was wrong.
@@ -77,6 +79,7 @@ class Session {
   std::size_t step_ = 0;  ///< in `job_`
   std::int64_t jobs_done_ = 0;
   std::int64_t decryption_failures_ = 0;
+  std::int64_t invalid_signatures_ = 0;
   Spent at_request_;
   Spent at_begin_;
   double began_s_ = 0, ended_s_ = 0;

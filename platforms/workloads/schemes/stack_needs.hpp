@@ -25,10 +25,12 @@ inline constexpr auto stack_needs = std::to_array<StackNeed>({
     {"sntrup953", 45, 29},      {"ntrulpr953", 44, 20},     {"sntrup1013", 47, 29},
     {"ntrulpr1013", 45, 20},    {"sntrup1277", 54, 29},     {"ntrulpr1277", 53, 20},
     {"brlwe256", 7, 4},         {"brlwe512", 26, 4},        {"scloud", 101, 101},
+    {"mldsa44", 46, 46},        {"mldsa65", 69, 69},        {"mldsa87", 107, 107},
 });
 
 inline std::uint32_t stack_bytes(const Offload& offload) {
-  constexpr std::uint32_t with_whole_core = 1;
+  // A pre-hash stays on the CPU.
+  const std::uint32_t with_whole_core = signs(*offload.scheme->kind) ? 2 : 1;
   const auto* const need = std::ranges::find_if(stack_needs, [&](const StackNeed& each) {
     return std::string_view(offload.scheme->name).starts_with(each.schemes);
   });

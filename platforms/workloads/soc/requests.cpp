@@ -13,23 +13,19 @@
 #include "platforms/workloads/operands.hpp"
 #include "platforms/workloads/plain_sponge.hpp"
 #include "platforms/workloads/schemes/driver_jobs.hpp"
-#include "platforms/workloads/schemes/native.hpp"
+#include "platforms/workloads/schemes/jobs.hpp"
+#include "platforms/workloads/schemes/offload.hpp"
 
 namespace pqvp::soc {
 namespace {
 
 using schemes::Bytes;
 using schemes::Operation;
+using schemes::random_bytes;
 
 /// Aligned so that it crosses no more 4 KiB boundaries than it must.
 std::uint32_t take(ShippedFirmware& firmware, std::uint32_t bytes) {
   return firmware.take_buffer(bytes, std::clamp<std::uint64_t>(std::bit_ceil(bytes), 16, 4096));
-}
-
-Bytes random_bytes(Random& random, std::size_t count) {
-  Bytes bytes(count);
-  for (std::uint8_t& byte : bytes) byte = static_cast<std::uint8_t>(random.between(0, 255));
-  return bytes;
 }
 
 Demand products(const pqvp_product_service& offer, bool by_driver, ShippedFirmware& firmware) {

@@ -8,4 +8,7 @@
 /* `engine` is open, and outlives the back end. */
 pqvp_hash_backend pqvp_hashes_on(pqvp_accelerator* engine);
 
+/* For a device that takes a message only whole: the back end then copies two parts to `room`. */
+void pqvp_join_parts(pqvp_hash_backend* backend, uint8_t* room);
+
 #endif

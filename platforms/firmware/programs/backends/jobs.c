@@ -119,7 +119,7 @@ PQVP_INLINE uint32_t status_when_done(uintptr_t address) {
   }
 }
 
-void pqvp_job_finish(pqvp_accelerator* device) {
+PQVP_INLINE bool finish(pqvp_accelerator* device, bool may_refuse) {
   const uintptr_t address = (uintptr_t)device->io.context + PQVP_REG(STATUS);
   uint32_t status;
   if (device->io.wait_for_interrupt != NULL) {
@@ -138,6 +138,15 @@ void pqvp_job_finish(pqvp_accelerator* device) {
   }
   pqvp_write32(address, PQVP_MASK(STATUS, DONE));
   const pqvp_status error = (pqvp_status)PQVP_GET(STATUS, ERROR, status);
+  if (may_refuse && error == PQVP_ERROR_OPERAND) return false;
   if (error != PQVP_OK) pqvp_job_failed(device, error);
   if (pqvp_job_bounce.bytes != 0) take_output();
+  return true;
+}
+
+void pqvp_job_finish(pqvp_accelerator* device) { finish(device, false); }
+
+bool pqvp_job_try(pqvp_accelerator* device, const pqvp_job* job) {
+  pqvp_job_start(device, job);
+  return finish(device, true);
 }

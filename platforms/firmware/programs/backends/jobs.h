@@ -50,6 +50,9 @@ static inline void pqvp_job_run(pqvp_accelerator* device, const pqvp_job* job) {
   pqvp_job_finish(device);
 }
 
+/* The same for a job whose input the core may refuse. False if it ends with PQVP_ERROR_OPERAND. */
+bool pqvp_job_try(pqvp_accelerator* device, const pqvp_job* job);
+
 /* Runs a job or, if the device has a queue, puts it there. The CPU must leave its buffers alone
  * until pqvp_job_flush. */
 static inline void pqvp_job_add(pqvp_accelerator* device, const pqvp_job* job) {

@@ -23,10 +23,16 @@ typedef struct {
    * gave last time, or NULL. */
   const void* (*prepare)(pqvp_accelerator* device, const pqvp_scheme* scheme, unsigned operation,
                          const void* held);
-  /* It may move an output, and then changes `at`. The last field but one has room for the last. */
-  void (*operate)(pqvp_accelerator* device, const void* prepared, unsigned operation,
-                  pqvp_field_buffers* at);
+  /* Gives the field that the core has refused, or 0. It may move an output, and then changes `at`.
+   * The last field but one has room for the last. */
+  unsigned (*operate)(pqvp_accelerator* device, const void* prepared, unsigned operation,
+                      pqvp_field_buffers* at);
 } pqvp_scheme_driver;
+
+/* An `operate` with a job for each output, of which the first takes all inputs. If that one ends
+ * with PQVP_ERROR_OPERAND, the core has refused the operation's key. */
+unsigned pqvp_plain_jobs(pqvp_accelerator* device, const pqvp_scheme* scheme, unsigned operation,
+                         pqvp_field_buffers* at, uint32_t first_command, uint32_t next_command);
 
 /* The plain one, then that of each scheme_driver.c in a design's folder; NULL after the last. */
 extern const pqvp_scheme_driver* const pqvp_scheme_drivers[];

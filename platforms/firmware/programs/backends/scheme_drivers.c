@@ -8,24 +8,36 @@ static const void* prepare(pqvp_accelerator* device, const pqvp_scheme* scheme, 
   return scheme;
 }
 
-/* The first job takes all inputs and gives the first output. Each further output has a job. */
-static void operate(pqvp_accelerator* device, const void* prepared, unsigned operation,
-                    pqvp_field_buffers* at) {
+unsigned pqvp_plain_jobs(pqvp_accelerator* device, const pqvp_scheme* scheme, unsigned operation,
+                         pqvp_field_buffers* at, uint32_t first_command, uint32_t next_command) {
   PQVP_ENTER(PQVP_DRIVER);
-  const pqvp_scheme* const scheme = prepared;
   const pqvp_operation* const does = &scheme->kind->operations[operation];
-  pqvp_job job = {.command = (uint32_t)scheme->id << 8 | operation};
-  for (unsigned field = 0, stream = 0; field < PQVP_FIELDS; ++field) {
+  pqvp_job job = {.command = first_command};
+  for (unsigned field = 0, stream = 0; does->inputs >> field != 0; ++field) {
     if (does->inputs >> field & 1)
       job.in[stream++] = (pqvp_buffer){at->address[field], at->bytes[field]};
   }
-  for (unsigned field = 0; field < PQVP_FIELDS; ++field) {
+  unsigned key = pqvp_key_of(does); /* until the core has taken it */
+  for (unsigned field = 0; does->outputs >> field != 0; ++field) {
     if (!(does->outputs >> field & 1)) continue;
     job.out = (pqvp_buffer){at->address[field], scheme->bytes[field]};
-    pqvp_job_run(device, &job);
-    job = (pqvp_job){.command = job.command | PQVP_NEXT_OUTPUT};
+    if (key == 0) {
+      pqvp_job_run(device, &job);
+    } else if (!pqvp_job_try(device, &job)) {
+      break;
+    }
+    key = 0;
+    job = (pqvp_job){.command = next_command};
   }
   PQVP_LEAVE();
+  return key;
+}
+
+static unsigned operate(pqvp_accelerator* device, const void* prepared, unsigned operation,
+                        pqvp_field_buffers* at) {
+  const pqvp_scheme* const scheme = prepared;
+  const uint32_t id = (uint32_t)scheme->id << 8;
+  return pqvp_plain_jobs(device, scheme, operation, at, id | operation, id | PQVP_NEXT_OUTPUT);
 }
 
 static const pqvp_scheme_driver plain = {"", prepare, operate};

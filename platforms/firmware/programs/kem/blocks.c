@@ -77,13 +77,12 @@ static void squeeze(void* context, uint8_t* out, size_t out_bytes) {
 
 static unsigned operate(const void* code, unsigned operation, const pqvp_backends* with,
                         const pqvp_fields* fields) {
-  (void)code, (void)with;
+  const pqvp_operation* const does = &whole.kind->operations[operation];
+  if (does->stays_on_cpu) return whole.kind->run(code, operation, with, fields);
   PQVP_ENTER(PQVP_DRIVER);
   const pqvp_status status = driver_of(DEVICE)->operate(&blocks[DEVICE], &whole, operation, fields);
   PQVP_LEAVE();
-  /* An operation's key is its first input after the random one. */
-  const unsigned given = whole.kind->operations[operation].inputs & ~(1U << PQVP_RANDOM);
-  if (status == PQVP_ERROR_OPERAND && given != 0) return __builtin_ctz(given);
+  if (status == PQVP_ERROR_OPERAND && pqvp_key_of(does) != 0) return pqvp_key_of(does);
   count(DEVICE, status);
   return 0;
 }

@@ -42,11 +42,11 @@ static bool serve(const pqvp_backends* with) {
   const unsigned operation = call_host(PQVP_KEM_CALL_NEXT, &outcome.at);
   if (operation == PQVP_NO_OPERATION) return false;
 
-  if (setup.driver >= 0) {
+  if (setup.driver >= 0 && !scheme.kind->operations[operation].stays_on_cpu) {
     const pqvp_scheme_driver driver = *pqvp_scheme_drivers[setup.driver];
     const void* const held = prepared = driver.prepare(&accelerator, &scheme, operation, prepared);
     call_host(PQVP_KEM_CALL_BEGIN, NULL);
-    driver.operate(&accelerator, held, operation, &outcome.at);
+    outcome.refused = driver.operate(&accelerator, held, operation, &outcome.at);
   } else {
     for (unsigned i = 0; i < PQVP_FIELDS; ++i) {
       fields.data[i] = pqvp_job_bytes_at(outcome.at.address[i]);
@@ -74,6 +74,7 @@ static void work(void) {
   }
   if (open_device(&hasher, setup.hasher)) with.hash = pqvp_hashes_on(&hasher);
   if (PQVP_BLOCKS) pqvp_use_blocks(&with, &scheme);
+  if (setup.joined != 0) pqvp_join_parts(&with.hash, pqvp_job_bytes_at(setup.joined));
 
   while (serve(&with)) {
   }

@@ -34,6 +34,7 @@ typedef struct {
   uint32_t products;             /* pqvp_products_bytes, if `device` is to multiply */
   uint32_t bounce, bounce_bytes; /* as pqvp_job_bounce */
   uint32_t cache_line;
+  uint32_t joined; /* the room for pqvp_join_parts, if the hasher needs that */
 } pqvp_kem_setup;
 
 /* Users' blocks, in the place of the setup's `device` and `hasher`. */

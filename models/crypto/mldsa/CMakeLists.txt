@@ -1,0 +1,1 @@
+target_sources(pqvp_crypto PRIVATE encoding.c message.c mldsa.c ntt.c sampling.c)
