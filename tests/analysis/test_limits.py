@@ -15,7 +15,8 @@ from pqvp.inputs.document import read_document
 from pqvp.inputs.own_rtl.manifest import read_core_manifest
 from pqvp.inputs.own_rtl.script import read_script
 from pqvp.inputs.platforms import load_platform
-from pqvp.kat.vector_file import read_records
+from pqvp.kat.acvp_file import read_vector_set
+from pqvp.kat.rsp_file import read_records
 from pqvp.report.files import read_findings
 from pqvp.running import simulator
 from pqvp.running.identity import check_input
@@ -30,7 +31,12 @@ def yaml(text_of):
 
 
 def vectors(text_of):
-    return lambda write, n: read_records(write(text_of(n)), {})
+    return lambda write, n: read_records(write(""), text_of(n), {})
+
+
+def acvp(tests_of):
+    around = '{{"testGroups": [{{"tgId": 1, "tests": [{}]}}]}}'
+    return lambda write, n: read_vector_set(write(""), around.format(", ".join(tests_of(n))))
 
 
 def script(step_of):
@@ -98,6 +104,16 @@ EDGES = {
     "a range": (study(lambda n: f"{{seed: {{from: 1, to: {n}}}}}"), 100_000, "of 100,000"),
     "a point's file": (lambda write, n: check_input(sparse(write(""), n)), 256 * MIB, "256 MiB"),
     "records": (vectors(lambda n: "count = 0\n" * n), 10_000, "10,000 records"),
+    "ACVP's tests": (
+        acvp(lambda n: (f'{{"tcId": {k}}}' for k in range(n))),
+        10_000,
+        "10,000 tests",
+    ),
+    "ACVP's values": (
+        acvp(lambda n: [f'{{"tcId": 1, "a": [{"0," * (n - 9)}0]}}']),
+        10**6,
+        "0 values",
+    ),
     "lines": (vectors(lambda n: "count = 0" + "\n" * n), 1_000_000, "1,000,000 lines"),
     "a line": (vectors(lambda n: "count = 0".ljust(n)), MIB, "1,048,576 characters"),
 }

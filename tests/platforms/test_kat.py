@@ -5,6 +5,7 @@ import json
 import re
 import shutil
 import textwrap
+from pathlib import Path
 
 import pytest
 
@@ -14,6 +15,7 @@ REQUEST = "# ours\n\n" + "".join(
     f"count = {count}\nseed = {count + 0xABC:096X}\npk =\nsk =\nct =\nss =\n\n"
     for count in range(3)
 )
+OTHER_LAYOUT = (Path(__file__).parents[1] / "cases/mlkem768-other-layout.rsp").read_text()
 D, Z, M = ("D0" * 32, "A1" * 32, "B2" * 32)
 
 
@@ -240,6 +242,21 @@ def test_ml_kem_has_four_kinds_of_record(kat, mlkem):
     assert "4 records passed, with 6 outputs checked" in kat(text, scheme="mlkem512").stdout
 
 
+def test_records_with_a_second_ciphertext_and_an_idle_seed_are_checked_whole(kat):
+    done = kat(OTHER_LAYOUT, "--write", "-", scheme="mlkem768")
+    assert done.stdout.lower() == f"# mlkem768\n\n{OTHER_LAYOUT}\n".lower()
+    assert "1 record passed, with 5 outputs checked" in done.stderr
+    assert "in.rsp:1: count 0 has d, z and msg, so its seed is not checked" in done.stderr
+
+    fields = dict(line.split(" = ") for line in OTHER_LAYOUT.splitlines()[1:])
+    faults = {"msg": "ct", "ct_n": "ss_n", "ss_n": "ss_n"}
+    spoilt = (fields | {name: with_flip(fields[name], 3)} for name in faults)
+    done = kat("".join(record(n, **each) for n, each in enumerate(spoilt)), scheme="mlkem768")
+    assert done.returncode == 1
+    for count, name in enumerate(faults.values()):
+        assert f"count {count}: {name} differs" in done.stdout
+
+
 def test_ml_kem_records_with_bad_keys_fail(kat, mlkem):
     ek, dk, c, k = (mlkem[name] for name in ("ek", "dk", "c", "k"))
     text = (
@@ -260,6 +277,7 @@ def test_ml_kem_records_with_bad_keys_fail(kat, mlkem):
         ({"d": D}, "count 0 lacks z"),
         ({"m": M}, "count 0 lacks ek"),
         ({"seed": "00" * 48, "d": D}, "has both seed and d"),
+        ({"d": D, "z": Z, "ss_n": M}, "lacks dk and ct_n to compute ss_n from"),
         ({"d": D, "z": Z, "k": M}, "has k, but no m"),
         ({"d": D, "z": Z, "k": M, "ss": M}, "k is another name for ss"),
     ],

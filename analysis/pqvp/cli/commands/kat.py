@@ -2,7 +2,6 @@
 
 import sys
 from argparse import ArgumentParser, Namespace
-from collections.abc import Sequence
 from contextlib import nullcontext, redirect_stdout
 from typing import TYPE_CHECKING
 
@@ -22,7 +21,7 @@ from pqvp.inputs.platforms import load_platform
 from pqvp.running import captions, files_read, simulator
 
 if TYPE_CHECKING:
-    from pqvp.kat.cases import Case
+    from pqvp.kat.cases import Suite
 
 SUMMARY = "check a scheme's known answers, as firmware on a platform"
 
@@ -30,58 +29,68 @@ SUMMARY = "check a scheme's known answers, as firmware on a platform"
 def add_arguments(parser: ArgumentParser) -> None:
     add_platform(parser)
     add = parser.add_argument
-    add("scheme", metavar="SCHEME", help="such as saber or mlkem768; pqvp list kem has them all")
-    add("file", type=path_argument, metavar="FILE", help="NIST .rsp or .req records")
+    add(
+        "scheme",
+        metavar="SCHEME",
+        help="such as mlkem768 or mldsa65; pqvp list kem and pqvp list signature have them all",
+    )
+    add("file", type=path_argument, metavar="FILE", help="ACVP's JSON, or .rsp or .req records")
     add_fidelity(parser)
-    add("--write", type=path_argument, metavar="OUT", help="write the full records (- for stdout)")
+    add("--expected", type=path_argument, metavar="FILE", help="the answers to an ACVP prompt")
+    add("--write", type=path_argument, metavar="OUT", help="write the response (- for stdout)")
 
 
 def execute(arguments: Namespace) -> int:
-    from pqvp.cli.views.kat import print_verdicts
-    from pqvp.kat.cases import cases_of
-    from pqvp.kat.vector_file import format_records, read_records
+    from pqvp.cli.views.kat import print_not_run, print_verdicts
+    from pqvp.kat.suites import read_suite
     from pqvp.kat.verdicts import dialect_of, run_cases
 
     catalogue = simulator.describe()
     config = _configure(arguments, catalogue)
+    target = (arguments.write, Place(f"--write {arguments.write}"))
     if arguments.write:
-        target = (arguments.write, Place(f"--write {arguments.write}"))
-        outputs.check_files([target], [arguments.file, *files_read.of_run(config)])
+        inputs = [arguments.file, arguments.expected, *files_read.of_run(config)]
+        outputs.check_files([target], filter(None, inputs))
     dialect = dialect_of(config, catalogue)
-    cases = cases_of(read_records(arguments.file, dialect.lengths), dialect)
+    suite = read_suite(arguments.file, dialect, arguments.expected)
+    total = len(suite.cases)
+    if not suite.runs:
+        with redirect_stdout(sys.stderr):
+            print_not_run(suite)
+        problem = f"has no test that runs as {dialect.scheme}; name another scheme or file"
+        raise InputError(problem, Place(str(arguments.file)))
     if arguments.write:
-        _refuse_too_much_to_write(cases, dialect.lengths, target[1])
+        _refuse_too_much_to_write(suite, target[1])
     else:
-        _refuse_nothing_to_check(cases)
+        _refuse_nothing_to_check(suite)
 
     batches = []
-    for batch in run_cases(config, cases):
+    for batch in run_cases(config, suite.cases):
         batches.append(batch)
-        if len(batch.verdicts) < len(cases) and batch.result.ok:
-            terminal.tell(f"{sum(len(each.verdicts) for each in batches):,}/{len(cases):,} records")
+        if len(batch.verdicts) < total and batch.result.ok:
+            done = sum(len(each.verdicts) for each in batches)
+            terminal.tell(f"{done:,}/{total:,} {suite.noun}s")
     result = batches[-1].result
     verdicts = [verdict for batch in batches for verdict in batch.verdicts]
     passed = result.ok and not any(verdict.faults for verdict in verdicts)
 
     with redirect_stdout(sys.stderr) if outputs.is_stdout(arguments.write) else nullcontext():
-        print_verdicts(config.name, result, verdicts, len(cases))
+        print_verdicts(config.name, result, suite, verdicts)
     # The simulator's other warnings are about times, of which this command reports none.
     in_vain = filter(says_no_effect, result.data["warnings"][len(config.warnings) :])
     terminal.warn(
-        [*in_vain, *_unchecked(cases), *(text for each in verdicts for text in each.warnings)]
+        [*in_vain, *suite.warnings(), *(text for each in verdicts for text in each.warnings)]
     )
     if not result.ok:
         terminal.tell(f"pqvp: {result.status}: {result.message}")
     if arguments.write and passed:
-        scheme = result.data["config"]["workload"]["scheme"]
-        text = format_records(scheme, ((each.case.record, each.full_record) for each in verdicts))
+        text = suite.respond([verdict.answers for verdict in verdicts])
         if outputs.is_stdout(arguments.write):
             sys.stdout.buffer.write(text)
         else:
-            results = (batch.result for batch in batches)
-            check_against_results([target], config, results)
+            check_against_results([target], config, (batch.result for batch in batches))
             outputs.write_file(arguments.write, text)
-            terminal.tell(f"Wrote {captions.counted(len(cases), 'record')} to {arguments.write}")
+            terminal.tell(f"Wrote {captions.counted(total, suite.noun)} to {arguments.write}")
     elif arguments.write:
         terminal.tell(f"{arguments.write} was not written")
     return ExitStatus.OK if passed else result.exit_status or ExitStatus.FAILED
@@ -108,32 +117,14 @@ def _configure(arguments: Namespace, catalogue: Catalogue) -> Config:
     return config
 
 
-def _refuse_nothing_to_check(cases: Sequence["Case"]) -> None:
-    for case in cases:
+def _refuse_nothing_to_check(suite: "Suite") -> None:
+    for case in suite.cases:
         if not case.expected:
-            raise InputError(
-                f"count {case.record.count} has no output to check; if the file is not cut off, "
-                "add --write OUT.rsp to compute the outputs",
-                case.record.place,
-            )
+            raise InputError(f"{case.label} has no output to check; {suite.advice}", case.place)
 
 
-def _refuse_too_much_to_write(
-    cases: Sequence["Case"], lengths: dict[str, int], place: Place
-) -> None:
-    from pqvp.kat.vector_file import MOST_BYTES
+def _refuse_too_much_to_write(suite: "Suite", place: Place) -> None:
+    from pqvp.kat.cases import MOST_BYTES
 
-    if sum(2 * lengths[name] for case in cases for name in case.outputs) > MOST_BYTES:
+    if 2 * sum(sum(case.outputs.values()) for case in suite.cases) > MOST_BYTES:
         raise InputError(f"would have over {MOST_BYTES >> 20} MiB; split the input", place)
-
-
-def _unchecked(cases: Sequence["Case"]) -> list[str]:
-    """One warning for each kind of gap, at the first record that has it."""
-    gaps: dict[str, Case] = {}
-    for case in cases:
-        absent = [case.names[name] for name in case.outputs if not case.has(name)]
-        if absent and case.expected:
-            gaps.setdefault(f"has no {captions.listed(absent)} to check", case)
-        if case.ignored:
-            gaps.setdefault(f"has no seed, so its {case.ignored[0]} is not checked", case)
-    return [f"{c.record.place.label}: count {c.record.count} {gap}" for gap, c in gaps.items()]

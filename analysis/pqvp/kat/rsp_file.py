@@ -6,15 +6,13 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from pqvp.base.errors import InputError, Place, shown, way_out
-from pqvp.inputs.input_files import read_text
+from pqvp.kat.cases import MOST_CASES
+from pqvp.kat.digits import NOT_HEX, digits_of
 
-MOST_BYTES = 256 << 20
-MOST_RECORDS = 10_000
 MOST_LINES = 1_000_000
 LONGEST_LINE = 1 << 20
 
 _HEADING = re.compile(r"\[[^\]]*\]")
-_NOT_HEX = re.compile(r"[^0-9A-Fa-f]")
 _COUNT = re.compile(r"[0-9]{1,18}")
 
 
@@ -39,11 +37,11 @@ class Record:
         return [name for name, each in self.fields.items() if each.value]
 
 
-def read_records(path: Path, lengths: Mapping[str, int]) -> list[Record]:
+def read_records(path: Path, text: str, lengths: Mapping[str, int]) -> list[Record]:
     """`lengths` has every name that a field may have, with its bytes."""
     records: list[Record] = []
     comments: list[str] = []
-    for number, line in _joined(_lines(path), lengths):
+    for number, line in _joined(_lines(path, text), lengths):
         if not line or line.startswith("#") or _HEADING.fullmatch(line):
             if line or (comments and comments[-1]):
                 comments.append(line)
@@ -76,10 +74,8 @@ def format_records(title: str, records: Iterable[tuple[Record, Mapping[str, byte
     return "\n".join([*lines, ""]).encode()
 
 
-def _lines(path: Path) -> Iterator[tuple[int, str]]:
+def _lines(path: Path, text: str) -> Iterator[tuple[int, str]]:
     """Numbered and stripped. A comment stays only if it has the line to itself."""
-    # Only a comment can rightly hold anything but ASCII.
-    text = read_text(path, "a vector file", MOST_BYTES, "split it", errors="replace")
     lines = text.split("\n", MOST_LINES)
     if len(lines) > MOST_LINES and lines[-1]:
         problem = f"passes the limit of {MOST_LINES:,} lines; split the file"
@@ -99,7 +95,7 @@ def _joined(
     for number, line in lines:
         if lacking > 0 and "=" not in line:
             digits = "".join(line.split())
-            if digits and not _NOT_HEX.search(digits):
+            if digits and not NOT_HEX.search(digits):
                 parts.append(digits)
                 lacking -= len(digits)
                 continue
@@ -128,8 +124,8 @@ def _name_and_value(line: str, place: Place, names: Collection[str]) -> tuple[st
 
 
 def _count(text: str, place: Place, records_before: int) -> int:
-    if records_before == MOST_RECORDS:
-        raise InputError(f"passes the limit of {MOST_RECORDS:,} records; split the file", place)
+    if records_before == MOST_CASES:
+        raise InputError(f"passes the limit of {MOST_CASES:,} records; split the file", place)
     if not _COUNT.fullmatch(text):
         raise InputError(
             f"count is {shown(text)}, but needs a whole number, in plain digits", place
@@ -145,13 +141,7 @@ def _add_field(record: Record, name: str, text: str, length: int, place: Place) 
             "drop one, or begin a new record with its count",
             place,
         )
-    digits = "".join(text.split())
-    if stray := _NOT_HEX.search(digits):
-        raise InputError(
-            f"{subject} has {stray[0]!r} in byte {stray.start() // 2}, "
-            "which is no hexadecimal digit; write only the digits, with no 0x, quotes or commas",
-            place,
-        )
+    digits = digits_of(text, subject, place)
     if digits and len(digits) != 2 * length:
         is_short = len(digits) < 2 * length
         cause = "a line is broken, the file is cut off, or" if is_short else "the file is"
