@@ -229,6 +229,7 @@ def test_the_spelling_of_a_file_does_not_change_the_verdict(kat):
 
 BROKEN = {
     "cut off": (lambda text: text[:-40], r"in.json:1: is not JSON at column \d+ .* cut off"),
+    "a comment": (lambda text: f"// saved\n{text}", r"in.json:1: is not JSON .* a comment"),
     "a stray digit": (("m", '"0G"'), "tgId 1, tcId 1: m has 'G' in byte 0"),
     "an odd digit": (("m", '"ABC"'), "tgId 1, tcId 1: m has 3 digits"),
     "a short key": (("ek", '"AB"'), "tgId 1, tcId 1: ek has 1 byte, not 800"),

@@ -10,14 +10,15 @@ from pqvp.kat.acvp_file import read_vector_set, with_answers
 from pqvp.kat.cases import MOST_BYTES, Suite
 from pqvp.kat.dialect import Dialect
 
-# A bracket alone may begin a heading of a .rsp file.
-_JSON = re.compile(r"[\s\[]*\{")
+# No line of a .rsp file begins so, though a bracket alone may begin a heading.
+_JSON = re.compile(r"^[ \t\[]*\{", re.MULTILINE)
+_START = 1 << 16
 
 
 def read_suite(path: Path, dialect: Dialect, expected: Path | None = None) -> Suite:
     """`expected` is the second file of ACVP's two."""
     text = _text(path)
-    if _JSON.match(text):
+    if _JSON.search(text, 0, _START):
         vectors = read_vector_set(path, text)
         if expected:
             vectors = with_answers(vectors, read_vector_set(expected, _text(expected)))

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 from pqvp.base import outputs
 from pqvp.base.catalogue import Catalogue
-from pqvp.base.errors import ExitStatus, InputError, Place, shown
+from pqvp.base.errors import ExitStatus, InputError, Place, closest, shown
 from pqvp.cli.commands.options import (
     add_fidelity,
     add_platform,
@@ -104,9 +104,11 @@ def _configure(arguments: Namespace, catalogue: Catalogue) -> Config:
         if setting.key in (f"workload.{name}" for name in OWN_PARAMETERS):
             raise InputError("follows from SCHEME and FILE; leave it out", setting.place)
     place = Place(f"scheme {shown(arguments.scheme)}")
-    scheme = catalogue.schemes.get(arguments.scheme.lower(), {"workload": "kem"})
+    # For a misspelt scheme, the workload that can suggest the right one.
+    likely = closest(arguments.scheme, catalogue.schemes)
+    workload = catalogue.schemes[likely]["workload"] if likely else "kem"
     own = [
-        Override("workload.name", scheme["workload"], place),
+        Override("workload.name", workload, place),
         Override("workload.scheme", arguments.scheme, place),
     ]
     config = resolve(
