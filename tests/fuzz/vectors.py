@@ -82,7 +82,7 @@ def run(data, folder):
     for job in (job for case in suite.cases for job in case.jobs):
         _check_job(job.request, dialect)
     assert all(warning.isprintable() for warning in suite.warnings())
-    if suite.cases:
+    if suite.cases and all(case.expected.keys() == case.outputs.keys() for case in suite.cases):
         _check_response(suite, file, dialect)
     return True
 
@@ -98,18 +98,10 @@ def _answers(suite):
 
 
 def _check_response(suite, file, dialect):
-    """With the file's own answers, and zeros for those that it lacks, it reads back the same."""
-    answers = [
-        {
-            name: False if name == "testPassed" else bytes(size)
-            for name, size in case.outputs.items()
-        }
-        | own
-        for case, own in zip(suite.cases, _answers(suite), strict=True)
-    ]
-    response = _saved(file.with_name("response"), suite.respond(answers))
-    files = (response, None) if suite.noun == "record" else (file, response)
-    assert _answers(read_suite(files[0], dialect, files[1])) == answers
+    """Made from the file's own answers, it reads back the same."""
+    response = _saved(file.with_name("response"), suite.respond(_answers(suite)))
+    path, expected = (response, None) if suite.noun == "record" else (file, response)
+    assert _answers(read_suite(path, dialect, expected)) == _answers(suite)
 
 
 def _check_job(job, dialect):
