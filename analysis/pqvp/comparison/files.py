@@ -10,7 +10,9 @@ from pqvp.base.ownership import json_bytes
 from pqvp.comparison.runs import Comparison, Run, comparison_json
 from pqvp.plots.images import image_files, images
 
-_PLOTS = ("time", "traffic", "throughput", "kem")
+SPLIT_PLOTS = ("kem", "signature")
+"""Each is named for its workload."""
+_PLOTS = ("time", "traffic", "throughput", *SPLIT_PLOTS)
 
 
 def comparison_files(folder: Path) -> list[Path]:
@@ -24,17 +26,18 @@ def write_comparison(comparison: Comparison, folder: Path) -> list[Path]:
     documents = {run.fidelity: run.result.data for run in comparison.runs if run.result}
     documents["compare"] = comparison_json(comparison)
     files = {f"{name}.json": json_bytes(data) for name, data in documents.items()}
-    if comparison.runs_kem:
-        files |= kem_plot(comparison.platform, comparison.runs)
+    if comparison.runs_scheme:
+        files |= split_plot(comparison.platform, comparison.runs)
     elif comparison.working_accelerators and all(run.counts_jobs for run in comparison.finished):
         files |= _job_plots(comparison)
     return fill_folder(folder, files, stale=comparison_files(folder))
 
 
-def kem_plot(platform: str, runs: Sequence[Run]) -> dict[str, bytes]:
+def split_plot(platform: str, runs: Sequence[Run]) -> dict[str, bytes]:
     from pqvp.comparison.plots import kem_split
 
-    return images("kem", lambda: kem_split.draw(platform, runs))
+    workload = next(run.figures for run in runs if run.ok)["config"]["workload"]
+    return images(workload["name"], lambda: kem_split.draw(platform, runs))
 
 
 def _job_plots(comparison: Comparison) -> dict[str, bytes]:

@@ -107,8 +107,8 @@ class Comparison:
         return any(runs_own_program(run.figures) for run in self.finished)
 
     @property
-    def runs_kem(self) -> bool:
-        return any(captions.runs_kem(run.figures) for run in self.finished)
+    def runs_scheme(self) -> bool:
+        return any(captions.runs_scheme(run.figures) for run in self.finished)
 
     @property
     def departure(self) -> Departure | None:

@@ -12,6 +12,7 @@ _MAIN_FIGURES = (
     "workload.jobs",
     "workload.jobs_per_second",
     "workload.operations.*.time_ns",
+    "workload.operations.*.rounds",
     "workload.latency_*",
     "workload.by_device.*.requests_per_second",
     "devices.*.failed_jobs",

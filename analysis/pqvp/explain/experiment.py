@@ -127,7 +127,7 @@ def _marked(relief: Relief, config: Json, fmax_mhz: Mapping[str, float]) -> Reli
 
 
 def _repeatable(config: Config) -> Config:
-    """Also without a KEM's run in software, which takes long and changes no gain."""
+    """Also without a scheme's run in software, which takes long and changes no gain."""
     config = technology.clocked(config)
     workload = {k: v for k, v in config.data["workload"].items() if k not in _IN_NO_RERUN}
     if workload.get("folder"):

@@ -84,7 +84,7 @@ def confirmation(point: Point) -> str:
 def _memory_misses_the_cpu(findings: Findings) -> bool:
     timing = (".latency", ".banks", ".row_size", ".row_hit", ".row_miss", ".standard")
     return any(axis.endswith(timing) for axis in findings.study.axes) and any(
-        each.settings.get("workload.name") in ("kem", "firmware")
+        each.settings.get("workload.name") in ("kem", "signature", "firmware")
         and "private" in (text for key, text in each.settings.items() if key.endswith(".port"))
         for each in findings.finished
     )

@@ -63,13 +63,36 @@ def speedup(ratio: float) -> str:
     return f"{ratio:.2f}x" if ratio < 10 else f"{format_rounded(ratio)}x"
 
 
-def runs_kem(result: Json) -> bool:
-    """Whether it has the cycles of a KEM's operations."""
+def runs_scheme(result: Json) -> bool:
+    """Whether it has the cycles of a scheme's operations."""
     return "operations" in result["workload"]
 
 
+def is_of_a_scheme(workload: Json) -> bool:
+    """Whether these settings are those of a workload that runs one scheme, as `kem` does."""
+    return "baseline" in workload
+
+
+def manner(workload: Json) -> str:
+    """What is special about a scheme's seeded jobs, to follow their name."""
+    words = []
+    signs = "prehash" in workload
+    if signs and not workload["input"] and workload["operation"] != "keygen":
+        context, prehash = workload["context_bytes"], workload["prehash"]
+        words = [
+            f"{workload['message_bytes']:,}-byte messages",
+            f"{context}-byte contexts" if context else "",
+            f"a {prehash} pre-hash" if prehash != "none" else "",
+            "external mu" if workload["external_mu"] else "",
+            "deterministic signing" if workload["deterministic"] else "",
+        ]
+    if workload["corrupt"] != "none":
+        words.append(f"a corrupted {'signature' if signs else 'ciphertext'}")
+    return f" with {listed([*filter(None, words)])}" if words else ""
+
+
 def kem_placement(result: Json, *, as_run: bool = False) -> str:
-    """What a `kem` run did where. `as_run` adds each device's fidelity."""
+    """What a run of a scheme did where. `as_run` adds each device's fidelity."""
 
     def on(name: str) -> str:
         fidelity = result["devices"][name]["fidelity"].upper()
@@ -91,9 +114,8 @@ def workload_caption(result: Json) -> str:
         return f"{counted(result['workload']['steps'], 'step')} of {Path(workload['script']).name}"
     if runs_own_program(result):
         return Path(workload["elf"]).name
-    if "scheme" in workload:
-        corrupted = "" if workload["corrupt"] == "none" else " with a corrupted ciphertext"
-        return counted(result["workload"]["jobs"], f"{workload['scheme']} job") + corrupted
+    if is_of_a_scheme(workload):
+        return counted(result["workload"]["jobs"], f"{workload['scheme']} job") + manner(workload)
     caption = counted(result["workload"]["jobs"], f"{workload['name']} job")
     if rate := workload.get("rate"):
         return f"{caption} at {format_number(rate)} a second"

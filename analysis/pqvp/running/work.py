@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 
 from pqvp.base.catalogue import Json
-from pqvp.running.captions import counted, listed
+from pqvp.running.captions import counted, is_of_a_scheme, listed, manner
 from pqvp.running.result import follows_script, ring_of
 
 
@@ -58,8 +58,8 @@ def work_of(result: Json) -> Work:
     match workload["name"]:
         case "polymul":
             return _products(workload, rings, done["jobs"])
-        case _ if "scheme" in workload:
-            return _scheme(workload, done["jobs"])
+        case _ if is_of_a_scheme(workload):
+            return _scheme(config, done)
         case "soc":
             requests = [each["request"] for each in done["by_device"].values()]
             jobs = workload["jobs"] * len(requests)
@@ -132,12 +132,17 @@ def _products(workload: Json, rings: list[str], jobs: int) -> Work:
     return Work(f"{_mix(rings)} products{sums}", jobs, is_uniform)
 
 
-def _scheme(workload: Json, jobs: int) -> Work:
+def _scheme(config: Json, done: Json) -> Work:
+    workload, jobs = config["workload"], done["jobs"]
     if workload["input"]:
         return Work(f"{workload['scheme']} on {workload['input']}", jobs, is_uniform=False)
-    operation = "KEMs" if workload["operation"] == "all" else workload["operation"]
-    corrupted = "" if workload["corrupt"] == "none" else " with a corrupted ciphertext"
-    return Work(f"{workload['scheme']} {operation}{corrupted}", jobs, is_uniform=True)
+    whole = "KEMs" if workload["name"] == "kem" else f"{workload['name']}s"
+    operation = whole if workload["operation"] == "all" else workload["operation"]
+    kind = f"{workload['scheme']} {operation}{manner(workload)}"
+    # A signature's rounds are a matter of chance, so only the very same jobs are like work.
+    if any("rounds" in each for each in done["operations"].values()):
+        return Work(f"{kind}, seed {config['simulation']['seed']}", jobs, is_uniform=False)
+    return Work(kind, jobs, is_uniform=True)
 
 
 def _mix(parts: Iterable[str]) -> str:

@@ -154,7 +154,7 @@ def disqualification(result: Json) -> str | None:
 
 
 def _jobs_counted(column: str, result: Json) -> int:
-    """Under polymul each multiplier has jobs of its own, and under kem all share each one."""
+    """Under polymul each multiplier has jobs of its own, and under a scheme all share each one."""
     if result["config"]["workload"]["name"] != "polymul":
         return jobs_of(result)
     return int(result["devices"].get(column.split(".")[1], {}).get("jobs", 0))

@@ -15,9 +15,10 @@ from pqvp.silicon.designs import Design
 from pqvp.silicon.entries import Announce
 from pqvp.technology.gate_file import GateFile
 
-_JOBS = {"polymul": 4, "kem": 1, "soc": 2}
+_JOBS = {"polymul": 4, "kem": 1, "signature": 1, "soc": 2}
 _OF_THE_WORK = (
     *("accumulate", "operands", "rings", "scheme", "operation", "saber", "scloud", "hash_bytes"),
+    *("message_bytes", "prehash", "external_mu"),
 )
 _OF_THE_WIRING = ("base", "irq", "clock", "count", "fidelity", "priority", "rtl_seed", "lose_irq")
 _SEED = 0x5EED_CE11
@@ -41,7 +42,9 @@ def characterised(config: Config, design: Design, gates: GateFile, announce: Ann
     if kind == "polymul":
         work["accumulate"] = min(work.get("accumulate", 1), _MOST_TERMS)
         jobs = max(jobs, 2 * work["accumulate"] * max(1, len(work.get("rings", ()))))
-    work |= {"name": kind, "jobs": jobs} | ({"baseline": False} if kind == "kem" else {})
+    work |= {"name": kind, "jobs": jobs}
+    if "baseline" in config.workload.parameters:
+        work["baseline"] = False
     device = {key: value for key, value in design.settings.items() if key not in _OF_THE_WIRING}
 
     def run(latency: int) -> Result:

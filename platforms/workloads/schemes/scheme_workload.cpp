@@ -16,6 +16,8 @@ constexpr std::int64_t most_jobs = 1'000'000'000;
 constexpr std::int64_t usual_baseline_jobs = 8;
 /// Mean rounds that are further than this share from the scheme's get a warning.
 constexpr double unusual_rounds = 0.25;
+/// From about here, to copy a message shows beside the rest of an operation.
+constexpr std::size_t long_message_bytes = 4096;
 
 }  // namespace
 
@@ -239,13 +241,10 @@ void SchemeWorkload::warn(std::vector<std::string>& warnings) const {
   FirmwareWorkload::warn(warnings);
   warnings.insert(warnings.end(), in_vain_.begin(), in_vain_.end());
   if (input_.empty()) warn_of_rounds(warnings);
-  // About where the copy begins to show beside the rest of an operation.
-  if (constexpr std::uint32_t long_message = 4096;
-      offload_.joins_parts() && signing_.message_bytes >= long_message &&
-      signing_.prehash == schemes::SigningOptions::Prehash{} && !signing_.external_mu) {
+  if (session_->longest_copy() >= long_message_bytes) {
     warnings.push_back(offload_.hasher +
                        " cannot take a message in parts, so the CPU copies each one, which counts "
-                       "as driver cycles; workload.prehash avoids that");
+                       "as driver cycles; a pre-hash avoids that");
   }
   if (const std::int64_t failures = session_->decryption_failures()) {
     warnings.push_back(fmt::format(

@@ -165,6 +165,9 @@ Operation Session::hand_out(Cpu& cpu, std::uint32_t buffers) {
   if (job_.empty()) job_ = plan_.job(jobs_done_);
   const Request& request = job_[step_];
   firmware_.grow_last_buffer(request.inputs[PQVP_RANDOM].size());
+  if (setup_.joined != 0 && request.operation != PQVP_PREHASH) {
+    longest_copy_ = std::max(longest_copy_, request.inputs[PQVP_MESSAGE].size());
+  }
   pqvp_field_buffers at = buffers_;
   cpu.deliver(at.address[PQVP_RANDOM], request.inputs[PQVP_RANDOM]);
   for (const unsigned field : named_fields(kind_)) {

@@ -47,6 +47,8 @@ class Session {
   [[nodiscard]] double seconds() const { return ended_s_ - began_s_; }
   [[nodiscard]] std::int64_t decryption_failures() const { return decryption_failures_; }
   [[nodiscard]] std::int64_t invalid_signatures() const { return invalid_signatures_; }
+  /// Of a message, in bytes, for a hasher that does not take it in parts.
+  [[nodiscard]] std::size_t longest_copy() const { return longest_copy_; }
   [[nodiscard]] std::uint64_t digest() const { return digest_; }
   [[nodiscard]] const std::map<Operation, Cost>& costs() const { return costs_; }
   /// The outputs, if the plan asks for them, and the first that was wrong.
@@ -80,6 +82,7 @@ class Session {
   std::int64_t jobs_done_ = 0;
   std::int64_t decryption_failures_ = 0;
   std::int64_t invalid_signatures_ = 0;
+  std::size_t longest_copy_ = 0;
   Spent at_request_;
   Spent at_begin_;
   double began_s_ = 0, ended_s_ = 0;

@@ -82,22 +82,28 @@ Demand hashes(std::uint32_t bytes, ShippedFirmware& firmware) {
 /// Requests for an operation. All but key generation use one key pair.
 class SchemeRequests {
  public:
-  SchemeRequests(const pqvp_scheme& scheme, Operation operation)
-      : native_(scheme, /*firmware_offloads=*/true), operation_(operation) {}
+  SchemeRequests(const pqvp_scheme& scheme, Operation operation, std::uint32_t message_bytes)
+      : native_(scheme, /*firmware_offloads=*/true),
+        operation_(operation),
+        message_bytes_(message_bytes) {}
 
   schemes::Request next(Random& random) {
     auto randomness =
         schemes::Randomness::seeded(random_bytes(random, schemes::Randomness::seed_bytes));
+    if (schemes::signs(*native_.scheme().kind))
+      known_[PQVP_MESSAGE] = random_bytes(random, message_bytes_);
+    const schemes::Framing pure;
     for (Operation earlier = has_keys_ ? 1 : 0; earlier < operation_; ++earlier) {
-      native_.run(earlier, known_, randomness);
+      pure.run(native_, earlier, known_, randomness);
     }
     has_keys_ = true;
-    return native_.run(operation_, known_, randomness);
+    return pure.run(native_, operation_, known_, randomness).back();
   }
 
  private:
   schemes::NativeScheme native_;
   Operation operation_;
+  std::uint32_t message_bytes_;
   FieldValues known_;
   bool has_keys_ = false;
 };
@@ -110,11 +116,18 @@ void add_fields(std::vector<Datum>& data, const pqvp_scheme& scheme, const Field
   }
 }
 
+std::optional<Operation> operation_named(const pqvp_scheme_kind& kind, const std::string& name) {
+  const auto usual = schemes::usual_operations(kind);
+  const auto found = std::ranges::find(usual, name);
+  return found != usual.end() ? std::optional<Operation>(found - usual.begin()) : std::nullopt;
+}
+
 Demand operations(const pqvp_scheme_service& offer, const pqvp_scheme& scheme,
-                  const std::string& name, bool by_driver, ShippedFirmware& firmware) {
+                  const DemandConfig& config, bool by_driver, ShippedFirmware& firmware) {
   constexpr std::uint32_t least_random_bytes = 96;
-  const auto usual = schemes::usual_operations(*scheme.kind);
-  const auto operation = static_cast<Operation>(std::ranges::find(usual, name) - usual.begin());
+  static_assert(+PQVP_ENCAPS == +PQVP_SIGN);
+  const Operation operation = operation_named(*scheme.kind, config.operation).value_or(PQVP_ENCAPS);
+  SchemeRequests requests(scheme, operation, config.message_bytes);
   std::vector<Datum> constants;
   schemes::DriverJobs driver(offer, scheme, operation, [&](std::span<const std::uint8_t> bytes) {
     constants.push_back({"program", take(firmware, bytes.size()), {bytes.begin(), bytes.end()}});
@@ -125,7 +138,10 @@ Demand operations(const pqvp_scheme_service& offer, const pqvp_scheme& scheme,
   pqvp_field_buffers at{};
   std::ranges::copy(scheme.bytes, at.bytes);
   Random fixed(0, "soc");
-  at.bytes[PQVP_RANDOM] = SchemeRequests(scheme, operation).next(fixed).inputs[PQVP_RANDOM].size();
+  const schemes::Request sample = SchemeRequests(requests).next(fixed);
+  for (const unsigned field : fields_in(~0U)) {
+    if (at.bytes[field] == 0) at.bytes[field] = sample.inputs[field].size();
+  }
   at.address[PQVP_RANDOM] = take(firmware, std::max(at.bytes[PQVP_RANDOM], least_random_bytes));
   const auto fields = schemes::named_fields(*scheme.kind);
   for (const unsigned field : fields) {
@@ -135,8 +151,7 @@ Demand operations(const pqvp_scheme_service& offer, const pqvp_scheme& scheme,
   const pqvp_field_buffers inputs_at = at;
   if (!by_driver) driver.operate(at);
 
-  const auto draw = [=, &scheme,
-                     requests = SchemeRequests(scheme, operation)](Random& random) mutable {
+  const auto draw = [=, &scheme](Random& random) mutable {
     // The jobs are the same for every request, so one that draws more than they read is dropped.
     schemes::Request made = requests.next(random);
     while (made.inputs[PQVP_RANDOM].size() > at.bytes[PQVP_RANDOM]) made = requests.next(random);
@@ -145,7 +160,11 @@ Demand operations(const pqvp_scheme_service& offer, const pqvp_scheme& scheme,
     add_fields(request.outputs, scheme, made.outputs, at);
     return request;
   };
-  return {fmt::format("{} {}", scheme.name, name),
+  std::string what = fmt::format("{} {}", scheme.name, scheme.kind->operations[operation].name);
+  if (schemes::signs(*scheme.kind) && operation != PQVP_KEYGEN) {
+    what += fmt::format(" of {} bytes", config.message_bytes);
+  }
+  return {what,
           driver.jobs,
           setup_jobs,
           draw,
@@ -156,16 +175,26 @@ bool runs(const pqvp_services& offered, const std::string& scheme) {
   return (offered.scheme.schemes & pqvp_bit(scheme_named(scheme).id)) != 0;
 }
 
+/// Of a core that offers the service `scheme`.
+const pqvp_scheme& scheme_for(const pqvp_services& offered, const DemandConfig& config) {
+  if (config.scheme != schemes::any_scheme && runs(offered, config.scheme))
+    return scheme_named(config.scheme);
+  const pqvp_scheme* scheme = &all_schemes().at(offered.scheme.usual_scheme);
+  for (const std::string& name : {config.scloud, config.saber}) {
+    if (runs(offered, name)) scheme = &scheme_named(name);
+  }
+  if (operation_named(*scheme->kind, config.operation)) return *scheme;
+  const pqvp_scheme* const other = schemes::usual_scheme_of(
+      offered.scheme, schemes::signs(*scheme->kind) ? pqvp_kems : pqvp_signatures);
+  return other != nullptr ? *other : *scheme;
+}
+
 Demand usual_demand(const PlacedBlock& placed, const DemandConfig& config,
                     ShippedFirmware& firmware) {
   const pqvp_services& offered = placed.services;
   const bool by_driver = placed.driver != nullptr;
   if (offered.scheme.schemes != 0) {
-    const pqvp_scheme& scheme = runs(offered, config.saber) ? scheme_named(config.saber)
-                                : runs(offered, config.scloud)
-                                    ? scheme_named(config.scloud)
-                                    : all_schemes().at(offered.scheme.usual_scheme);
-    return operations(offered.scheme, scheme, config.operation, by_driver, firmware);
+    return operations(offered.scheme, scheme_for(offered, config), config, by_driver, firmware);
   }
   if (offered.product.rings != 0) return products(offered.product, by_driver, firmware);
   if ((offered.hash.functions & pqvp_bit(PQVP_SHA3_256)) != 0)
@@ -178,11 +207,27 @@ Demand usual_demand(const PlacedBlock& placed, const DemandConfig& config,
 }  // namespace
 
 void DemandConfig::declare(Parameters& p) {
-  p.choice("operation", operation, schemes::usual_operations(pqvp_kems),
-           "What the cores for whole KEMs are asked to do.");
-  p.choice("saber", saber, {"lightsaber", "saber", "firesaber"}, "For a core that runs it.");
+  std::vector<std::string> names{schemes::any_scheme};
+  for (const pqvp_scheme& each : all_schemes()) names.emplace_back(each.name);
+  p.choice(
+      "operation", operation, {"keygen", "encaps", "decaps", "sign", "verify"},
+      "What the cores for whole schemes are asked to do. One that cannot does encaps or sign.");
+  p.choice("scheme", scheme, names,
+           "For any core that runs it; auto is a core's usual one that has the operation.");
+  p.choice("saber", saber, {"lightsaber", "saber", "firesaber"},
+           "For a core that runs it, and not the scheme above.");
   p.choice("scloud", scloud, {"scloud128", "scloud192", "scloud256"}, "The same.");
   p.size("hash_bytes", hash_bytes, {1, 1 << 18}, "Of each message that is hashed.");
+  p.size("message_bytes", message_bytes, {0, 1 << 18}, "Of each that is signed or verified.");
+}
+
+void DemandConfig::check() const {
+  if (scheme == schemes::any_scheme || operation == DemandConfig{}.operation) return;
+  const pqvp_scheme_kind& kind = *scheme_named(scheme).kind;
+  if (operation_named(kind, operation)) return;
+  throw InputError("operation",
+                   fmt::format("is {}, which {} lacks; use one of {}", operation, scheme,
+                               fmt::join(schemes::usual_operations(kind), ", ")));
 }
 
 void DemandConfig::warn(std::vector<std::string>& warnings, const Platform& platform) const {
@@ -193,10 +238,21 @@ void DemandConfig::warn(std::vector<std::string>& warnings, const Platform& plat
         "workload.{} has no effect without a device that it is for; add one, or drop it", name));
   };
   const DemandConfig usual;
-  check(operation != usual.operation, "operation",
-        [](auto& its) { return its.scheme.schemes != 0; });
-  check(saber != usual.saber, "saber", [&](auto& its) { return runs(its, saber); });
-  check(scloud != usual.scloud, "scloud", [&](auto& its) { return runs(its, scloud); });
+  const auto asked = [&](const pqvp_services& its) {
+    return its.scheme.schemes != 0 ? &scheme_for(its, *this) : nullptr;
+  };
+  const auto asked_for = [&](const std::string& name) {
+    return [&](auto& its) { return asked(its) != nullptr && asked(its)->name == name; };
+  };
+  check(operation != usual.operation, "operation", [&](auto& its) {
+    return asked(its) != nullptr && operation_named(*asked(its)->kind, operation).has_value();
+  });
+  check(scheme != usual.scheme, "scheme", asked_for(scheme));
+  check(saber != usual.saber, "saber", asked_for(saber));
+  check(scloud != usual.scloud, "scloud", asked_for(scloud));
+  check(message_bytes != usual.message_bytes, "message_bytes", [&](auto& its) {
+    return asked(its) != nullptr && schemes::signs(*asked(its)->kind) && operation != "keygen";
+  });
   check(hash_bytes != usual.hash_bytes, "hash_bytes",
         [](auto& its) { return its.hash.functions != 0; });
 }

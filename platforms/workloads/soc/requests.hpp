@@ -37,11 +37,15 @@ struct Demand {
 
 struct DemandConfig {
   std::string operation = "encaps";
+  std::string scheme = "auto";
   std::string saber = "saber";
   std::string scloud = "scloud128";
   std::uint32_t hash_bytes = 4096;
+  std::uint32_t message_bytes = 32;
 
   void declare(Parameters& p);
+  /// Throws an InputError if `scheme` lacks `operation`.
+  void check() const;
   /// Of those that were set, but are for a device that the platform lacks.
   void warn(std::vector<std::string>& warnings, const Platform& platform) const;
 };

@@ -44,6 +44,7 @@ void Soc::check() {
     throw InputError(
         "rate", fmt::format("is {}, so {} requests would take months; raise it", rate_, quota_));
   }
+  demands_.check();
   soc_program.require();
 }
 

@@ -70,7 +70,7 @@ def _print_verdict(comparison: Comparison) -> None:
     finished = comparison.finished
     if not finished:
         return
-    results = "outputs" if comparison.runs_kem else "products"
+    results = "outputs" if comparison.runs_scheme else "products"
     where = captions.listed([run.label for run in finished])
     if comparison.follows_script:
         if all(run.figures["verified"] for run in finished):
@@ -142,7 +142,7 @@ class _Rows:
         self._row("status", lambda run: "ok")
         if comparison.finished:
             self._platform()
-            if comparison.runs_kem:
+            if comparison.runs_scheme:
                 for name in comparison.finished[0].figures["workload"]["operations"]:
                     self._operation(name)
             for name in comparison.accelerators:

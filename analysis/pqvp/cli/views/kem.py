@@ -1,4 +1,4 @@
-"""The table of where a KEM's cycles go."""
+"""The table of where a scheme's cycles go."""
 
 from collections.abc import Callable
 
@@ -19,8 +19,8 @@ def print_split(result: Json) -> None:
         table.add_row(label, *map(cell, operations))
 
     def figure(label: str, key: str, text: Callable[[float], str] = format_number) -> None:
-        if all(key in each for each in operations):
-            row(label, lambda each: text(each[key]))
+        if any(key in each for each in operations):
+            row(label, lambda each: text(each[key]) if key in each else "")
 
     def part(label: str, group: str, name: str) -> None:
         if any(each[group][name] for each in operations):
@@ -37,6 +37,11 @@ def print_split(result: Json) -> None:
     if any(each["min_cycles"] != each["max_cycles"] for each in operations):
         figure("fewest cycles", "min_cycles")
         figure("most cycles", "max_cycles")
+        figure("standard deviation", "stddev_cycles")
+    figure("rounds", "rounds", lambda mean: f"{mean:.2f}")
+    figure("  fewest", "min_rounds")
+    figure("  most", "max_rounds")
+    figure("  expected", "expected_rounds", lambda mean: f"{mean:.2f}")
     if workload["device"]:
         for key in _DEVICE_ROWS:
             figure(f"{workload['device']} {key.replace('_', ' ')}", key)
@@ -46,6 +51,8 @@ def print_split(result: Json) -> None:
         figure("speed-up", "speedup", captions.speedup)
         figure("  if products took no time", "bound_speedup", captions.speedup)
     terminal.print_figures(table)
+    if invalid := workload.get("invalid_signatures"):
+        terminal.say(f"Verification rejected {captions.counted(invalid, 'signature')}.")
 
 
 def _with_share(cycles: float, total: float) -> str:

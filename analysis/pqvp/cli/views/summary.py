@@ -49,7 +49,7 @@ def print_summary(config: Config, result: Result) -> None:
     terminal.say(captions.platform_caption(data))
     for name in (*config.accelerators, *config.blocks):
         terminal.say(f"{name}: {captions.accelerator_caption(data, name)}")
-    if captions.runs_kem(data):
+    if captions.runs_scheme(data):
         terminal.say(f"placement: {captions.kem_placement(data)}")
         terminal.say()
         print_split(data)
@@ -64,8 +64,8 @@ def print_summary(config: Config, result: Result) -> None:
     table = terminal.figure_table("", *(heading + mark for heading in headings))
     _add_platform(table, data)
     for name, device in result.devices.items():
-        # One of a KEM's jobs is many of a device's.
-        jobs = _jobs(data) if captions.runs_kem(data) else _jobs(data) and device.get("jobs", 0)
+        # One of a scheme's jobs is many of a device's.
+        jobs = _jobs(data) if captions.runs_scheme(data) else _jobs(data) and device.get("jobs", 0)
         _add_device(table, name, device, config.models[name], jobs)
     terminal.print_figures(table)
     _print_bursts(result)

@@ -1,4 +1,4 @@
-"""Where a KEM's cycles go, in software and offloaded."""
+"""Where a scheme's cycles go, in software and offloaded."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -62,12 +62,13 @@ def draw(platform: str, runs: Sequence[Run]) -> Figure:
     notes = ["Waiting: for an accelerator. Driver: starting its jobs, and laying out their data."]
     notes += [_BOUND_NOTE] if any("bound" in bar.remark for bar in bars) else []
     notes += [captions.CONTENTION_NOTE] if any(bar.untrusted for bar in bars) else []
+    notes = (notes if used else []) + _rounds_notes(workload)
     scheme = figures["config"]["workload"]["scheme"]
     figure = style.captioned_figure(
         f"Where the cycles of {scheme} go: {captions.kem_placement(figures)}",
         caption,
         height=1.35 + _ROW_INCHES * (bars[-1].y + 1),
-        notes=notes if used else [],
+        notes=notes,
     )
     cycles, shares = figure.subplots(1, 2, sharey=True, width_ratios=(3, 2))
     _draw_cycles(cycles, bars)
@@ -87,6 +88,15 @@ def draw(platform: str, runs: Sequence[Run]) -> Figure:
     legend.set_in_layout(False)
     cycles.set_title(" ", pad=12)  # Room for the legend, which is wider than its axes.
     return figure
+
+
+def _rounds_notes(workload: Json) -> list[str]:
+    return [
+        f"Signing took {each['rounds']:.2f} rounds on average, from {each['min_rounds']} to "
+        f"{each['max_rounds']}; the scheme expects {each['expected_rounds']:g}."
+        for each in workload["operations"].values()
+        if "rounds" in each
+    ]
 
 
 def _bars(figures: Json, runs: Sequence[Run]) -> list[_Bar]:
