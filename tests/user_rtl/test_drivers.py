@@ -260,6 +260,7 @@ def test_pqvps_keccak_engine_serves_as_a_users_block(project):
     theirs = ("keccak.type=rtl", "keccak.manifest=keccak.yaml")
     for work in (
         ("workload.name=kem", "workload.jobs=1", "workload.baseline=false"),
+        ("workload.name=signature", "workload.jobs=1", "workload.operation=verify"),
         ("workload.name=soc", "workload.jobs=3"),
     ):
         ours = run(project, *work, "keccak.enabled=true", platform="xnet")

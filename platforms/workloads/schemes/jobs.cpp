@@ -73,7 +73,13 @@ FieldValues given_fields(const Json& job, const pqvp_scheme& scheme) {
   return values;
 }
 
-Framing framing_of(const Json& job) {
+Framing framing_of(const Json& job, const Bytes& message) {
+  // With its header it must fit one of a shell's buffers.
+  if (message.size() > SigningOptions::longest_message) {
+    throw Problem(
+        fmt::format("message has {} bytes, but may have at most {}; hash it to mu yourself",
+                    message.size(), SigningOptions::longest_message));
+  }
   Framing framing{bytes_of(job, "context", 0)};
   if (framing.context.size() > PQVP_LONGEST_CONTEXT) {
     throw Problem(fmt::format("context has {} bytes, but may have at most {}",
@@ -114,7 +120,7 @@ Job job_of(const Json& json, const NativeScheme& native) {
   const Bytes random = bytes_of(json, "random", 0);
   if (!seed.empty() && !random.empty()) throw Problem("it has both seed and random; drop one");
   Randomness randomness = seed.empty() ? Randomness::given(random) : Randomness::seeded(seed);
-  const Framing framing = framing_of(json);
+  const Framing framing = framing_of(json, known[PQVP_MESSAGE]);
   Job job;
   for (const Operation operation : operations_of(json, *native.scheme().kind)) {
     require_inputs(json, native.scheme(), operation, known);

@@ -1,5 +1,6 @@
 #include "models/crypto/hash/aes.h"
 #include "models/crypto/hash/sha512.h"
+#include "models/crypto/mldsa/message.h"
 #include "tests/models/crypto/kem/scheme.hpp"
 
 namespace pqvp::kem_test {
@@ -51,6 +52,21 @@ TEST(Sha512, GivesTheKnownAnswersAtEveryLength) {
   };
   EXPECT_EQ(over_all_lengths(sha512),
             "ADBA0F6F8D2824F97FA721BE24F0F7FEF0065FE1616DFCF0DC8D82AEC201FFD2");
+}
+
+TEST(Prehashes, GiveTheKnownAnswersAtEveryLength) {
+  const auto all_twelve = [](const Bytes& in) {
+    const pqvp_backends software{};
+    Bytes all;
+    for (unsigned function = 1; function < PQVP_PREHASHES; ++function) {
+      Bytes out(pqvp_prehashes[function].digest_bytes);
+      pqvp_mldsa_prehash(&software, function, out.data(), in.data(), in.size());
+      all = joined(std::move(all), out);
+    }
+    return all;
+  };
+  EXPECT_EQ(over_all_lengths(all_twelve),
+            "C184B71943DA85BD4C3005337CD3F61E6D1394B8F2F271CB7DFF6052837F4ACF");
 }
 
 TEST(Aes, GivesTheExamplesOfFips197InEveryPlaceOfABatch) {
