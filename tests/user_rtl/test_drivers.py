@@ -34,11 +34,13 @@ static pqvp_status operate(pqvp_block* block, const pqvp_scheme* scheme, unsigne
                            const pqvp_fields* fields) {
   pool random = {fields->data[PQVP_RANDOM]};
   pqvp_backends with = {.random = {&random, draw}};
-  if (scheme->ring->q == 8192) with.product = (pqvp_product_backend){block, products};
+  if (scheme->ring && scheme->ring->q == 8192)
+    with.product = (pqvp_product_backend){block, products};
   return scheme->kind->run(scheme->code, operation, &with, fields) ? PQVP_ERROR_OPERAND : PQVP_OK;
 }
 
-const pqvp_driver pqvp_block_driver = {.schemes = "lightsaber, mlkem512", .operate = operate};
+const pqvp_driver pqvp_block_driver = {
+    .schemes = "lightsaber, mlkem512 mldsa44", .operate = operate};
 """
 HASHES = """#include "pqvp_block.h"
 #include "pqvp_keccak.h"
@@ -241,6 +243,11 @@ def test_it_runs_whole_operations_and_may_refuse_a_key(example):
     assert result["workload"]["outputs"][0]["encaps"]["refused"] == "pk"
     soc = run(example, "workload.name=soc", "workload.jobs=2")["workload"]
     assert soc["by_device"]["acc"]["request"] == "lightsaber encaps"
+    soc = run(example, "workload.name=soc", "workload.jobs=1", "workload.operation=verify")
+    assert soc["workload"]["by_device"]["acc"]["request"] == "mldsa44 verify of 32 bytes"
+    signing = ("workload.name=signature", "workload.jobs=1", "workload.prehash=sha2-256")
+    done = run(example, *signing, "workload.baseline=false")["workload"]
+    assert (done["device"], done["operations"]["prehash"]["split"]["driver"]) == ("acc", 0)
 
 
 def test_pqvps_keccak_engine_serves_as_a_users_block(project):
@@ -260,7 +267,13 @@ def test_pqvps_keccak_engine_serves_as_a_users_block(project):
     theirs = ("keccak.type=rtl", "keccak.manifest=keccak.yaml")
     for work in (
         ("workload.name=kem", "workload.jobs=1", "workload.baseline=false"),
-        ("workload.name=signature", "workload.jobs=1", "workload.operation=verify"),
+        (
+            "workload.name=signature",
+            "workload.jobs=1",
+            "workload.operation=verify",
+            "workload.scheme=mldsa44",
+            "workload.baseline=false",
+        ),
         ("workload.name=soc", "workload.jobs=3"),
     ):
         ours = run(project, *work, "keccak.enabled=true", platform="xnet")

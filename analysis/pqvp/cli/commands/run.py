@@ -36,7 +36,10 @@ def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument("--gdb", metavar="PORT", help="wait for GDB on this port (0: any free one)")
     parser.add_argument("--profile", action="store_true", help="show the CPU's cycles by function")
     parser.add_argument(
-        "--out", type=path_argument, metavar="DIR", help="write the result, and a scheme's plot, here"
+        "--out",
+        type=path_argument,
+        metavar="DIR",
+        help="write the result, and a scheme's plot, here",
     )
 
 
