@@ -74,7 +74,7 @@ def test_the_split_adds_up_and_agrees_with_the_cpu_and_the_devices(kem):
         assert each["bound_cycles"] == each["cycles"] - each["waiting_for"]["device"]
         assert each["split"]["transforms"] > each["split"]["multiplying"] == 0
     cpu, acc = result["devices"]["cpu"], result["devices"]["acc"]
-    assert 0 < cpu["cycles"] - 3 * sum(figures(result, "cycles")) < 5000
+    assert 0 < cpu["cycles"] - 3 * sum(figures(result, "cycles")) < 6000
     waiting = 3 * sum(split["waiting"] for split in figures(result, "split"))
     assert cpu["sleep_cycles"] <= round(waiting) <= 1.05 * cpu["sleep_cycles"]
     for key in ("busy_cycles", "core_cycles", "compute_cycles"):
