@@ -14,7 +14,7 @@ namespace pqvp {
 namespace {
 
 const Registration<Ntt> registration(
-    "ntt", {.tested = {"butterflies=4"},
+    "ntt", {.tested = {""},
             .measured = {"butterflies=1 fifo=128 queue=2 bus.width=32", "butterflies=2",
                          "butterflies=8 unaligned=false counters=false bus.width=128"},
             .corners = {"butterflies=1"}});

@@ -15,7 +15,7 @@ class Ntt : public Core {
   static constexpr const char* help = "An NTT coprocessor for ML-KEM, ML-DSA and Kyber's products.";
 
   struct Config {
-    std::uint32_t butterflies = 2;
+    std::uint32_t butterflies = 4;
     std::string ring = "mlkem768";
 
     void declare(Parameters& parameters);

@@ -102,8 +102,10 @@ module pqvp_ntt_arithmetic
   endfunction
 
   always_comb begin
-    polynomial_t source = polynomials_q[time_q < time_t'(Words / 2) ? A : D];
-    pass_e pass = reading.pass;
+    polynomial_t source;
+    pass_e pass;
+    source = polynomials_q[time_q < time_t'(Words / 2) ? A : D];
+    pass = reading.pass;
     if (transforms) begin
       reads_o[0] = access(reading.valid, source, reading.word);
       reads_o[1] = access(reading.valid, source, reading.partner);

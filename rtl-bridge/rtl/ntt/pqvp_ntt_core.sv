@@ -3,7 +3,7 @@ module pqvp_ntt_core
   import pqvp_core_pkg::*;
   import pqvp_ntt_pkg::*;
 #(
-    parameter int unsigned Butterflies = 2  // 1, 2, 4 or 8
+    parameter int unsigned Butterflies = 4  // 1, 2, 4 or 8
 ) (
     input  logic  clk_i,
     input  logic  rst_ni,

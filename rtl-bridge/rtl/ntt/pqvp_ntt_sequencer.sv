@@ -52,7 +52,8 @@ module pqvp_ntt_sequencer
   assign half = half_q ^ (op == OpDecode);
 
   always_comb begin
-    address_t words = address_t'({9'(index) * 9'(instruction_q.bits), 2'b0});
+    address_t words;
+    words = address_t'({9'(index) * 9'(instruction_q.bits), 2'b0});
     instruction_o = instruction_q;
     instruction_o.from += words;
     instruction_o.to += words;

@@ -1,6 +1,5 @@
 // One butterfly's table of twiddle factors: the root of unity to the power of the node's number,
 // with its bits reversed.
-(* pqvp_map_once *)
 module pqvp_ntt_twiddle
   import pqvp_ntt_pkg::*;
 (

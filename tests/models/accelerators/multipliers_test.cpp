@@ -5,6 +5,7 @@
 
 #include "models/accelerators/copma/copma.hpp"
 #include "models/accelerators/lfsr/lfsr.hpp"
+#include "models/accelerators/ntt/ntt.hpp"
 #include "models/accelerators/small/small.hpp"
 #include "models/accelerators/xnet/xnet.hpp"
 #include "models/crypto/schoolbook.h"
@@ -34,10 +35,10 @@ Design design(std::string name, const typename Model::Config& config, std::uint3
 class User {
  public:
   explicit User(const Session& session)
-      : session_(session), traits_(dynamic_cast<const Multiplier&>(session.core).traits()) {}
+      : session_(session), traits_(session.core.services().product) {}
 
-  [[nodiscard]] const MultiplierTraits& traits() const { return traits_; }
-  [[nodiscard]] const pqvp_ring& ring() const { return *traits_.ring; }
+  [[nodiscard]] const pqvp_product_service& traits() const { return traits_; }
+  [[nodiscard]] const pqvp_ring& ring() const { return *pqvp_ring_by_id(traits_.usual_ring); }
 
   Operands with_addend(Operands operands) {
     if (traits_.takes_addend) operands.addend = random_operands(ring(), random_).large;
@@ -110,7 +111,7 @@ class User {
   }
 
   const Session& session_;
-  const MultiplierTraits& traits_;
+  pqvp_product_service traits_;
   Random random_{1, "multipliers"};
 };
 
@@ -184,7 +185,7 @@ TEST_P(Multipliers, RefuseCommandsAndLengthsThatTheyCannotDo) {
       return job;
     };
     for (std::uint32_t id = 0; id <= pqvp_ring_count() + 1; ++id) {
-      if (std::ranges::count(user.traits().rings, pqvp_ring_by_id(id)) != 0) continue;
+      if ((user.traits().rings & pqvp_bit(id)) != 0) continue;
       EXPECT_EQ(user.run(spoiled([&](auto& job) { job.command = id << 8U; })), PQVP_ERROR_COMMAND)
           << "ring " << id;
     }
@@ -284,7 +285,7 @@ INSTANTIATE_TEST_SUITE_P(
                                  {.ring = "kyber512", .unified = true, .without_saber = true}),
                     design<Copma>("copma", {}), design<Small>("small", {}),
                     design<Small>("small_binary", {.ring = "brlwe512", .u = 8}),
-                    design<Lfsr>("lfsr1", {}), design<Lfsr>("lfsr2", {.architecture = 2})),
+                    design<Ntt>("ntt", {}), design<Lfsr>("lfsr1", {}), design<Lfsr>("lfsr2", {.architecture = 2})),
     [](const auto& test) { return test.param.name; });
 
 }  // namespace
