@@ -20,6 +20,7 @@ SOFTWARE = "xnet --fidelity lt --set workload.offload=false"
 # Each runs all of the small sets, and with --full all of NIST's. The value is in the first line.
 PLATFORMS = {
     SOFTWARE: "all in software",
+    **{f"ntt --fidelity {each}": "all on acc" for each in ("lt", "at", "rtl")},
 }
 on_each_platform = pytest.mark.parametrize("platform", PLATFORMS)
 

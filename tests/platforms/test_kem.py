@@ -250,7 +250,7 @@ def test_of_several_accelerators_the_first_that_fits_is_used(kem):
             "copma",
             "kyber768",
             {},
-            "acc (copma) cannot run it; the accelerators that fit it are: xnet;",
+            "acc (copma) cannot run it; the accelerators that fit it are: ntt, xnet;",
         ),
         ("lfsr", "saber", {}, "fit it are: copma, copma-coprocessor, small, xnet;"),
         ("xnet", "brlwe512", {}, "fit it are: lfsr, small;"),

@@ -71,7 +71,7 @@ module pqvp_ntt_decoder
   endfunction
 
   always_comb begin
-    merged  = {waiting_q, waiting_q};
+    merged  = $bits(merged)'(waiting_q);
     count   = waiting_count_q;
     fails_o = 1'b0;
     for (int l = 0; l < Lanes; l++) begin

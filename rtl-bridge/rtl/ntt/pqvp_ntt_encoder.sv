@@ -65,17 +65,23 @@ module pqvp_ntt_encoder
     return 12'(25'(raised[23:11]) * 25'd5638 >> 19);
   endfunction
 
+  // Most formats go on with how far the coefficient is below `value`.
+  function automatic coefficient_t prepared(coefficient_t x);
+    if (how_i.format == Offset) return difference(23'(how_i.value), x, 1'b1);
+    return how_i.format >= Bottom ? 23'(how_i.value) - x : x;
+  endfunction
+
   // The field, and above it whether the check fails.
   function automatic logic [20:0] encoded(coefficient_t x, logic [11:0] quotient, logic mark);
     logic [5:0] parts = wide_gamma ? 16 : 44;
     logic wraps = quotient[5:0] == parts;
     logic [5:0] high = wraps ? '0 : quotient[5:0];
-    coefficient_t whole = 23'(high);
+    coefficient_t whole = how_i.format >= High ? 23'(quotient[5:0]) : '0;
     coefficient_t below;
     field_t field;
     whole = wide_gamma ? (whole << 19) - (whole << 9) :
         (whole << 17) + (whole << 16) - (whole << 13) + (whole << 11);
-    below = difference(23'(how_i.value) + (how_i.format >= High ? whole : '0), x, 1'b1);
+    below = x + whole + 23'(wraps && how_i.format >= High);
     if (how_i.format == Hinted && mark) begin
       if (below < 23'(how_i.value)) high = high == parts - 1'b1 ? '0 : high + 1'b1;
       else high = (high == '0 ? parts : high) - 1'b1;
@@ -84,9 +90,9 @@ module pqvp_ntt_encoder
       Plain: field = 20'(x[11:0]);
       Compressed: field = ((20'(quotient) >> (4'd11 - how_i.bits[3:0])) + 1'b1) >> 1;
       Top: field = 20'(x[22:13]) + 20'(x[12:0] > 4096);
-      Bottom: field = 20'(13'(how_i.value[12:0] - x[12:0]));
+      Bottom: field = 20'(x[12:0]);
       High, Hinted: field = 20'(high);
-      default: field = below[19:0];
+      default: field = x[19:0];
     endcase
     return {
       how_i.format inside {Offset, Low} && is_outside(how_i.value, how_i.limit, below),
@@ -101,7 +107,7 @@ module pqvp_ntt_encoder
 
     always_ff @(posedge clk_i) begin
       if (enable_i && valid_q[0]) read_q <= coefficients_i[l];
-      if (enable_i && valid_q[1]) {x_q, quotient_q} <= {read_q, quotient_of(read_q)};
+      if (enable_i && valid_q[1]) {x_q, quotient_q} <= {prepared(read_q), quotient_of(read_q)};
       if (enable_i && valid_q[2]) encoded_q <= encoded(x_q, quotient_q, marks_i[l]);
     end
 

@@ -63,7 +63,7 @@ module pqvp_ntt_stream
   assign word_in = (moves || (feeds && room)) && (absorbs ? sponge_takes : !hashes || sponge_gives);
   assign word_out = moves ? word_in : encodes && ready;
   assign word_o = moves ? source : front[63:0];
-  assign take_o = works && moves && word_in ?
+  assign take_o = works && (!absorbs || sponge_takes) ?
       {how_q.source == FromPort2, how_q.source == FromPort1, how_q.source == FromPort0} : '0;
   assign give_o = works && how_q.sink == ToPort;
   assign busy_o = busy_q;
