@@ -7,6 +7,7 @@
 #include <cstdio>
 #include <future>
 #include <thread>
+#include <utility>
 
 #include "models/kernel/input_error.hpp"
 #include "rtl-bridge/plugin/embedded.hpp"
@@ -43,16 +44,23 @@ std::vector<std::string> verilator_options(const RtlDesign& design, const Findin
 
 unsigned cores() { return std::max(1U, std::thread::hardware_concurrency()); }
 
-/// Deals C++ files into a few units of about equal size, and returns their object files. Each unit
-/// pays about a second for Verilator's headers, so there are no more than the cores can take.
-std::vector<std::string> write_units(const fs::path& folder, const std::string& kind,
-                                     const std::vector<std::string>& files) {
-  constexpr std::uintmax_t least_bytes = 200'000;
-  constexpr std::uintmax_t most_bytes = 4'000'000;  // bounds the compiler's memory
+/// Less C++ than this compiles in less time than Verilator's headers, which every unit reads.
+constexpr std::uintmax_t least_unit_bytes = 200'000;
+
+std::uintmax_t bytes_of(const fs::path& folder, const std::vector<std::string>& files) {
   std::uintmax_t total = 0;
   for (const auto& file : files) total += fs::file_size(folder / file);
+  return total;
+}
+
+/// Deals C++ files into a few units of about equal size, and returns their object files. Each unit
+/// pays about a second for Verilator's headers, so there are no more than `cores` can take.
+std::vector<std::string> write_units(const fs::path& folder, const std::string& kind,
+                                     const std::vector<std::string>& files, unsigned cores) {
+  constexpr std::uintmax_t most_bytes = 4'000'000;  // bounds the compiler's memory
+  const std::uintmax_t total = bytes_of(folder, files);
   const auto count =
-      std::max(std::clamp<std::uintmax_t>(total / least_bytes, 1, cores()), total / most_bytes);
+      std::max(std::clamp<std::uintmax_t>(total / least_unit_bytes, 1, cores), total / most_bytes);
 
   struct Unit {
     std::uintmax_t bytes = 0;
@@ -91,8 +99,13 @@ std::vector<std::string> write_sources(const fs::path& folder, const VerilatorOu
   slow.reserve(output.slow.size());
   for (const auto& name : output.fast) fast.push_back(name + ".cpp");
   for (const auto& name : output.slow) slow.push_back(name + ".cpp");
-  auto objects = write_units(folder, "fast", fast);
-  std::ranges::copy(write_units(folder, "slow", slow), std::back_inserter(objects));
+  if (bytes_of(folder, slow) < least_unit_bytes) {
+    std::ranges::copy(std::exchange(slow, {}), std::back_inserter(fast));
+  }
+  auto objects = write_units(folder, "fast", fast, cores());
+  // Unoptimised code compiles about twice as quickly.
+  std::ranges::copy(write_units(folder, "slow", slow, (cores() + 1) / 2),
+                    std::back_inserter(objects));
   return objects;
 }
 
