@@ -10,6 +10,9 @@ target_link_libraries(
   PRIVATE nlohmann_json::nlohmann_json Boost::headers
   # Nothing refers to a design, so the linker would not take it from the archive.
   INTERFACE $<BUILD_INTERFACE:$<TARGET_OBJECTS:pqvp_cores>>)
+if(PQVP_SANITIZE)
+  target_compile_options(pqvp_platform PRIVATE -O0) # it is long to compile, and mostly runs once
+endif()
 include(firmware/kit/flags.cmake)
 list(JOIN PQVP_RV32_FLAGS " " flags)
 list(JOIN PQVP_RV32_COMPILERS " " compilers)

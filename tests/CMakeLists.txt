@@ -5,6 +5,10 @@ add_library(pqvp_test_main STATIC support/main.cpp)
 # GCC takes a precompiled header only with the same macros and options.
 target_link_libraries(pqvp_test_main PUBLIC GTest::gmock pqvp::systemc fmt::fmt)
 target_compile_options(pqvp_test_main PUBLIC $<$<CONFIG:Release>:-O1>)
+if(PQVP_SANITIZE)
+  # These two checks are a quarter of the time to compile a test. The code under test keeps them.
+  target_compile_options(pqvp_test_main PUBLIC -O0 -fno-sanitize=null,alignment)
+endif()
 target_precompile_headers(pqvp_test_main PRIVATE <systemc> <tlm> <fmt/format.h> <gmock/gmock.h>
                           <algorithm> <filesystem> <functional> <random>)
 
