@@ -20,6 +20,16 @@ from pqvp.reproduce.reproduction import plan
 
 REPRODUCE = [sys.executable, "-m", "pqvp", "reproduce"]
 ARCHITECTURE_2_AT_LT = "*'\"architecture\": 2'*'\"lt\"'*"
+# The command, with a mean over 5 seeds in place of Scloud+'s 100, which take two minutes.
+WITH_FEW_SEEDS = """
+from dataclasses import replace
+from pqvp import cli, published
+
+load = published.load_paper
+published.load_paper = lambda design: replace(load(design), seeds=load(design).seeds and 5)
+raise SystemExit(cli.main())
+"""
+FULL = os.environ.get("PQVP_FULL_TESTS") == "1"
 
 
 def lines_of(stdout, label):
@@ -46,11 +56,17 @@ def lfsr(pqvp, tmp_path_factory):
 
 
 @pytest.fixture(scope="module")
-def models_only(pqvp, tmp_path_factory):
+def models_only(tmp_path_factory):
     """Every design, on a machine that has no Verilator."""
     out = tmp_path_factory.mktemp("models")
-    environment = {"PATH": out, "PQVP_CACHE": out / "cache", "VERILATOR_ROOT": None}
-    return pqvp("reproduce", "--out", out, env=environment), out
+    environment = os.environ | {"PATH": out, "PQVP_CACHE": out / "cache", "COLUMNS": "80"}
+    for name in ("VERILATOR_ROOT", "FORCE_COLOR"):
+        environment.pop(name, None)
+    command = REPRODUCE if FULL else [sys.executable, "-c", WITH_FEW_SEEDS, "reproduce"]
+    done = subprocess.run(
+        [*command, "--out", out], env=environment, capture_output=True, text=True, check=False
+    )
+    return done, out
 
 
 def test_a_residual_is_reported_and_is_no_failure(lfsr):
@@ -117,7 +133,7 @@ def test_the_cores_for_whole_kems_keep_within_their_limits(models_only):
     for point in points_in(models_only[1], "copma-coprocessor"):
         assert -0.1 < point["residual_cycles"] / point["paper"]["cycles"] < 0
     points = points_in(models_only[1], "scloud")
-    assert [point["jobs"] for point in points] == [100] * 18
+    assert [point["jobs"] for point in points] == [100 if FULL else 5] * 18
     decryptions = [each for each in points if each["settings"]["operation"] == "pke_decrypt"]
     for point, formula in zip(decryptions, (382, 419, 1176), strict=True):
         assert point["cycles"] == pytest.approx(formula, rel=0.03)

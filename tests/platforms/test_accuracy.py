@@ -7,7 +7,8 @@ import pytest
 from tests.benchmarks.accuracy.builds import TESTED_MULTIPLIERS
 from tests.benchmarks.accuracy.draw import draw_dram, draw_platform, draw_products
 
-IDLE_DRAWS, LOADED_DRAWS = (12, 3) if os.environ.get("PQVP_FULL_TESTS") == "1" else (3, 1)
+FULL = os.environ.get("PQVP_FULL_TESTS") == "1"
+IDLE_DRAWS, LOADED_DRAWS, LOADED_JOBS = (12, 3, 200) if FULL else (3, 1, 40)
 TRAFFIC = ("bytes_read", "bytes_written", "bursts_read", "bursts_written", "operands")
 WAITS = {"grant_wait_cycles", "own_wait_cycles", "memory_wait_cycles", "beat_cycles"}
 
@@ -38,7 +39,7 @@ def test_at_equals_rtl_on_a_loaded_bus(simulate, build):
     draw = random.Random(f"loaded {build.type} {build.width}")
     for _ in range(LOADED_DRAWS):
         load = draw.choice([0.7, round(draw.uniform(0.2, 0.7), 2)])
-        settings = draw_settings(draw, build) | {"workload.jobs": 200, "traffic.load": load}
+        settings = draw_settings(draw, build) | {"workload.jobs": LOADED_JOBS, "traffic.load": load}
         lt, at, rtl = (simulate(build.type, settings, fidelity=f) for f in ("lt", "at", "rtl"))
 
         assert at["devices"]["acc"] == rtl["devices"]["acc"] | {"fidelity": "at"}, settings
