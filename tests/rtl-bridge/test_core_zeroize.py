@@ -106,4 +106,4 @@ def test_ntt_keeps_no_data_in_any_register_or_ram(tmp_path, butterflies):
     ]
     packages = ("ntt/pqvp_ntt_pkg.sv", "ntt/generated/pqvp_ntt_rom_pkg.sv")
     after_job, _ = states(tmp_path, "ntt", f"Butterflies={butterflies}", packages, jobs)
-    assert names(after_job) >= {"words_q", "state_q", "product_q", "marks_q", "encoded_q"}
+    assert names(after_job) >= {"words_q", "state_q", "decoded_q", "marks_q", "encoded_q"}
