@@ -1,4 +1,4 @@
-# Every accelerator on one 64-bit bus, each on its own clock, all kept busy by firmware
+# Seven accelerators on one 64-bit bus, each on its own clock, all kept busy by firmware
 format: 1
 clocks:
   sys: 250 MHz

@@ -1,5 +1,6 @@
-"""Rewrites the tables of simulated cycles in docs/kem.md and docs/soc.md."""
+"""Rewrites the tables of simulated cycles in docs/kem.md, docs/ntt.md and docs/soc.md."""
 
+import itertools
 import subprocess
 import sys
 import warnings
@@ -18,6 +19,8 @@ MULTIPLIERS = {
     "small": "saber brlwe256",
     "lfsr": "brlwe256",
 }
+BUTTERFLIES = (1, 2, 4, 8)
+ROUNDS = "workload.operations.sign.rounds"
 KECCAK = {"keccak.enabled": True}
 
 
@@ -55,6 +58,40 @@ def core_rows(name, preset, scheme):
     ]
 
 
+def ntt_rows(scheme):
+    """A signature's first round is found among the runs of single seeds."""
+    workload = "kem" if scheme.startswith("mlkem") else "signature"
+
+    def run(butterflies, more):
+        settings = {"workload.scheme": scheme, "workload.baseline": False} | more
+        row = pqvp.run("ntt", settings | {"acc.butterflies": butterflies}, workload=workload).loc[0]
+        assert row["verified"], row["message"]
+        return row
+
+    def cells(operation, more):
+        key = f"workload.operations.{operation}.compute_cycles"
+        return [
+            f"{run(k, more | {'workload.operation': operation})[key]:,.0f}" for k in BUTTERFLIES
+        ]
+
+    jobs = {"workload.jobs": 8}
+    if workload == "kem":
+        rows = [[each, *cells(each, jobs)] for each in OPERATIONS]
+    else:
+        once = next(
+            {"simulation.seed": seed, "workload.jobs": 1}
+            for seed in itertools.count(1)
+            if run(8, {"simulation.seed": seed, "workload.jobs": 1})[ROUNDS] == 1
+        )
+        rows = [
+            ["keygen", *cells("keygen", jobs)],
+            ["sign, in one round", *cells("sign", once)],
+            ["sign, mean of 1,000", *cells("sign", {"workload.jobs": 1000})],
+            ["verify", *cells("verify", jobs)],
+        ]
+    return [[f"`{scheme}`" if row is rows[0] else "", *row] for row in rows]
+
+
 def soc_table():
     command = [sys.executable, "-m", "pqvp", "run", "soc"]
     printed = subprocess.run(command, capture_output=True, text=True, check=True).stdout
@@ -77,6 +114,10 @@ def main():
         ),
     }
     page.rewrite(DOCS / "kem.md", tables)
+    with ThreadPoolExecutor(2) as pool:
+        parts = pool.map(ntt_rows, ("mlkem768", "mlkem1024", "mldsa65", "mldsa87"))
+    head = ["scheme", "operation", *(f"k = {k}" for k in BUTTERFLIES)]
+    page.rewrite(DOCS / "ntt.md", {"cycles": page.table(head, list(itertools.chain(*parts)))})
     page.rewrite(DOCS / "soc.md", {"requests": soc_table()})
 
 

@@ -1,5 +1,5 @@
 format: 1
-title: 200,000 Saber encapsulations a second, with a 99th percentile under 100 µs
+title: 200,000 Saber or ML-KEM-768 encapsulations a second, with a 99th percentile under 100 µs
 description: >
   How many coprocessors of which width does a TLS offload card need? Requests arrive at random, and
   one CPU at 1 GHz drives the pool. The LUTs are those of the coprocessors with their lean shells;
@@ -22,6 +22,10 @@ variants:
   v = 128, by rate:
     set: {acc.v: 128, acc.count: 7}
     axes: {acc.queue: [1, 4], workload.rate: [50000, 100000, 150000, 175000, 225000]}
+  ML-KEM-768:
+    platform: ntt
+    set: {clocks.core: 250 MHz, workload.scheme: mlkem768}
+    axes: {acc.butterflies: [2, 4, 8], acc.count: [3, 4, 5, 6, 8], acc.queue: [1, 4]}
 constraints:
   - workload.latency_p99_ns <= 100000
 objectives: {area.total.luts: min, workload.latency_p99_ns: min}

@@ -37,5 +37,5 @@ variants:
       <<: [&lean {acc.enabled: true, acc.unaligned: false, acc.counters: false, acc.clock: sys}, *keccak]
       acc.ring: mlkem768
       acc.reduction: readout
-  ntt: {platform: ntt, set: *lean, axes: {acc.butterflies: [1, 2, 4, 8]}}
+  ntt: {platform: ntt, set: *lean, axes: {acc.butterflies: [1, 2, 4]}}
 objectives: {job.time_ns: min, area.total.kge: min, job.energy_nj: min}

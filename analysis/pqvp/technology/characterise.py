@@ -1,7 +1,10 @@
 """What each kind of cycle and each beat costs a device, measured once on its gates."""
 
 import tempfile
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
+from functools import partial
+from pathlib import Path
 
 from pqvp.base.catalogue import Json
 from pqvp.base.errors import PqvpError
@@ -47,7 +50,7 @@ def characterised(config: Config, design: Design, gates: GateFile, announce: Ann
         work["baseline"] = False
     device = {key: value for key, value in design.settings.items() if key not in _OF_THE_WIRING}
 
-    def run(latency: int) -> Result:
+    def run(path: Path, latency: int) -> Result:
         data = {key: config.data[key] for key in ("plugins", "documents") if key in config.data} | {
             "clocks": {"sys": 100_000_000},
             "bus": {"width": config.data["bus"].get("width", 64)},
@@ -58,7 +61,7 @@ def characterised(config: Config, design: Design, gates: GateFile, announce: Ann
                 "acc": device | {"fidelity": "rtl"},
             },
             "workload": work,
-            "gates": {"acc": str(gates.path())},
+            "gates": {"acc": str(path)},
         }
         alone = replace(config, data=data, outputs={}, warnings=(), at_fmax=())
         with tempfile.TemporaryFile() as printed:
@@ -66,7 +69,8 @@ def characterised(config: Config, design: Design, gates: GateFile, announce: Ann
 
     def measure() -> Json:
         announce(f"Measuring the energy of {design.core.top}'s cycles, which is then cached")
-        near, far = map(run, _LATENCIES)
+        with ThreadPoolExecutor() as pool:
+            near, far = pool.map(partial(run, gates.path()), _LATENCIES)
         for result in (near, far):
             if not result.ok:
                 raise PqvpError(result.message)

@@ -91,9 +91,9 @@ struct Instruction {
   Slot d = Slot::none, a = Slot::none, b = Slot::none, c = Slot::none;
   /// It begins a hash or clears the marks; in a sum, `a` is 0 while j is.
   bool fresh = false;
-  bool open = false;      ///< more of the hash's message follows
-  bool subtract = false;  ///< d = a - b c
-  bool twists = false;    ///< while i is 0, `pairs` first makes the twin
+  bool open = false;          ///< more of the hash's message follows
+  bool subtract = false;      ///< d = a - b c
+  bool twists = false;        ///< while i is 0, `pairs` first makes the twin
   std::uint8_t function = 0;  ///< a pqvp_hash_function
   std::uint32_t bits = 0;
   std::uint32_t from = 0, to = 0;  ///< words of the byte RAM

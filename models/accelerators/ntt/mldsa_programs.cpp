@@ -143,8 +143,10 @@ struct Mldsa {
   }
 
   void round() const {
-    const Instruction retry{
-        .op = Op::retry, .to = out.here(), .value = PQVP_MLDSA_MOST_ROUNDS * columns, .limit = columns};
+    const Instruction retry{.op = Op::retry,
+                            .to = out.here(),
+                            .value = PQVP_MLDSA_MOST_ROUNDS * columns,
+                            .limit = columns};
     const Region w1 = commitment.then(w1_bytes);
     out.loop(Index::j, columns, [&] {
       sample_mask();

@@ -38,9 +38,10 @@ int main() {
       "  function automatic entry_t entry_of(logic [31:0] command);\n    case (command)\n");
   for (const Entry& each : rom().entries) {
     const auto [first, second, third, output] = each.lengths;
-    fmt::print("      'h{:x}: return '{{1, {{24'd{}, 24'd{}, 24'd{}, 24'd{}}}, {}, {}, {:d}, {}}};\n",
-               each.command, output, third, second, first, each.needs, each.leaves, each.q == dsa_q,
-               each.start);
+    fmt::print(
+        "      'h{:x}: return '{{1, {{24'd{}, 24'd{}, 24'd{}, 24'd{}}}, {}, {}, {:d}, {}}};\n",
+        each.command, output, third, second, first, each.needs, each.leaves, each.q == dsa_q,
+        each.start);
   }
   fmt::print(
       "      default: return '0;\n    endcase\n  endfunction\n\n"

@@ -23,7 +23,8 @@ Instruction Sequencer::resolved(Instruction instruction, const Job& job) const {
     instruction.bytes = job.in.at(port_of(instruction.source)).size();
   }
   if (instruction.op == Op::decode) instruction.a = Slot::handover;
-  if (instruction.op >= Op::pointwise && instruction.fresh && at_.j == 0) instruction.a = Slot::none;
+  if (instruction.op >= Op::pointwise && instruction.fresh && at_.j == 0)
+    instruction.a = Slot::none;
   instruction.twists &= at_.i == 0;
   return instruction;
 }

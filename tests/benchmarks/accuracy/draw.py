@@ -137,6 +137,7 @@ def draw_products(draw: random.Random, builds: Sequence[Sample]) -> Settings:
     """How workload `polymul` uses these multipliers."""
     add_up = all(build.core["offers"]["product"]["longest_sum"] > 1 for build in builds)
     return {
+        "workload.name": "polymul",
         "workload.accumulate": draw.randint(1, 4) if add_up else 1,
         "workload.wait": draw.choice(["interrupt", "interrupt", "poll"]),
     }
@@ -179,6 +180,8 @@ def _configuration(draw: random.Random, number: int) -> Configuration:
 
 def _leaves_hashing(build: Sample, workload: Settings) -> bool:
     """Whether a KEM on it has work for a Keccak engine, with which it then takes turns."""
+    if offers(build, "scheme"):
+        return False
     ring = build.core["settings"].get("ring", "")
     if ring.startswith("ntruh") and workload["workload.operation"] == "keygen":
         return False
@@ -189,15 +192,22 @@ def _draw_workload(draw: random.Random, builds: Sequence[Sample], firmware: bool
     """Many runs have one job, so that errors of opposite signs cannot cancel in a sum."""
     if not firmware and all(offers(build, "product") for build in builds) and draw.random() < 0.65:
         jobs = draw.choice([1, draw.randint(2, 12), 40 if len(builds) == 2 else 100])
-        return {"workload.name": "polymul", "workload.jobs": jobs} | draw_products(draw, builds)
+        return {"workload.jobs": jobs} | draw_products(draw, builds)
 
     drawn = {family: draw.choice(schemes) for family, schemes in _FAMILIES.items()}
     offered = [scheme for build in builds for scheme in build.core["offers"].get("scheme", ())]
     chosen = {family: scheme for family, scheme in drawn.items() if scheme in offered}
     hashes = any(offers(build, "hash") for build in builds)
-    operation = {"workload.operation": draw.choice(_OPERATIONS)}
+    operation: Settings = {"workload.operation": draw.choice(_OPERATIONS)}
+    name = "kem"
+    if standards := [scheme for scheme in offered if scheme.startswith(("mlkem", "mldsa"))]:
+        operation["workload.scheme"] = standard = draw.choice(standards)
+        if standard.startswith("mldsa"):
+            name = "signature"
+            operation["workload.operation"] = draw.choice(["keygen", "sign", "verify"])
+            operation["workload.message_bytes"] = draw.randint(1, 3000)
     if len(builds) == 1 and not hashes and draw.random() < 0.6:
-        kem: Settings = {"workload.name": "kem", "workload.baseline": "false"}
+        kem: Settings = {"workload.name": name, "workload.baseline": "false"}
         for scheme in chosen.values():
             kem["workload.scheme"] = scheme
         return kem | operation | {"workload.wait": draw.choice(["interrupt", "poll"])}

@@ -285,7 +285,8 @@ INSTANTIATE_TEST_SUITE_P(
                                  {.ring = "kyber512", .unified = true, .without_saber = true}),
                     design<Copma>("copma", {}), design<Small>("small", {}),
                     design<Small>("small_binary", {.ring = "brlwe512", .u = 8}),
-                    design<Ntt>("ntt", {}), design<Lfsr>("lfsr1", {}), design<Lfsr>("lfsr2", {.architecture = 2})),
+                    design<Ntt>("ntt", {}), design<Lfsr>("lfsr1", {}),
+                    design<Lfsr>("lfsr2", {.architecture = 2})),
     [](const auto& test) { return test.param.name; });
 
 }  // namespace

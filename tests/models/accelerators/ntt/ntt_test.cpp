@@ -162,16 +162,12 @@ TEST(Ntt, RejectsEachKindOfMalformedSignature) {
   const std::uint8_t count = verify.inputs[2].back();
   ASSERT_LT(count, omega);
   const std::vector<std::function<void(Bytes&)>> faults{
-      [](Bytes& s) { s[31] ^= 0x80U; },
-      [](Bytes& s) { s[32] = s[33] = 0, s[34] &= 0xFCU; },
+      [](Bytes& s) { s[31] ^= 0x80U; }, [](Bytes& s) { s[32] = s[33] = 0, s[34] &= 0xFCU; },
       // These three mark the same coefficients as the signature does.
-      [](Bytes& s) { std::swap(s[hints], s[hints + 1]); },
-      [](Bytes& s) { s[ends - 1] = 1; },
+      [](Bytes& s) { std::swap(s[hints], s[hints + 1]); }, [](Bytes& s) { s[ends - 1] = 1; },
       [&](Bytes& s) { s[hints + count] = s[hints + count - 1], ++s.back(); },
-      [](Bytes& s) { s[ends + 1] = s[ends] - 1; },
-      [](Bytes& s) { s.back() = omega + 1; },
-      [](Bytes& s) { std::ranges::fill(s, 0xFF); },
-      [](Bytes& s) { std::ranges::fill(s, 0); }};
+      [](Bytes& s) { s[ends + 1] = s[ends] - 1; }, [](Bytes& s) { s.back() = omega + 1; },
+      [](Bytes& s) { std::ranges::fill(s, 0xFF); }, [](Bytes& s) { std::ranges::fill(s, 0); }};
   Calls calls;
   for (const auto& fault : faults) {
     calls.push_back(changed(verify, 2, fault));
@@ -217,7 +213,8 @@ TEST(Ntt, DecapsulationsCyclesDependOnNeitherTheSecretNorTheCiphertext) {
   }
   calls.push_back(changed(valid, 1, [&](Bytes& ct) { ct = random_bytes(random, ct.size()); }));
   const Bytes other = exchange("mlkem768", random)[0].outputs[1];
-  calls.push_back(changed(valid, 0, [&](Bytes& dk) { std::copy_n(other.begin(), 1152, dk.begin()); }));
+  calls.push_back(
+      changed(valid, 0, [&](Bytes& dk) { std::copy_n(other.begin(), 1152, dk.begin()); }));
   std::set<Fields> secrets;
   for (const Call& call : calls) secrets.insert(call.outputs);
   EXPECT_EQ(secrets.size(), calls.size());
