@@ -76,7 +76,7 @@ void ShippedFirmware::Program::require() const {
 ShippedFirmware::ShippedFirmware(const Program& program, const Placement& placement,
                                  Platform& platform, std::span<const PlacedBlock* const> blocks)
     : platform_(platform),
-      name_(program.name),
+      name_(program.workload),
       code_{"code",
             platform.free_memory("workload.code",
                                  placement.code.empty() ? usual_memory(platform) : placement.code)},

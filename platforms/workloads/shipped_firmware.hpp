@@ -25,6 +25,7 @@ struct Placement {
 class ShippedFirmware {
  public:
   struct Program {
+    std::string workload;
     std::string name;    ///< such as "kem"
     std::string family;  ///< the symbol whose code it is to hold, if it has a choice
 

@@ -85,7 +85,10 @@ def test_the_split_adds_up_and_agrees_with_the_cpu_and_the_devices(kem):
 def test_sabers_products_in_software_are_as_quick_as_published_assembly(kem):
     """The NTT assembly of Saber+ takes 1.05 million cycles on this CPU."""
     splits = figures(kem("xnet", "saber", SOFTWARE, {"cpu.port": "private"}), "split")
-    assert 0 < sum(split["multiplying"] + split["transforms"] for split in splits) <= 1_050_000
+    # Its 60 transforms have 1,024 butterflies each, which take at least 4 instructions.
+    assert sum(split["transforms"] for split in splits) >= 60 * 1024 * 4
+    assert sum(split["multiplying"] + split["transforms"] for split in splits) <= 1_050_000
+    assert sum(split["other"] for split in splits) < 50_000
 
 
 def test_the_bound_is_what_an_ever_faster_multiplier_approaches(kem):

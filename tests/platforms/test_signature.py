@@ -6,6 +6,8 @@ import statistics
 
 import pytest
 
+from pqvp.running.work import work_of
+
 SOFTWARE = {"workload.offload": False}
 ENGINE = {"keccak.enabled": True}
 LEAN = ENGINE | {"keccak.unaligned": False, "bus.width": 128, "cpu.coherent": False}
@@ -272,6 +274,18 @@ def test_soc_asks_for_signatures(simulate, settings, request_made):
     assert result["verified"]
     assert result["workload"]["by_device"]["acc"]["request"] == request_made
     assert not [each for each in result["warnings"] if "no effect" in each]
+
+
+def test_soc_gives_the_rounds_and_does_not_set_other_seeds_against_them(simulate):
+    settings = {"workload.name": "soc", "workload.operation": "sign", "workload.jobs": 3}
+    first, second = (simulate("ntt", settings | {"simulation.seed": seed}) for seed in (1, 2))
+    assert work_of(first).kind != work_of(second).kind
+    assert not work_of(first).is_uniform
+    quick, slow = sorted(
+        (each["workload"]["by_device"]["acc"] for each in (first, second)),
+        key=lambda own: own["core_cycles"],
+    )
+    assert 1 <= quick["rounds"] < slow["rounds"]
 
 
 def test_only_points_that_sign_the_same_are_rivals(pqvp, tmp_path):

@@ -101,10 +101,7 @@ def kem_placement(result: Json, *, as_run: bool = False) -> str:
     device, keccak = result["workload"]["device"], result["workload"]["keccak"]
     parts = [f"hashing {on(keccak)}"] if keccak else []
     if device:
-        is_multiplier = any(
-            "products" in each for each in result["workload"].get("operations", {}).values()
-        )
-        parts.insert(0, f"{'products' if is_multiplier else 'all'} {on(device)}")
+        parts.insert(0, f"{'products' if _multiplies(result) else 'all'} {on(device)}")
     return ", ".join(parts) or "all in software"
 
 
@@ -164,7 +161,7 @@ def accelerator_caption(result: Json, name: str) -> str:
     ran, is_assumed = result["devices"][name], name in assumed_devices(result)
     kind = f"{device['type']} (assumed)" if is_assumed else device["type"]
     parts = [f"{_several(result, name)}{kind} at {format_frequency(ran['clock_hz'])}"]
-    if ring := ring_of(result, name):
+    if (ring := ring_of(result, name)) and not _runs_whole_scheme(result, name):
         parts.append(" ".join(config["workload"].get("rings") or [ring]))
     if is_assumed:
         return ", ".join([*parts, ran["assumptions"], *_shell_options(device)])
@@ -174,6 +171,17 @@ def accelerator_caption(result: Json, name: str) -> str:
     if manifest := core.pop("core_rtl", ""):
         core["core_rtl"] = config["documents"][manifest]["top"]
     return ", ".join(filter(None, [*parts, parameters(core), *_shell_options(device)]))
+
+
+def _runs_whole_scheme(result: Json, name: str) -> bool:
+    done = result["workload"]
+    if request := done.get("by_device", {}).get(name, {}).get("request"):
+        return not request.endswith(" product")
+    return done.get("device") == name and not _multiplies(result)
+
+
+def _multiplies(result: Json) -> bool:
+    return any("products" in each for each in result["workload"].get("operations", {}).values())
 
 
 def _several(result: Json, name: str) -> str:

@@ -63,7 +63,10 @@ def work_of(result: Json) -> Work:
         case "soc":
             requests = [each["request"] for each in done["by_device"].values()]
             jobs = workload["jobs"] * len(requests)
-            return Work(f"requests for {_mix(requests)}", jobs, len({*requests}) == 1)
+            kind = f"requests for {_mix(requests)}"
+            if any("rounds" in each for each in done["by_device"].values()):
+                return _by_chance(kind, config, jobs)
+            return Work(kind, jobs, len({*requests}) == 1)
     # Two drivers show by their jobs that they did the same. With none, only the file can tell.
     jobs = sum(each["jobs"] for each in working.values())
     fed = f", given {workload['stdin']}" if workload.get("stdin") else ""
@@ -139,10 +142,14 @@ def _scheme(config: Json, done: Json) -> Work:
     whole = "KEMs" if workload["name"] == "kem" else f"{workload['name']}s"
     operation = whole if workload["operation"] == "all" else workload["operation"]
     kind = f"{workload['scheme']} {operation}{manner(workload)}"
-    # A signature's rounds are a matter of chance, so only the very same jobs are like work.
     if any("rounds" in each for each in done["operations"].values()):
-        return Work(f"{kind}, seed {config['simulation']['seed']}", jobs, is_uniform=False)
+        return _by_chance(kind, config, jobs)
     return Work(kind, jobs, is_uniform=True)
+
+
+def _by_chance(kind: str, config: Json, jobs: int) -> Work:
+    """A signature's rounds are a matter of chance, so only the very same jobs are like work."""
+    return Work(f"{kind}, seed {config['simulation']['seed']}", jobs, is_uniform=False)
 
 
 def _mix(parts: Iterable[str]) -> str:

@@ -2,8 +2,8 @@ format: 1
 title: A root of trust for ML-KEM-768 and ML-DSA-65
 description: >
   A job is a scheme's three operations. All runs on one clock of 40 MHz, in OSU's 180 nm cells. The
-  gates are those of the accelerators with their lean shells; the CPU, the bus and the RAMs are not
-  counted.
+  gates are those of the accelerators with their lean shells; the CPU and the bus are not counted.
+  RAM is apart: the accelerators' own bits, and the firmware's stack.
 platform: xnet
 energy: true
 set:
@@ -31,11 +31,15 @@ variants:
       keccak.enabled: true
       keccak.unaligned: false
       keccak.counters: false
-      keccak.clock: sys
+      clocks.core: 40 MHz
   x-net + Keccak:
     set:
-      <<: [&lean {acc.enabled: true, acc.unaligned: false, acc.counters: false, acc.clock: sys}, *keccak]
+      <<: [&lean {acc.enabled: true, acc.unaligned: false, acc.counters: false, clocks.core: 40 MHz}, *keccak]
       acc.ring: mlkem768
-      acc.reduction: readout
   ntt: {platform: ntt, set: *lean, axes: {acc.butterflies: [1, 2, 4]}}
-objectives: {job.time_ns: min, area.total.kge: min, job.energy_nj: min}
+objectives:
+  job.time_ns: min
+  area.total.kge: min
+  job.energy_nj: min
+  area.total.ram_bits: min
+  firmware.stack_bytes: min

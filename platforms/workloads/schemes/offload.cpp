@@ -91,11 +91,12 @@ std::vector<const DeviceSettings*> candidates(const std::string& wished,
 const pqvp_scheme& usual_scheme(const pqvp_scheme_kind& kind,
                                 std::span<const DeviceSettings* const> candidates) {
   const pqvp_services first = candidates.empty() ? pqvp_services{} : services_of(*candidates[0]);
-  if (const pqvp_scheme* const its = usual_scheme_of(first.scheme, kind)) return *its;
   const auto found = std::ranges::find_if(all_schemes(), [&](const pqvp_scheme& each) {
     return each.kind == &kind && each.ring != nullptr && each.ring->id == first.product.usual_ring;
   });
-  return found != all_schemes().end() ? *found : scheme_named(kind.usual);
+  if (found != all_schemes().end()) return *found;
+  const pqvp_scheme* const its = usual_scheme_of(first.scheme, kind);
+  return its != nullptr ? *its : scheme_named(kind.usual);
 }
 
 /// Whether the device is for any scheme of the kind. No multiplier is for signatures.

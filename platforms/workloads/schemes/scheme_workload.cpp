@@ -7,6 +7,7 @@
 
 #include "models/crypto/mldsa/message.h"
 #include "models/kernel/input_error.hpp"
+#include "platforms/workloads/schemes/rounds.hpp"
 
 namespace pqvp {
 namespace {
@@ -14,8 +15,8 @@ namespace {
 constexpr std::int64_t most_jobs = 1'000'000'000;
 /// A KEM's cycles differ little from job to job.
 constexpr std::int64_t usual_baseline_jobs = 8;
-/// Mean rounds that are further than this share from the scheme's get a warning.
-constexpr double unusual_rounds = 0.25;
+/// So many signatures bring the standard error of their mean rounds to 9%.
+constexpr std::int64_t usual_signing_jobs = 100;
 /// From about here, to copy a message shows beside the rest of an operation.
 constexpr std::size_t long_message_bytes = 4096;
 
@@ -43,7 +44,8 @@ void SchemeWorkload::declare(Parameters& p) {
           ? "What a job runs: all is keygen, sign and verify."
           : "What a job runs: all is keygen, encaps and decaps. Only Scloud+ has the last three.");
   p.integer("jobs", jobs_, {0, most_jobs}, "jobs",
-            "Each has keys of its own. 0 is one job. With input, the file decides.");
+            fmt::format("Each has keys of its own. 0 is one job{}. With input, the file decides.",
+                        signs ? ", or 100 that sign" : ""));
   p.choice("corrupt", corruption_, {"none", "first", "last", "random"},
            signs ? "Which bit of the signature is flipped before it is verified."
                  : "Which bit of the ciphertext is flipped before it is decapsulated.");
@@ -125,7 +127,7 @@ schemes::NativeScheme SchemeWorkload::native() const {
 
 ShippedFirmware::Program SchemeWorkload::program() const {
   std::size_t place = 0;
-  return {"kem", pqvp_scheme_array(offload_.scheme->id, &place)};
+  return {kind_.name, "kem", pqvp_scheme_array(offload_.scheme->id, &place)};
 }
 
 void SchemeWorkload::check_operation() const {
@@ -162,7 +164,8 @@ void SchemeWorkload::check() {
   check_operation();
   program().require();
   if (input_.empty()) {
-    jobs_ = std::max<std::int64_t>(jobs_, 1);
+    const bool signs = schemes::signs(kind_) && (operation_ == "all" || operation_ == "sign");
+    if (jobs_ == 0) jobs_ = signs ? usual_signing_jobs : 1;
   } else {
     read_input();
   }
@@ -223,24 +226,12 @@ std::string SchemeWorkload::pending() const {
   return session_->current() + (session_->uses_drivers() ? ", which a block's driver serves" : "");
 }
 
-void SchemeWorkload::warn_of_rounds(std::vector<std::string>& warnings) const {
-  const double expected = offload_.scheme->expected_rounds;
-  for (const auto& [operation, cost] : session_->costs()) {
-    const schemes::Spread& rounds = cost.rounds();
-    if (rounds.count == 0 || std::abs(rounds.mean - expected) <= unusual_rounds * expected)
-      continue;
-    warnings.push_back(
-        fmt::format("signing took {:.3g} rounds on average, where {} expects {}, so its cycles are "
-                    "not typical; "
-                    "raise workload.jobs, and compare only runs with the same seed and jobs",
-                    rounds.mean, offload_.scheme->name, expected));
-  }
-}
-
 void SchemeWorkload::warn(std::vector<std::string>& warnings) const {
   FirmwareWorkload::warn(warnings);
   warnings.insert(warnings.end(), in_vain_.begin(), in_vain_.end());
-  if (input_.empty()) warn_of_rounds(warnings);
+  for (const auto& [operation, cost] : session_->costs()) {
+    if (input_.empty()) schemes::warn_of_rounds(warnings, *offload_.scheme, cost.rounds().mean);
+  }
   if (session_->longest_copy() >= long_message_bytes) {
     warnings.push_back(offload_.hasher +
                        " cannot take a message in parts, so the CPU copies each one, which counts "

@@ -31,7 +31,6 @@ class SchemeWorkload final : public ShippedWorkload {
   void check_operation() const;
   void find_settings_in_vain();
   void read_input();
-  void warn_of_rounds(std::vector<std::string>& warnings) const;
 
   const pqvp_scheme_kind& kind_;
   schemes::OffloadOptions asked_;

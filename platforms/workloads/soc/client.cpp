@@ -13,7 +13,9 @@ Client::Client(std::vector<const PlacedBlock*> members, Demand demand, std::int6
                std::int64_t digested)
     : members_(std::move(members)),
       demand_(std::move(demand)),
-      random_(seed, name()),
+      // Pools that sign get the same rounds, whatever they are called.
+      random_(seed,
+              demand_.scheme != nullptr && demand_.scheme->expected_rounds != 0 ? "sign" : name()),
       digested_(digested),
       held_(members_.size()) {}
 
@@ -30,12 +32,12 @@ void Client::submit(Cpu& cpu, std::size_t member, const sc_core::sc_time& arriva
     for (const std::uint8_t byte : output.bytes) digest_.add(byte);
   }
   for (const Datum& input : request.inputs) cpu.deliver(input.address + moved, input.bytes);
-  requests.push_back({submitted_++, arrival, std::move(request.outputs)});
+  requests.push_back({submitted_++, arrival, std::move(request.outputs), request.rounds});
 }
 
 sc_core::sc_time Client::collect(GuestMemory& memory, std::size_t member) {
   std::deque<Pending>& requests = held_.at(member).requests;
-  const auto [number, arrival, outputs] = std::move(requests.at(0));
+  const auto [number, arrival, outputs, rounds] = std::move(requests.at(0));
   requests.pop_front();
   for (const auto& [what, address, expected] : outputs) {
     std::vector<std::uint8_t> bytes(expected.size());
@@ -48,6 +50,7 @@ sc_core::sc_time Client::collect(GuestMemory& memory, std::size_t member) {
   }
   if (BlockDriver* const driver = members_[member]->driver) ++driver->jobs;
   ++collected_;
+  rounds_ += rounds;
   return arrival;
 }
 

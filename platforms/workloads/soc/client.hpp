@@ -32,6 +32,8 @@ class Client {
   }
   [[nodiscard]] std::int64_t submitted() const { return submitted_; }
   [[nodiscard]] std::int64_t collected() const { return collected_; }
+  /// Those of all signatures that have been collected.
+  [[nodiscard]] std::int64_t rounds() const { return rounds_; }
   /// The number, from 0, of a member's oldest request; of the next if it has none.
   [[nodiscard]] std::int64_t oldest(std::size_t member) const;
   /// The member with the oldest request of all.
@@ -43,6 +45,7 @@ class Client {
     std::int64_t number;
     sc_core::sc_time arrival;
     std::vector<Datum> outputs;
+    unsigned rounds;
   };
   struct Held {
     std::deque<Pending> requests;
@@ -56,6 +59,7 @@ class Client {
   std::vector<Held> held_;  ///< by each member
   std::int64_t submitted_ = 0;
   std::int64_t collected_ = 0;
+  std::int64_t rounds_ = 0;
   Digest digest_;
 };
 

@@ -14,7 +14,7 @@ Measurement::Reading Measurement::read() const {
   const auto add = [](std::optional<std::int64_t>& sum, std::optional<std::int64_t> part) {
     sum = sum && part ? std::optional(*sum + *part) : std::nullopt;
   };
-  Reading now{sc_core::sc_time_stamp()};
+  Reading now{.time = sc_core::sc_time_stamp(), .rounds = client_->rounds()};
   for (const PlacedBlock* member : client_->members()) {
     const DeviceWork work = member->work();
     add(now.work.busy, work.busy);
@@ -43,6 +43,11 @@ double Measurement::requests_per_second() const {
   return static_cast<double>(requests_) / (last_.time - first_.time).to_seconds();
 }
 
+double Measurement::mean_rounds() const {
+  if (requests_ == 0) return 0;
+  return static_cast<double>(last_.rounds - first_.rounds) / static_cast<double>(requests_);
+}
+
 Statistics Measurement::statistics(const Clock& bus_clock) const {
   Statistics out{{"request", client_->demand().what}, {"requests", requests_}};
   if (requests_ == 0) return out;
@@ -54,6 +59,7 @@ Statistics Measurement::statistics(const Clock& bus_clock) const {
     return static_cast<double>(total) / static_cast<double>(requests_);
   };
   out.push_back({"requests_per_second", requests_per_second()});
+  if (mean_rounds() != 0) out.push_back({"rounds", mean_rounds()});
   const DeviceWork& before = first_.work;
   if (const auto busy = last_.work.busy) {
     const auto& members = client_->members();

@@ -22,6 +22,8 @@ class Measurement {
   [[nodiscard]] bool has_enough() const { return requests_ >= wanted_; }
   [[nodiscard]] std::int64_t requests() const { return requests_; }
   [[nodiscard]] double requests_per_second() const;
+  /// Of a request; 0 unless they sign.
+  [[nodiscard]] double mean_rounds() const;
   [[nodiscard]] const Latencies& latencies() const { return latencies_; }
   /// All but those.
   [[nodiscard]] Statistics statistics(const Clock& bus_clock) const;
@@ -32,6 +34,7 @@ class Measurement {
     sc_core::sc_time time;
     DeviceWork work;
     MasterTraffic traffic;
+    std::int64_t rounds = 0;
   };
 
   [[nodiscard]] Reading read() const;

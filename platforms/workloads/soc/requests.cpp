@@ -155,7 +155,7 @@ Demand operations(const pqvp_scheme_service& offer, const pqvp_scheme& scheme,
     // The jobs are the same for every request, so one that draws more than they read is dropped.
     schemes::Request made = requests.next(random);
     while (made.inputs[PQVP_RANDOM].size() > at.bytes[PQVP_RANDOM]) made = requests.next(random);
-    Request request{constants};
+    Request request{.inputs = constants, .rounds = made.rounds};
     add_fields(request.inputs, scheme, made.inputs, inputs_at);
     add_fields(request.outputs, scheme, made.outputs, at);
     return request;
@@ -168,7 +168,8 @@ Demand operations(const pqvp_scheme_service& offer, const pqvp_scheme& scheme,
           driver.jobs,
           setup_jobs,
           draw,
-          {.function = PQVP_SOC_OPERATE, .id = scheme.id, .operation = operation, .at = at}};
+          {.function = PQVP_SOC_OPERATE, .id = scheme.id, .operation = operation, .at = at},
+          &scheme};
 }
 
 bool runs(const pqvp_services& offered, const std::string& scheme) {
@@ -183,7 +184,9 @@ const pqvp_scheme& scheme_for(const pqvp_services& offered, const DemandConfig& 
   for (const std::string& name : {config.scloud, config.saber}) {
     if (runs(offered, name)) scheme = &scheme_named(name);
   }
-  if (operation_named(*scheme->kind, config.operation)) return *scheme;
+  if (config.operation == DemandConfig{}.operation ||
+      operation_named(*scheme->kind, config.operation))
+    return *scheme;
   const pqvp_scheme* const other = schemes::usual_scheme_of(
       offered.scheme, schemes::signs(*scheme->kind) ? pqvp_kems : pqvp_signatures);
   return other != nullptr ? *other : *scheme;
@@ -209,9 +212,9 @@ Demand usual_demand(const PlacedBlock& placed, const DemandConfig& config,
 void DemandConfig::declare(Parameters& p) {
   std::vector<std::string> names{schemes::any_scheme};
   for (const pqvp_scheme& each : all_schemes()) names.emplace_back(each.name);
-  p.choice(
-      "operation", operation, {"keygen", "encaps", "decaps", "sign", "verify"},
-      "What the cores for whole schemes are asked to do. One that cannot does encaps or sign.");
+  p.choice("operation", operation, {"auto", "keygen", "encaps", "decaps", "sign", "verify"},
+           "What the cores for whole schemes are asked to do. auto, and one that cannot, is encaps "
+           "or sign.");
   p.choice("scheme", scheme, names,
            "For any core that runs it; auto is a core's usual one that has the operation.");
   p.choice("saber", saber, {"lightsaber", "saber", "firesaber"},
@@ -244,7 +247,7 @@ void DemandConfig::warn(std::vector<std::string>& warnings, const Platform& plat
   const auto asked_for = [&](const std::string& name) {
     return [&](auto& its) { return asked(its) != nullptr && asked(its)->name == name; };
   };
-  check(operation != usual.operation, "operation", [&](auto& its) {
+  check(operation != usual.operation && operation != "encaps", "operation", [&](auto& its) {
     return asked(its) != nullptr && operation_named(*asked(its)->kind, operation).has_value();
   });
   check(scheme != usual.scheme, "scheme", asked_for(scheme));

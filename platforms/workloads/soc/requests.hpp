@@ -21,6 +21,7 @@ struct Datum {
 struct Request {
   std::vector<Datum> inputs;
   std::vector<Datum> outputs;  ///< as the host computes them
+  unsigned rounds = 0;         ///< if it signs
 };
 
 /// What is asked of one pool, again and again, with new inputs in the same buffers.
@@ -29,14 +30,15 @@ struct Demand {
   std::vector<pqvp_job> jobs;
   std::uint32_t setup_jobs = 0;  ///< the first so many run only once
   std::function<Request(Random&)> draw;
-  pqvp_soc_block call{};  ///< of a user's driver, in place of the jobs
+  pqvp_soc_block call{};                ///< of a user's driver, in place of the jobs
+  const pqvp_scheme* scheme = nullptr;  ///< if it is for an operation
   /// Requests that a member holds at once. Each has buffers of its own, `stride` bytes further on.
   std::uint32_t slots = 1;
   std::uint32_t stride = 0;
 };
 
 struct DemandConfig {
-  std::string operation = "encaps";
+  std::string operation = "auto";
   std::string scheme = "auto";
   std::string saber = "saber";
   std::string scloud = "scloud128";

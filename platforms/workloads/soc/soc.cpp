@@ -7,11 +7,12 @@
 
 #include "models/kernel/input_error.hpp"
 #include "platforms/firmware/programs/soc/soc_plan.h"
+#include "platforms/workloads/schemes/rounds.hpp"
 
 namespace pqvp {
 namespace {
 
-const ShippedFirmware::Program soc_program{"soc"};
+const ShippedFirmware::Program soc_program{"soc", "soc"};
 constexpr std::int64_t requests_for_p99 = 100;
 constexpr std::int64_t usual_arrivals = 5000;
 constexpr double saturated = 0.9;
@@ -34,6 +35,7 @@ void Soc::declare(Parameters& p) {
 
 void Soc::fit(std::span<const DeviceSettings> devices) {
   for (const DeviceSettings& each : devices) devices_.push_back(each.device);
+  given_rings_.note(devices);
   if (rate_ != 0 && (!given.contains("jobs") || quota_ == usual_jobs)) quota_ = usual_arrivals;
 }
 
@@ -212,6 +214,12 @@ void Soc::report_pools(Statistics& out, bool valid) const {
 void Soc::warn(std::vector<std::string>& warnings) const {
   FirmwareWorkload::warn(warnings);
   demands_.warn(warnings, *platform_);
+  for (const auto& queue : load_->queues()) {
+    const pqvp_scheme* const scheme = queue.client.demand().scheme;
+    if (scheme == nullptr) continue;
+    schemes::warn_of_rounds(warnings, *scheme, queue.measurement.value().mean_rounds());
+    given_rings_.warn(warnings, *queue.client.members().front(), {scheme->ring}, "the scheme");
+  }
   const auto can_coalesce = [](const Member& each) { return each.placed().queue > 1; };
   if (coalesce_ > 1 && std::ranges::none_of(members_, can_coalesce)) {
     warnings.emplace_back(

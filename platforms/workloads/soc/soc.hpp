@@ -1,6 +1,7 @@
 #pragma once
 
 #include "platforms/workloads/firmware_workload.hpp"
+#include "platforms/workloads/given_rings.hpp"
 #include "platforms/workloads/soc/load.hpp"
 
 namespace pqvp {
@@ -41,6 +42,7 @@ class Soc final : public ShippedWorkload {
   std::uint32_t coalesce_ = 1;
   soc::DemandConfig demands_;
 
+  GivenRings given_rings_;
   std::vector<const Device*> devices_;
   const Platform* platform_ = nullptr;
   Stopwatch* stopwatch_ = nullptr;

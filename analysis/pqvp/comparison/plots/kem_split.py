@@ -92,7 +92,7 @@ def draw(platform: str, runs: Sequence[Run]) -> Figure:
 
 def _rounds_notes(workload: Json) -> list[str]:
     return [
-        f"Signing took {each['rounds']:.2f} rounds on average, from {each['min_rounds']} to "
+        f"Rounds of signing: mean {each['rounds']:.2f}, fewest {each['min_rounds']}, most "
         f"{each['max_rounds']}; the scheme expects {each['expected_rounds']:g}."
         for each in workload["operations"].values()
         if "rounds" in each
