@@ -20,9 +20,13 @@ typedef struct {
 typedef struct {
   uint8_t functions; /* a bit for each pqvp_hash_function; 0 if it is not offered */
   bool takes_parts;  /* it keeps its state between the parts of a message */
+  bool permutes;     /* it applies Keccak-f[1600] to a state in memory */
 } pqvp_hash_service;
 
 enum { PQVP_ALL_HASH_FUNCTIONS = 0xF };
+
+/* Of a Keccak state in memory: 25 lanes, each with its low byte first. */
+enum { PQVP_STATE_BYTES = 200 };
 
 /* In place of an operation's number, for the job that gives its next output. */
 enum { PQVP_NEXT_OUTPUT = 0xFF };

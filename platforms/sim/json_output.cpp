@@ -107,7 +107,9 @@ Json described(const Core& core) {
                                 {"large_top_first", product.large_top_first},
                                 {"product_top_first", product.product_top_first}};
   }
-  if (hash.functions != 0) out["offers"]["hash"] = {{"takes_parts", hash.takes_parts}};
+  if (hash.functions != 0) {
+    out["offers"]["hash"] = {{"takes_parts", hash.takes_parts}, {"permutes", hash.permutes}};
+  }
   for (const pqvp_scheme& each : all_schemes()) {
     if ((scheme.schemes & pqvp_bit(each.id)) != 0) out["offers"]["scheme"].push_back(each.name);
   }

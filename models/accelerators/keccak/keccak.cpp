@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <array>
 
 #include "models/accelerators/design.hpp"
 #include "models/kernel/input_error.hpp"
@@ -24,21 +25,34 @@ struct Command {
         squeeze((bits & 4U) != 0),
         append((bits & 8U) != 0),
         open((bits & 16U) != 0),
-        known(bits < 32 && (!squeeze || bits == 4)) {}
+        permute(bits == 32),
+        known(permute || (bits < 32 && (!squeeze || bits == 4))) {}
 
   [[nodiscard]] bool shake() const { return squeeze || function >= PQVP_SHAKE128; }
 
   [[nodiscard]] bool suits(std::size_t in_bytes, std::size_t out_bytes) const {
+    if (permute) return in_bytes == PQVP_STATE_BYTES && out_bytes == PQVP_STATE_BYTES;
     if (squeeze) return in_bytes == 0 && out_bytes != 0;
     if (open) return in_bytes != 0 && in_bytes % word_bytes == 0 && out_bytes == 0;
     return shake() || out_bytes <= (function == PQVP_SHA3_512 ? 64 : 32);
   }
 
   pqvp_hash_function function;
-  bool squeeze, append, open, known;
+  bool squeeze, append, open, permute, known;
 };
 
 }  // namespace
+
+void permute_state(const Job& job) {
+  std::array<std::uint64_t, PQVP_STATE_BYTES / word_bytes> lanes{};
+  for (std::size_t i = 0; i < PQVP_STATE_BYTES; ++i) {
+    lanes[i / word_bytes] |= std::uint64_t{job.in[0][i]} << (8 * (i % word_bytes));
+  }
+  pqvp_keccak_f(lanes.data());
+  for (std::size_t i = 0; i < PQVP_STATE_BYTES; ++i) {
+    job.out[i] = static_cast<std::uint8_t>(lanes[i / word_bytes] >> (8 * (i % word_bytes)));
+  }
+}
 
 void Keccak::Config::declare(Parameters& parameters) {
   parameters.integer("rounds", rounds, {1, permutation_rounds}, "rounds",
@@ -84,12 +98,22 @@ Process Keccak::run(Job job) {
     co_return error;
   }
   const Command command(job.command);
+  const Step permutation = compute(Cycles{permutation_rounds / rounds_});
+  if (command.permute) {
+    constexpr std::uint32_t lanes = PQVP_STATE_BYTES / word_bytes;
+    held_ = Held::nothing;
+    co_yield load(Cycles{lanes}).taking(0, lanes);
+    co_yield permutation;
+    permute_state(job);
+    co_yield output(Cycles{lanes}).giving(lanes);
+    co_return JobError::none;
+  }
+
   const bool fresh = !command.squeeze && !command.append;
   const bool pads = !command.squeeze && !command.open;
   if (fresh) pqvp_sponge_begin(&sponge_, command.function);
   const auto rate = static_cast<std::uint32_t>(pqvp_hash_rate(sponge_.function) / word_bytes);
   if (fresh) lanes_left_ = rate;
-  const Step permutation = compute(Cycles{permutation_rounds / rounds_});
 
   // The padding shares a cycle with a partial last word, or else has one of its own.
   const auto in_bytes = static_cast<std::uint32_t>(job.in[0].size());

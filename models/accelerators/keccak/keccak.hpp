@@ -8,6 +8,10 @@
 
 namespace pqvp {
 
+/// Gives the answer to the command permute of the service `hash`. The job's input 0 and its output
+/// must each be PQVP_STATE_BYTES long.
+void permute_state(const Job& job);
+
 /// The Keccak engine: a sponge that moves a 64-bit word, or runs `rounds` rounds, in each cycle.
 /// docs/keccak.md describes it.
 class Keccak : public Core {
@@ -26,7 +30,7 @@ class Keccak : public Core {
 
   [[nodiscard]] CoreDescription describe() const override;
   [[nodiscard]] pqvp_services services() const override {
-    return {.hash = {.functions = PQVP_ALL_HASH_FUNCTIONS, .takes_parts = true}};
+    return {.hash = {.functions = PQVP_ALL_HASH_FUNCTIONS, .takes_parts = true, .permutes = true}};
   }
   Process run(Job job) override;
   Process zeroize() override;

@@ -6,6 +6,7 @@
 #include <string>
 
 #include "models/accelerators/design.hpp"
+#include "models/accelerators/keccak/keccak.hpp"
 #include "models/accelerators/multiplier.hpp"
 #include "models/accelerators/schemes.hpp"
 
@@ -70,8 +71,9 @@ using Service = WhatIf::Service;
 const Registration<WhatIf> registration("whatif");
 
 constexpr std::array area_names{"luts", "flip_flops", "dsps", "rams"};
-/// A command of the service `hash`.
+/// Commands of the service `hash`.
 constexpr std::uint32_t squeeze = 4;
+constexpr std::uint32_t permute = 32;
 
 MultiplierTraits traits_of(const WhatIf::Config& config) {
   const pqvp_ring& ring = offered_ring("whatif", config.ring, [](auto&) { return true; });
@@ -163,14 +165,19 @@ CoreDescription WhatIf::describe() const {
 
 pqvp_services WhatIf::services() const {
   if (config_.offers == Service::product) return Multiplier::services();
-  if (config_.offers == Service::hash) return {.hash = {PQVP_ALL_HASH_FUNCTIONS}};
+  if (config_.offers == Service::hash) {
+    return {.hash = {.functions = PQVP_ALL_HASH_FUNCTIONS, .permutes = true}};
+  }
   return {.scheme = scheme_service({scheme_.name})};
 }
 
 JobError WhatIf::hash_refusal(const Job& job) const {
-  if (job.command > squeeze) return JobError::command;
+  if (job.command > squeeze && job.command != permute) return JobError::command;
+  const bool moves_state =
+      job.in[0].size() == PQVP_STATE_BYTES && job.out.size() == PQVP_STATE_BYTES;
   const std::size_t digest_bytes = job.command == PQVP_SHA3_256 ? 32 : 64;
   if (!job.in[1].empty() || !job.in[2].empty() || (job.command == squeeze && !job.in[0].empty()) ||
+      (job.command == permute && !moves_state) ||
       (job.command < PQVP_SHAKE128 && job.out.size() > digest_bytes)) {
     return JobError::length;
   }
@@ -196,6 +203,11 @@ JobError WhatIf::scheme_refusal(const Job& job) const {
 }
 
 Cycles WhatIf::hash(const Job& job) {
+  if (job.command == permute) {
+    permute_state(job);
+    squeezed_.reset();
+    return Cycles{config_.compute};
+  }
   if (job.command != squeeze) {
     pqvp_sponge_begin(&sponge_, static_cast<pqvp_hash_function>(job.command));
     pqvp_sponge_absorb(&sponge_, job.in[0].data(), job.in[0].size());

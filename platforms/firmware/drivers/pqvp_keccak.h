@@ -16,7 +16,8 @@ enum { PQVP_KECCAK = 6 };
 enum {
   PQVP_KECCAK_SQUEEZE = 4, /* more of the last SHAKE */
   PQVP_KECCAK_APPEND = 8,  /* the input goes on with an open message */
-  PQVP_KECCAK_OPEN = 16    /* more of the message follows */
+  PQVP_KECCAK_OPEN = 16,   /* more of the message follows */
+  PQVP_KECCAK_PERMUTE = 32 /* a whole state, from memory to memory */
 };
 
 /* Hashes a whole message. A SHA-3 digest may be cut short; SHAKE gives any length. */
@@ -29,6 +30,10 @@ pqvp_job pqvp_squeeze_job(pqvp_buffer out);
  * non-zero multiple of 8 bytes. */
 pqvp_job pqvp_absorb_job(pqvp_hash_function function, pqvp_buffer in, bool first);
 pqvp_job pqvp_finish_job(pqvp_hash_function function, pqvp_buffer out, pqvp_buffer in);
+
+/* Applies Keccak-f[1600] to the 200 bytes at `in`, and puts them at `out`, which may be the same
+ * address. It ends any message or SHAKE that the engine holds. */
+pqvp_job pqvp_permute_job(uint32_t out, uint32_t in);
 
 #ifdef __cplusplus
 }

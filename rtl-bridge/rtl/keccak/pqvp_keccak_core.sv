@@ -19,7 +19,8 @@ module pqvp_keccak_core
 );
 
   typedef struct packed {
-    logic [26:0] reserved;
+    logic [25:0] reserved;
+    logic        permute;  // a whole state, from memory to memory
     logic        open;     // more of the message follows
     logic        append;   // to an open message
     logic        squeeze;  // more of the last SHAKE
@@ -34,6 +35,8 @@ module pqvp_keccak_core
     HeldShake
   } held_e;
 
+  localparam length_t StateBytes = 200;
+
   command_t command;
   length_t in_bytes, out_bytes;
   logic [1:0] held_function;
@@ -47,13 +50,16 @@ module pqvp_keccak_core
 
   function automatic logic lengths_suit();
     if (job_i.length[2:1] != '0) return 1'b0;
+    if (command.permute) return in_bytes == StateBytes && out_bytes == StateBytes;
     if (command.squeeze) return in_bytes == '0 && out_bytes != '0;
     if (command.open) return in_bytes != '0 && in_bytes[2:0] == '0 && out_bytes == '0;
     return command.shake || out_bytes <= (command.stronger ? 64 : 32);
   endfunction
 
   function automatic error_e refusal();
-    if (command.reserved != '0 || (command.squeeze && $countones(command) > 1)) return ErrorCommand;
+    if (command.reserved != '0) return ErrorCommand;
+    if (command.permute && command[4:0] != '0) return ErrorCommand;
+    if (command.squeeze && {command[4:3], command[1:0]} != '0) return ErrorCommand;
     if (!lengths_suit()) return ErrorLength;
     if (command.squeeze && held_q != HeldShake) return ErrorState;
     if (command.append && (held_q != HeldMessage || held_function != command[1:0])) begin
@@ -95,14 +101,15 @@ module pqvp_keccak_core
 
   pqvp_keccak_sponge #(
       .RoundsPerCycle(RoundsPerCycle),
-      .LengthBits($bits(length_t))
+      .LengthBits($bits(length_t)),
+      .HasBare(1'b1)
   ) u_sponge (
       .clk_i,
       // A simulation may begin in reset, with zeroized_q still random at the first edge.
       .expect_zero_i(zeroized_q && rst_ni),
       .start_i,
       .fresh_i(job_i.zeroize || !(command.squeeze || command.append)),
-      .function_i(command[1:0]),
+      .function_i({command.permute, command[1:0]}),
       .open_i(command.open),
       .in_bytes_i(in_bytes),
       .out_bytes_i(out_bytes),

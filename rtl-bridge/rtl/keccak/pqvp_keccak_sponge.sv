@@ -4,18 +4,21 @@ module pqvp_keccak_sponge
   import pqvp_keccak_pkg::*;
 #(
     parameter int unsigned RoundsPerCycle = 1,  // divides 24
-    parameter int unsigned LengthBits = 24
+    parameter int unsigned LengthBits = 24,
+    // Adds function 4, the bare permutation: its block is the whole state, and it does not pad.
+    parameter bit HasBare = 1'b0,
+    localparam int unsigned FunctionBits = HasBare ? 3 : 2
 ) (
     input logic clk_i,
     input logic expect_zero_i,  // for the assertion only
 
     // A start sets the work for the cycles that follow, which must move a word or pad.
-    input logic                  start_i,
-    input logic                  fresh_i,     // empty the sponge, and take function_i
-    input logic [           1:0] function_i,  // SHA3-256, SHA3-512, SHAKE128, SHAKE256
-    input logic                  open_i,      // do not pad; the input is then whole words
-    input logic [LengthBits-1:0] in_bytes_i,
-    input logic [LengthBits-1:0] out_bytes_i,
+    input logic                    start_i,
+    input logic                    fresh_i,     // empty the sponge, and take function_i
+    input logic [FunctionBits-1:0] function_i,  // SHA3-256, SHA3-512, SHAKE128, SHAKE256
+    input logic                    open_i,      // do not pad; the input is then whole words
+    input logic [  LengthBits-1:0] in_bytes_i,
+    input logic [  LengthBits-1:0] out_bytes_i,
 
     // What this cycle does if advance_i is high.
     input  logic advance_i,
@@ -33,17 +36,19 @@ module pqvp_keccak_sponge
     $error("RoundsPerCycle must divide 24");
   end
 
-  localparam int LongestRate = 21;  // lanes
+  localparam int LongestRate = HasBare ? 25 : 21;  // lanes
 
   state_t state_q;
-  logic [1:0] function_q;
+  logic [FunctionBits-1:0] function_q;
   logic [4:0] position_q, rate;  // in lanes
   round_index_t round_q;
   logic [LengthBits-1:0] in_left_q, out_left_q;
-  logic open_q, padded_q, absorb, pad;
+  logic open_q, padded_q, bare, absorb, pad;
   lane_t padding;
 
-  assign rate = function_q == 2'd1 ? 5'd9 : function_q == 2'd2 ? 5'd21 : 5'd17;
+  assign bare = HasBare && function_q[FunctionBits-1];
+  assign rate = bare ? 5'd25 : function_q[1:0] == 2'd1 ? 5'd9 :
+      function_q[1:0] == 2'd2 ? 5'd21 : 5'd17;
   assign permute_o = position_q == rate;
   assign absorb = !permute_o && !padded_q;
   assign pad = absorb && in_left_q < 8;
@@ -75,7 +80,7 @@ module pqvp_keccak_sponge
       end
     end else if (advance_i) begin
       position_q <= pad ? rate : position_q + 1'b1;
-      if (pad) padded_q <= 1'b1;
+      if (pad || (bare && in_left_q == 8)) padded_q <= 1'b1;
       if (absorb) in_left_q <= in_left_q - 8;
       else out_left_q <= out_left_q - 8;
     end
@@ -116,7 +121,7 @@ module pqvp_keccak_sponge
   end
 
   assign word_o = position_q < 5'(LongestRate) ? state_q[position_q] : '0;
-  assign function_o = function_q;
+  assign function_o = function_q[1:0];
 
 `ifndef SYNTHESIS
   always_ff @(posedge clk_i) if (expect_zero_i) assert (state_q == '0);

@@ -106,12 +106,33 @@ TEST(Keccak, AMessageAndItsOutputMayComeInParts) {
   });
 }
 
+/// The Keccak team's example: the zero state, permuted twice.
+void permute_states(Recorder& user) {
+  user.session->store(in_at, Bytes(200));
+  EXPECT_EQ(user.run(pqvp_permute_job(out_at, in_at)), PQVP_OK);
+  EXPECT_EQ(hex(user.session->load(out_at, 8)), "e7dde140798f25f1") << user.session->at();
+  EXPECT_EQ(hex(user.session->load(out_at + 192, 8)), "49a2ec5c7bfff1ea");
+  EXPECT_EQ(user.session->load(in_at, 200), Bytes(200));
+  EXPECT_EQ(user.run(pqvp_permute_job(out_at, out_at)), PQVP_OK);
+  EXPECT_EQ(hex(user.session->load(out_at, 8)), "3ccb6ef94d955c2d") << user.session->at();
+  EXPECT_EQ(hex(user.session->load(out_at + 192, 8)), "5cbf8f6ad26cd020");
+  EXPECT_EQ(user.cycles.back().phases, (std::array{Cycles{25}, Cycles{24}, Cycles{25}}));
+  EXPECT_EQ(hash(user, PQVP_SHA3_256, 300, 32), software(PQVP_SHA3_256, message(300), 32));
+}
+
+TEST(Keccak, PermutesAStateInMemoryAndInPlace) { expect_agreement({}, engine(), permute_states); }
+
+TEST(Keccak, PermutesUnderLoadAndAcrossClocks) {
+  expect_agreement({.core_hertz = 390'000'000, .traffic = {.load = 0.5}}, engine(), permute_states);
+}
+
 TEST(Keccak, RefusesBadCommandsAndLengths) {
   expect_agreement({}, engine(), [](Recorder& user) {
     const auto status = [&](std::uint32_t command, std::uint32_t in, std::uint32_t out) {
       return user.run({.command = command, .in = {{in_at, in}}, .out = {out_at, out}});
     };
-    for (const std::uint32_t command : {32U, 1U << 31U, 5U, 6U, 12U, 20U}) {
+    for (const std::uint32_t command :
+         {64U, 1U << 31U, 5U, 6U, 12U, 20U, 33U, 34U, 36U, 40U, 48U, 96U}) {
       EXPECT_EQ(status(command, 0, 8), PQVP_ERROR_COMMAND) << command << ' ' << user.session->at();
     }
     EXPECT_EQ(status(PQVP_SHA3_256, 0, 33), PQVP_ERROR_LENGTH);
@@ -121,6 +142,8 @@ TEST(Keccak, RefusesBadCommandsAndLengths) {
     EXPECT_EQ(status(PQVP_KECCAK_OPEN, 0, 0), PQVP_ERROR_LENGTH);
     EXPECT_EQ(status(PQVP_KECCAK_OPEN, 9, 0), PQVP_ERROR_LENGTH);
     EXPECT_EQ(status(PQVP_KECCAK_OPEN, 8, 8), PQVP_ERROR_LENGTH);
+    EXPECT_EQ(status(PQVP_KECCAK_PERMUTE, 192, 200), PQVP_ERROR_LENGTH);
+    EXPECT_EQ(status(PQVP_KECCAK_PERMUTE, 200, 208), PQVP_ERROR_LENGTH);
     EXPECT_EQ(user.run({.in = {{}, {in_at, 1}}}), PQVP_ERROR_LENGTH);
     EXPECT_EQ(user.run({.in = {{}, {}, {in_at, 1}}}), PQVP_ERROR_LENGTH);
     EXPECT_EQ(hash(user, PQVP_SHA3_256, 3, 20), software(PQVP_SHA3_256, message(3), 20));
@@ -147,6 +170,12 @@ TEST(Keccak, GoesOnOnlyFromWhatItHolds) {
     refuses(squeeze, "an open message");
     user.run(open);
     refuses(pqvp_finish_job(PQVP_SHAKE256, {out_at, 8}, {}), "another function");
+    user.run(open);
+    user.run(pqvp_permute_job(out_at, in_at));
+    refuses(pqvp_finish_job(PQVP_SHA3_256, {out_at, 8}, {}), "a permutation");
+    hash(user, PQVP_SHAKE128, 8, 8);
+    user.run(pqvp_permute_job(out_at, in_at));
+    refuses(squeeze, "a permutation");
     user.run(open);
     pqvp_reset(user.session->driver);
     refuses(finish, "a reset");
