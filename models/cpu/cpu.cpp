@@ -20,7 +20,7 @@ Cpu::Cpu(const sc_core::sc_module_name& name, const CpuConfig& config, const Cro
     : sc_module(name),
       config_(config),
       clock_(crossing.device()),
-      memory_("memory", memory_socket, hart_.memory),
+      memory_("memory", memory_socket, hart_),
       bus_(read_socket, write_socket, crossing, bus_bytes,
            config.port != CpuConfig::Port::private_ram),
       icache_(config.port == CpuConfig::Port::cached ? std::optional(CacheTags(config.icache))
@@ -29,8 +29,8 @@ Cpu::Cpu(const sc_core::sc_module_name& name, const CpuConfig& config, const Cro
   if (icache_) {
     dcache_.emplace("dcache", config, memory_,
                     [this](const Incoherence& access) { environment_->incoherent(access); });
-    hart_.memory.for_loads = open_to_loads;
-    hart_.memory.for_stores = open_to_loads | open_to_stores;
+    hart_.loads.wanted = open_to_loads;
+    hart_.stores.wanted = open_to_loads | open_to_stores;
   }
   SC_THREAD(run);
   set_stack_size(blocking_stack_bytes);
@@ -57,7 +57,9 @@ void Cpu::reset() {
   synchronise();
   hart_.activities.leave_all(hart_.cycle);
   if (hart_.observer != nullptr) hart_.observer->powered_up(Cycles{hart_.cycle}, hart_.pc);
-  csrs_ = CsrFile(outside());
+  csrs_ = CsrFile(config_, outside());
+  reservation_.reset();
+  protection_ = UINT64_MAX;
   traps_ = {};
   if (icache_) icache_->clear();
   if (dcache_) dcache_->clear();
@@ -81,6 +83,7 @@ void Cpu::run_until_next_event() {
   synchronised_ = false;
   do {
     if (!take_interrupt()) {
+      follow_protection();
       const auto site = stepping_ ? interpreter_.step() : interpreter_.run(pause, deadline);
       if (site && site->obstacle == Site::Obstacle::icache_miss) return fill_icache(*site);
       if (site) execute(*site);
@@ -106,7 +109,7 @@ void Cpu::idle(bool asleep) {
   if (observer != nullptr) observer->fell_asleep(Cycles{hart_.cycle});
   idling_ = Idling{asleep, hart_.cycle};
   began_to_idle_.notify(sc_core::SC_ZERO_TIME);
-  const std::int64_t round = asleep ? 1 : 1 + config_.taken_branch;
+  const std::int64_t round = asleep ? 1 : 1 + config_.jump;
   while (!ends() && !halt_) {
     const auto& rises =
         software_irq.posedge_event() | timer_irq.posedge_event() | external_irq.posedge_event();

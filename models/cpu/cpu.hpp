@@ -48,15 +48,15 @@ class CpuEnvironment {
   ~CpuEnvironment() = default;
 };
 
-/// An RV32IMC hart in machine mode.
+/// An RV32 hart with machine and user mode.
 ///
 /// It runs ahead of the kernel, but begins no instruction at or after the kernel's next event, and
 /// lets each instant settle before it looks. So nothing depends on the quantum, or on DMI.
 /// A simulation can hold only one.
-class Cpu final : public sc_core::sc_module, public DebugTarget, private DataPath {
+class Cpu final : public sc_core::sc_module, public DebugTarget, public Snooper, private DataPath {
  public:
   static constexpr const char* help =
-      "An RV32IMC CPU in machine mode, with caches, and with a UART, a CLINT, a PLIC and a test "
+      "An RV32 CPU with user mode, PMP and caches, and with a UART, a CLINT, a PLIC and a test "
       "finisher where QEMU's virt has them.";
 
   /// For what takes no time on the bus: the data of fetches, and of caches or a private port.
@@ -95,8 +95,8 @@ class Cpu final : public sc_core::sc_module, public DebugTarget, private DataPat
   void observe(std::vector<Watchpoint> ranges);
   /// Instructions that the environment is to hear of, in rising order. Replaces the whole set.
   void guard(std::vector<std::uint32_t> addresses);
-  /// Null unless it has caches.
-  [[nodiscard]] Snooper* snooper() { return dcache_ ? &*dcache_ : nullptr; }
+  void snoop(const std::string& master, const Transfer& transfer,
+             const sc_core::sc_time& at) override;
   /// Writes memory as a coherent DMA would, in no time.
   void deliver(std::uint32_t address, std::span<const std::uint8_t> bytes);
   /// These two take effect after the current instruction.
@@ -154,6 +154,11 @@ class Cpu final : public sc_core::sc_module, public DebugTarget, private DataPat
  private:
   SC_HAS_PROCESS(Cpu);
   using Site = Interpreter::Site;
+  /// The word that `lr` has read.
+  struct Reservation {
+    std::uint32_t address = 0;
+    std::uint32_t value = 0;
+  };
 
   // cpu.cpp: time and the main loop.
   void run();
@@ -167,7 +172,13 @@ class Cpu final : public sc_core::sc_module, public DebugTarget, private DataPat
   // cpu_instructions.cpp: what the interpreter leaves to the CPU.
   void execute(const Site& site);
   void retire(const Site& site, std::uint32_t result = 0);
-  void trap(Cause cause, std::uint32_t value = 0);
+  void trap(Cause cause, std::uint32_t value = 0, std::string reason = {});
+  void trap_as_illegal(const Instruction& instruction);
+  /// Takes `fault`, and says so, if PMP denies that right.
+  bool pmp_traps(Pmp::Right right, std::uint32_t address, Cause fault);
+  [[nodiscard]] bool may_execute(std::uint32_t address, std::uint32_t bytes) const override;
+  /// Keeps the fast paths to what the mode and PMP now allow.
+  void follow_protection();
   bool take_interrupt();
   void access_csr(const Site& site);
   void ebreak(const Site& site);
@@ -175,6 +186,8 @@ class Cpu final : public sc_core::sc_module, public DebugTarget, private DataPat
   // cpu_memory.cpp: the accesses that miss the fast path, and their time.
   bool open(std::uint32_t address, bool store) override;
   void load_or_store(const Site& site);
+  /// Tells the environment of an access that it is to hear of, and says whether it did.
+  bool announce(const CpuAccess& access);
   bool transfer(CpuAccess& access);
   bool over_bus(tlm::tlm_command command, std::uint32_t address, std::span<std::uint8_t> data);
   void through_dcache(std::uint32_t address, std::uint32_t bytes, bool store);
@@ -183,6 +196,11 @@ class Cpu final : public sc_core::sc_module, public DebugTarget, private DataPat
   void fill_icache(const Site& site);
   /// Waits for the bus until that cycle, and gives how long that took.
   std::int64_t stall_until(Cycles cycle);
+
+  // cpu_atomics.cpp
+  void atomic(const Site& site);
+  /// Takes the time of a load or a store in memory, and moves no data.
+  void wait_for_word(std::uint32_t address, bool store);
 
   // cpu_debug.cpp
   void serve_debugger();
@@ -195,7 +213,9 @@ class Cpu final : public sc_core::sc_module, public DebugTarget, private DataPat
   Clock clock_;
   CpuEnvironment* environment_ = nullptr;
   Hart hart_;
-  CsrFile csrs_{{}};
+  CsrFile csrs_{config_, {}};
+  std::uint64_t protection_ = 0;  ///< that of `csrs_` when the fast paths last followed it
+  std::optional<Reservation> reservation_;
   TrapLog traps_;
   MemoryPort memory_;
   BusPort bus_;

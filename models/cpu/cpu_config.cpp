@@ -2,11 +2,38 @@
 
 #include <fmt/format.h>
 
+#include <array>
+
 #include "models/interconnect/beats.hpp"
 #include "models/kernel/input_error.hpp"
 
 namespace pqvp {
 namespace {
+
+struct TimingParameter {
+  const char* name;
+  std::uint32_t CpuConfig::* field;
+  std::int64_t least;
+  /// Of ibex-small and ibex-maxperf, from "Pipeline Details" in the Ibex reference guide. With the
+  /// write-back stage of maxperf, only an instruction that needs a load's result waits for it.
+  std::array<std::uint32_t, 2> of_cores;
+  const char* help;
+};
+// clang-format off
+constexpr auto timing_parameters = std::to_array<TimingParameter>({
+    {"taken_branch", &CpuConfig::taken_branch, 0, {2, 1},
+     "Lost after a taken branch, a trap or mret."},
+    {"jump", &CpuConfig::jump, 0, {1, 1},
+     "Lost after a jump or fence.i. With the generic timing, taken_branch by default."},
+    {"load_store", &CpuConfig::load_store, 1, {2, 1},
+     "Of a load or a store, before any wait for memory or the bus."},
+    {"load_use", &CpuConfig::load_use, 0, {0, 1},
+     "Lost when an instruction uses the load just before it."},
+    {"multiply", &CpuConfig::multiply, 1, {3, 1}, "Of mul."},
+    {"multiply_high", &CpuConfig::multiply_high, 1, {4, 2},
+     "Of mulh, mulhsu and mulhu. With the generic timing, multiply by default."},
+    {"divide", &CpuConfig::divide, 1, {38, 38}, "Of a division, whatever its operands."}});
+// clang-format on
 
 void declare_cache(Parameters& p, const std::string& name, const char* of, CacheConfig& cache) {
   p.size(name, cache.size, {2 * CacheTags::longest_line, 16 << 20, true},
@@ -26,6 +53,11 @@ void check_cache(const std::string& name, const CacheConfig& cache) {
 }  // namespace
 
 void CpuConfig::declare(Parameters& p) {
+  p.text("isa", "isa", isa_string,
+         "Its extensions, of M, A, C, Zba, Zbb, Zbs and Zbkb. It always has Zicsr, Zifencei and "
+         "Zicbom.");
+  p.boolean("user_mode", user_mode,
+            "Whether it has user mode. If not, mret stays in machine mode.");
   p.choice(
       "port", port, {"cached", "private", "shared"},
       "cached: misses contend on the bus. private: every memory is tightly coupled; the default "
@@ -39,17 +71,28 @@ void CpuConfig::declare(Parameters& p) {
             "Whether DMA sees the data cache. If not, firmware must clean and invalidate.");
   p.choice("misaligned", misaligned, {"handle", "trap"},
            "Whether a misaligned load or store in memory is carried out, or raises an exception.");
-  p.integer("taken_branch", taken_branch, {0, 100}, "cycles",
-            "Lost after a taken branch, a jump, a trap or mret.");
-  p.integer("load_use", load_use, {0, 100}, "cycles",
-            "Lost when an instruction uses the load just before it.");
-  p.integer("multiply", multiply, {1, 100}, "cycles", "Of a multiplication.");
-  p.integer("divide", divide, {1, 100}, "cycles", "Of a division, whatever its operands.");
+  p.choice("timing", timing, {"generic", "ibex-small", "ibex-maxperf"},
+           "The core whose cycles are the defaults of taken_branch to divide. generic is a plain "
+           "five-stage pipeline.");
+  for (const TimingParameter& each : timing_parameters) {
+    p.integer(each.name, this->*each.field, {each.least, 100}, "cycles", each.help);
+  }
   p.integer("memory_wait", memory_wait, {0, 1000}, "cycles",
             "Added to each load and store on the private port, which ignores a memory's latency.");
 }
 
+void CpuConfig::apply_timing(const std::set<std::string>& given) {
+  if (!given.contains("jump")) jump = taken_branch;
+  if (!given.contains("multiply_high")) multiply_high = multiply;
+  if (timing == Timing::generic) return;
+  for (const TimingParameter& each : timing_parameters) {
+    if (given.contains(each.name)) continue;
+    this->*each.field = each.of_cores.at(static_cast<std::size_t>(timing) - 1);
+  }
+}
+
 void CpuConfig::check() const {
+  Isa::parse(isa_string);
   check_cache("icache", icache);
   check_cache("dcache", dcache);
 }

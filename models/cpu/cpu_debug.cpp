@@ -106,11 +106,14 @@ void Cpu::write_register(unsigned number, std::uint32_t value) {
 }
 
 std::optional<std::uint32_t> Cpu::read_csr(std::uint16_t number) {
+  if (number == privilege_csr) return csrs_.in_user_mode() ? 0 : 3;
   return csrs_.read(number, outside());
 }
 
 bool Cpu::write_csr(std::uint16_t number, std::uint32_t value) {
-  return csrs_.write(number, value, outside(), outside());
+  if (number != privilege_csr) return csrs_.write(number, value, outside(), outside());
+  csrs_.set_user_mode(value == 0);
+  return read_csr(number) == value;
 }
 
 }  // namespace pqvp

@@ -1,5 +1,7 @@
 // The instructions that reach beyond the registers and memory, and traps.
 
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <bit>
 
@@ -25,31 +27,44 @@ void Cpu::execute(const Site& site) {
     return;
   }
   if (site.obstacle == Site::Obstacle::fetch_fault) {
-    return trap(Cause::fetch_fault, memory_.fetch(site.pc) ? site.pc + 2 : site.pc);
+    const bool first_half_is_fine = may_execute(site.pc, 2) && memory_.fetch(site.pc);
+    const std::uint32_t address = site.pc + (first_half_is_fine ? 2 : 0);
+    if (!pmp_traps(Pmp::Right::execute, address, Cause::fetch_fault))
+      trap(Cause::fetch_fault, address);
+    return;
   }
   const Instruction& in = site.instruction;
   if (in.loads() || in.stores()) return load_or_store(site);
+  if (in.is_atomic()) return atomic(site);
   interpreter_.charge(site.pc, {.icache = {site.lines}});
+  if (const char* reason = csrs_.forbids(in))
+    return trap(Cause::illegal_instruction, in.bits, reason);
+  if (in.among(jal, bgeu) && !in.spins()) {
+    const std::uint32_t base = in.opcode == jalr ? hart_.x[in.rs1] : site.pc;
+    return trap(Cause::misaligned_fetch, (base + in.immediate) & ~1U,
+                "without c in cpu.isa, a target must be a multiple of 4");
+  }
   if (in.among(cbo_inval, cbo_flush)) return manage_dcache(site);
   if (in.among(csrrw, csrrci)) return access_csr(site);
   switch (in.opcode) {
     case fence_i:
       interpreter_.flush();
       if (icache_) icache_->clear();
-      spend(config_.taken_branch);
+      spend(config_.jump);
       return retire(site);
     case ecall:
-      return trap(Cause::environment_call);
+      return trap(csrs_.in_user_mode() ? Cause::user_call : Cause::environment_call);
     case Opcode::ebreak:
       return ebreak(site);
     case mret:
       spend(config_.taken_branch);
       retire(site);
       hart_.pc = csrs_.leave();
+      reservation_.reset();
       if (hart_.observer != nullptr) hart_.observer->resumed(Cycles{hart_.cycle}, hart_.pc);
       return traps_.left(hart_.retired);
     case jal:  // to itself
-      spend(config_.taken_branch);
+      spend(config_.jump);
       retire(site, site.pc + in.bytes());
       hart_.pc = site.pc;
       if (!stepping_) idle(false);
@@ -59,7 +74,7 @@ void Cpu::execute(const Site& site) {
       if (!halt_) retire(site);
       return;
     default:
-      return trap(Cause::illegal_instruction, in.bits);
+      return trap_as_illegal(in);
   }
 }
 
@@ -73,8 +88,9 @@ void Cpu::retire(const Site& site, std::uint32_t result) {
   hart_.pc = site.pc + in.bytes();
 }
 
-void Cpu::trap(Cause cause, std::uint32_t value) {
-  const Trap taken{cause, hart_.pc, value};
+void Cpu::trap(Cause cause, std::uint32_t value, std::string reason) {
+  const Trap taken{cause, hart_.pc, value, std::move(reason)};
+  reservation_.reset();
   ++(is_interrupt(cause) ? counts_.interrupts : counts_.exceptions);
   traps_.entered(taken, hart_);
   hart_.pc = csrs_.enter(taken);
@@ -83,6 +99,36 @@ void Cpu::trap(Cause cause, std::uint32_t value) {
   if (!traps_.loops()) return;
   synchronise();
   environment_->trap_loop();
+}
+
+void Cpu::trap_as_illegal(const Instruction& instruction) {
+  const Instruction meant = decode(instruction.bits);
+  std::string reason;
+  if (meant.opcode != illegal) {
+    const Isa isa = config_.isa();
+    reason = fmt::format("cpu.isa is {}, and this needs {}", isa.text(), isa.with(meant).text());
+  }
+  trap(Cause::illegal_instruction, instruction.bits, std::move(reason));
+}
+
+bool Cpu::pmp_traps(Pmp::Right right, std::uint32_t address, Cause fault) {
+  if (csrs_.allowed(right, address).holds(address, 1)) return false;
+  const bool user = csrs_.acts_as_user(right);
+  trap(fault, address,
+       csrs_.pmp().refusal(right, address, user) +
+           (user && !csrs_.in_user_mode() ? ", and mstatus.MPRV is set" : ""));
+  return true;
+}
+
+bool Cpu::may_execute(std::uint32_t address, std::uint32_t bytes) const {
+  return csrs_.allowed(Pmp::Right::execute, address).holds(address, bytes);
+}
+
+void Cpu::follow_protection() {
+  if (protection_ == csrs_.protection()) return;
+  protection_ = csrs_.protection();
+  hart_.loads.words = hart_.stores.words = 0;
+  interpreter_.recheck();
 }
 
 bool Cpu::take_interrupt() {

@@ -24,8 +24,12 @@ std::uint32_t first_part(const CpuAccess& access) {
 }  // namespace
 
 bool Cpu::open(std::uint32_t address, bool store) {
-  return config_.port != CpuConfig::Port::shared && memory_.aim_at(address) &&
-         (!dcache_ || dcache_->open(address, store));
+  if (config_.port == CpuConfig::Port::shared) return false;
+  FastMemory& fast = store ? hart_.stores : hart_.loads;
+  const Pmp::Right right = store ? Pmp::Right::write : Pmp::Right::read;
+  const bool aimed = (address - fast.base) / 4 < fast.words ||
+                     memory_.aim_at(fast, address, csrs_.allowed(right, address));
+  return aimed && (!dcache_ || dcache_->open(address, store));
 }
 
 void Cpu::load_or_store(const Site& site) {
@@ -42,18 +46,16 @@ void Cpu::load_or_store(const Site& site) {
     return trap(access.write ? Cause::misaligned_store : Cause::misaligned_load, access.address);
   }
   const std::uint32_t first = first_part(access);
+  const Pmp::Right right = access.write ? Pmp::Right::write : Pmp::Right::read;
+  if (pmp_traps(right, access.address, fault)) return;
+  if (first != bytes && pmp_traps(right, access.address + first, fault)) return;
   access.to_memory = memory_.holds(access.address, first);
   if (!aligned && !access.to_memory) return trap(fault, access.address);
   if (first != bytes && !memory_.holds(access.address + first, bytes - first)) {
     return trap(fault, access.address + first);
   }
 
-  const auto hit = [&](const Watchpoint& range) { return access.hits(range); };
-  const bool observed = !access.to_memory || std::ranges::any_of(observed_, hit);
-  if (observed) {
-    synchronise();
-    environment_->before(access);
-  }
+  const bool observed = announce(access);
   const bool ok = transfer(access);
   if (observed) environment_->after(access, ok);
   if (!ok) return trap(fault, access.address);
@@ -63,6 +65,14 @@ void Cpu::load_or_store(const Site& site) {
     done.cycles -= config_.memory_wait;
   }
   retire(done, extended(in.opcode, access.value));
+}
+
+bool Cpu::announce(const CpuAccess& access) {
+  const auto hit = [&](const Watchpoint& range) { return access.hits(range); };
+  if (access.to_memory && std::ranges::none_of(observed_, hit)) return false;
+  synchronise();
+  environment_->before(access);
+  return true;
 }
 
 bool Cpu::transfer(CpuAccess& access) {
@@ -79,7 +89,7 @@ bool Cpu::transfer(CpuAccess& access) {
   const std::uint32_t first = first_part(access);
   bool ok = move(0, first);
   if (ok && first != access.bytes) {
-    spend(config_.port == CpuConfig::Port::private_ram ? 1 + config_.memory_wait : 1);
+    spend(config_.memory_cycles());
     if (dcache_) synchronise();
     ok = move(first, access.bytes - first);
   }
@@ -120,8 +130,10 @@ void Cpu::through_dcache(std::uint32_t address, std::uint32_t bytes, bool store)
 }
 
 void Cpu::manage_dcache(const Site& site) {
-  const Opcode opcode = site.instruction.opcode;
+  Opcode opcode = site.instruction.opcode;
+  if (opcode == cbo_inval && csrs_.invalidation_flushes()) opcode = cbo_flush;
   const std::uint32_t address = hart_.x[site.instruction.rs1];
+  if (pmp_traps(Pmp::Right::read, address, Cause::store_fault)) return;
   if (!memory_.holds(address, 1)) return trap(Cause::store_fault, address);
   if (!dcache_) return retire(site);
   const std::int64_t began = hart_.cycle;

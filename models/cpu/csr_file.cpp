@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <utility>
 
 namespace pqvp {
 namespace {
@@ -14,13 +15,20 @@ namespace {
   X(minstret, 0xB02) X(mcycleh, 0xB80) X(minstreth, 0xB82) X(cycle, 0xC00) \
   X(time, 0xC01) X(instret, 0xC02) X(cycleh, 0xC80) X(timeh, 0xC81) \
   X(instreth, 0xC82) X(mvendorid, 0xF11) X(marchid, 0xF12) X(mimpid, 0xF13) \
-  X(mhartid, 0xF14) X(mconfigptr, 0xF15)
+  X(mhartid, 0xF14) X(mconfigptr, 0xF15) X(mcounteren, 0x306) X(menvcfg, 0x30A) \
+  X(menvcfgh, 0x31A)
 // clang-format on
 
 enum Csr : std::uint16_t {
 #define PQVP_ENUMERATOR(name, number) name = (number),
   PQVP_NAMED_CSRS(PQVP_ENUMERATOR)
 };
+
+constexpr std::uint16_t pmpcfg0 = 0x3A0;
+constexpr std::uint16_t pmpaddr0 = 0x3B0;
+
+constexpr bool is_pmpcfg(std::uint32_t number) { return number - pmpcfg0 < Pmp::entries / 4; }
+constexpr bool is_pmpaddr(std::uint32_t number) { return number - pmpaddr0 < Pmp::entries; }
 
 /// Registers that exist, and hold nothing but zeros.
 struct ZeroRange {
@@ -29,7 +37,7 @@ struct ZeroRange {
 constexpr std::array<ZeroRange, 7> zero_ranges{{
     {mstatush, mstatush},
     {0x323, 0x33F},  // mhpmevent
-    {0x3A0, 0x3EF},  // pmpcfg and pmpaddr
+    {0x3A0, 0x3EF},  // pmpcfg and pmpaddr, beyond the entries that there are
     {0x7A0, 0x7A3},  // tselect and tdata
     {0xB03, 0xB1F},  // mhpmcounter
     {0xB83, 0xB9F},
@@ -39,12 +47,15 @@ constexpr std::array<ZeroRange, 7> zero_ranges{{
 constexpr std::uint32_t status_mie = 1U << 3U;
 constexpr std::uint32_t status_mpie = 1U << 7U;
 constexpr std::uint32_t status_mpp_machine = 3U << 11U;
+constexpr std::uint32_t status_mprv = 1U << 17U;
+constexpr std::uint32_t status_tw = 1U << 21U;
+constexpr std::uint32_t envcfg_invalidate = 3U << 4U;  ///< CBIE
+constexpr std::uint32_t envcfg_invalidate_by_flush = 1U << 4U;
+constexpr std::uint32_t envcfg_clean_and_flush = 1U << 6U;  ///< CBCFE
+constexpr std::uint32_t misa_user = 1U << 20U;
 constexpr std::uint32_t inhibit_cycles = 1;
 constexpr std::uint32_t inhibit_instructions = 4;
 constexpr std::uint32_t upper_half = 0x80;  ///< of a counter, in its number
-
-constexpr std::uint32_t extension(char letter) { return 1U << static_cast<unsigned>(letter - 'A'); }
-constexpr std::uint32_t rv32imc = 1U << 30U | extension('I') | extension('M') | extension('C');
 
 /// Highest priority first.
 constexpr std::array interrupts{Cause::external_interrupt, Cause::software_interrupt,
@@ -63,6 +74,8 @@ std::uint64_t with_half(std::uint32_t number, std::uint64_t count, std::uint64_t
 
 const char* name_of(Cause cause) {
   switch (cause) {
+    case Cause::misaligned_fetch:
+      return "misaligned jump";
     case Cause::fetch_fault:
       return "instruction access fault";
     case Cause::illegal_instruction:
@@ -77,6 +90,8 @@ const char* name_of(Cause cause) {
       return "misaligned store";
     case Cause::store_fault:
       return "store access fault";
+    case Cause::user_call:
+      return "environment call from user mode";
     case Cause::environment_call:
       return "environment call";
     case Cause::software_interrupt:
@@ -89,21 +104,38 @@ const char* name_of(Cause cause) {
   return "unknown cause";
 }
 
-CsrFile::CsrFile(const Outside& now)
-    : cycles_{.since = now.cycles}, instructions_{.since = now.instructions} {}
+CsrFile::CsrFile(const CpuConfig& config, const Outside& now)
+    : misa_(config.isa().misa() | (config.user_mode ? misa_user : 0)),
+      compressed_(config.isa().compressed()),
+      has_user_mode_(config.user_mode),
+      cycles_{.since = now.cycles},
+      instructions_{.since = now.instructions} {}
 
 std::vector<CsrName> CsrFile::names() {
 #define PQVP_ENTRY(name, number) {(number), #name},
-  return {PQVP_NAMED_CSRS(PQVP_ENTRY)};
+  std::vector<CsrName> names{PQVP_NAMED_CSRS(PQVP_ENTRY)};
+  for (std::uint16_t number = pmpcfg0; is_pmpcfg(number); ++number) {
+    names.push_back({number, "pmpcfg" + std::to_string(number - pmpcfg0)});
+  }
+  for (std::uint16_t number = pmpaddr0; is_pmpaddr(number); ++number) {
+    names.push_back({number, "pmpaddr" + std::to_string(number - pmpaddr0)});
+  }
+  return names;
 }
 
 std::optional<std::uint32_t> CsrFile::read(std::uint32_t number, const Outside& now) const {
   switch (number) {
     case mstatus:
       return (interrupts_on_ ? status_mie : 0) | (interrupts_were_on_ ? status_mpie : 0) |
-             status_mpp_machine;
+             (was_user_ ? 0 : status_mpp_machine) | (modify_privilege_ ? status_mprv : 0) |
+             (timeout_wait_ ? status_tw : 0);
     case misa:
-      return rv32imc;
+      return misa_;
+    case mcounteren:
+      return has_user_mode_ ? std::optional(mcounteren_) : std::nullopt;
+    case menvcfg:
+    case menvcfgh:
+      return has_user_mode_ ? std::optional(number == menvcfg ? menvcfg_ : 0) : std::nullopt;
     case mie:
       return mie_;
     case mtvec:
@@ -135,6 +167,8 @@ std::optional<std::uint32_t> CsrFile::read(std::uint32_t number, const Outside& 
     case timeh:
       return half(number, now.time);
     default:
+      if (is_pmpcfg(number)) return pmp_.config(number - pmpcfg0);
+      if (is_pmpaddr(number)) return pmp_.address(number - pmpaddr0);
       const auto holds = [&](ZeroRange r) { return r.first <= number && number <= r.last; };
       return std::ranges::any_of(zero_ranges, holds) ? std::optional(0U) : std::nullopt;
   }
@@ -148,6 +182,18 @@ bool CsrFile::write(std::uint32_t number, std::uint32_t value, const Outside& no
     case mstatus:
       interrupts_on_ = (value & status_mie) != 0;
       interrupts_were_on_ = (value & status_mpie) != 0;
+      if (!has_user_mode_) break;
+      was_user_ = (value & status_mpp_machine) != status_mpp_machine;
+      modify_privilege_ = (value & status_mprv) != 0;
+      timeout_wait_ = (value & status_tw) != 0;
+      break;
+    case mcounteren:
+      mcounteren_ = value & 7U;  // cycle, time and instret
+      break;
+    case menvcfg:
+      menvcfg_ = value & (envcfg_invalidate | envcfg_clean_and_flush);
+      if ((value & envcfg_invalidate_by_flush) == 0)
+        menvcfg_ &= ~envcfg_invalidate;  // 2 is reserved
       break;
     case mie:
       mie_ = 0;
@@ -165,7 +211,7 @@ bool CsrFile::write(std::uint32_t number, std::uint32_t value, const Outside& no
       mscratch_ = value;
       break;
     case mepc:
-      mepc_ = value & ~1U;
+      mepc_ = value & (compressed_ ? ~1U : ~3U);
       break;
     case mcause:
       mcause_ = value;
@@ -183,15 +229,38 @@ bool CsrFile::write(std::uint32_t number, std::uint32_t value, const Outside& no
       instructions_.value = with_half(number, instructions_.at(now.instructions), value);
       instructions_.since = next.instructions;
       break;
-    default:  // the others have no bit that software can change
+    default:  // but for PMP, the others have no bit that software can change
+      if (is_pmpcfg(number)) pmp_.set_config(number - pmpcfg0, value);
+      if (is_pmpaddr(number)) pmp_.set_address(number - pmpaddr0, value);
+      if (is_pmpcfg(number) || is_pmpaddr(number)) ++pmp_writes_;
       break;
   }
   return true;
 }
 
+const char* CsrFile::forbids(const Instruction& in) const {
+  using enum Opcode;
+  if (!user_) return nullptr;
+  if (in.opcode == mret) return "user mode may not execute mret";
+  if (in.opcode == wfi && timeout_wait_) return "mstatus.TW forbids wfi in user mode";
+  if (in.among(cbo_inval, cbo_flush) &&
+      (menvcfg_ & (in.opcode == cbo_inval ? envcfg_invalidate : envcfg_clean_and_flush)) == 0) {
+    return "menvcfg does not let user mode manage the cache";
+  }
+  if (!in.among(csrrw, csrrci)) return nullptr;
+  const std::uint32_t counter = (in.immediate & ~upper_half) - cycle;
+  if (counter > instret - cycle) return "user mode has no CSRs but cycle, time and instret";
+  return (mcounteren_ >> counter & 1U) != 0 ? nullptr
+                                            : "mcounteren hides this counter from user mode";
+}
+
+bool CsrFile::invalidation_flushes() const {
+  return user_ && (menvcfg_ & envcfg_invalidate) == envcfg_invalidate_by_flush;
+}
+
 std::optional<Cause> CsrFile::interrupt(std::uint32_t pending) const {
   for (const Cause cause : interrupts) {
-    if (interrupts_on_ && (pending & mie_ & bit_of(cause)) != 0) return cause;
+    if (interrupts_on() && (pending & mie_ & bit_of(cause)) != 0) return cause;
   }
   return std::nullopt;
 }
@@ -202,6 +271,7 @@ std::uint32_t CsrFile::enter(const Trap& trap) {
   mtval_ = trap.value;
   interrupts_were_on_ = interrupts_on_;
   interrupts_on_ = false;
+  was_user_ = std::exchange(user_, false);
   const bool vectored = (mtvec_ & 1U) != 0 && is_interrupt(trap.cause);
   return (mtvec_ & ~3U) + (vectored ? 4 * (mcause_ & 31U) : 0);
 }
@@ -209,6 +279,8 @@ std::uint32_t CsrFile::enter(const Trap& trap) {
 std::uint32_t CsrFile::leave() {
   interrupts_on_ = interrupts_were_on_;
   interrupts_were_on_ = true;
+  user_ = std::exchange(was_user_, has_user_mode_);
+  if (user_) modify_privilege_ = false;
   return mepc_;
 }
 

@@ -25,7 +25,7 @@ struct Incoherence {
 ///
 /// A hit on the newest line of a set changes nothing, unless it makes that line dirty. So it opens
 /// those lines to the interpreter's fast path, which needs to know no more of the cache.
-class DataCache final : public sc_core::sc_module, public Snooper {
+class DataCache final : public sc_core::sc_module {
  public:
   /// What an access needs of the bus.
   struct Needs {
@@ -54,8 +54,8 @@ class DataCache final : public sc_core::sc_module, public Snooper {
   void drop(std::uint32_t address, std::uint64_t bytes);
   void clear();
 
-  void snoop(const std::string& master, const Transfer& transfer,
-             const sc_core::sc_time& at) override;
+  /// As for a Snooper.
+  void snoop(const std::string& master, const Transfer& transfer, const sc_core::sc_time& at);
 
  private:
   SC_HAS_PROCESS(DataCache);

@@ -38,6 +38,8 @@ class DebugTarget : public GuestMemory {
  public:
   /// x0 to x31 come first.
   static constexpr unsigned pc_register = 32;
+  /// The privilege level, 0 or 3, goes by the number after the last CSR's, as it does in GDB.
+  static constexpr std::uint16_t privilege_csr = 4096;
 
   virtual std::uint32_t read_register(unsigned number) = 0;
   virtual void write_register(unsigned number, std::uint32_t value) = 0;

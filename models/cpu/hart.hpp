@@ -9,16 +9,15 @@ namespace pqvp {
 
 class CpuObserver;
 
-/// The stretch of memory that loads and stores reach by pointer, with no call.
+/// The stretch of memory that loads, or stores, reach by pointer, with no call.
 struct FastMemory {
   std::uint32_t base = 0;   ///< a multiple of 4
   std::uint32_t words = 0;  ///< 0 if there is none
   std::uint8_t* bytes = nullptr;
   /// For each word, the reasons why an access to it must take the slow way, or need not.
   const std::uint8_t* marks = nullptr;
-  /// Those that a load, and a store, must find. Without a data cache there are none.
-  std::uint8_t for_loads = 0;
-  std::uint8_t for_stores = 0;
+  /// Those that an access must find. Without a data cache there are none.
+  std::uint8_t wanted = 0;
 };
 
 /// Bits of FastMemory::marks. Any of the first three stops a store.
@@ -39,7 +38,8 @@ struct Hart {
   /// In which the instruction at `pc` begins. While a block runs, both counts are of its start.
   std::int64_t cycle = 0;
   std::int64_t retired = 0;
-  FastMemory memory;
+  FastMemory loads;
+  FastMemory stores;
   StackGauge stack;
   ActivityClock activities;
   CpuObserver* observer = nullptr;

@@ -44,17 +44,57 @@ Opcode with_register(unsigned funct7, unsigned funct3) {
       return ByFunction{add, sll, slt, sltu, xor_, srl, or_, and_}[funct3];
     case 0x01:
       return ByFunction{mul, mulh, mulhsu, mulhu, div, divu, rem, remu}[funct3];
+    case 0x04:
+      return funct3 == 4 ? pack : legal_if(funct3 == 7, packh);
+    case 0x05:
+      return ByFunction{illegal, illegal, illegal, illegal, min, minu, max, maxu}[funct3];
+    case 0x10:
+      return ByFunction{illegal, illegal, sh1add, illegal, sh2add, illegal, sh3add}[funct3];
+    case 0x14:
+      return legal_if(funct3 == 1, bset);
     case 0x20:
-      return funct3 == 0 ? sub : legal_if(funct3 == 5, sra);
+      return ByFunction{sub, illegal, illegal, illegal, xnor, sra, orn, andn}[funct3];
+    case 0x24:
+      return funct3 == 1 ? bclr : legal_if(funct3 == 5, bext);
+    case 0x30:
+      return funct3 == 1 ? rol : legal_if(funct3 == 5, ror);
+    case 0x34:
+      return legal_if(funct3 == 1, binv);
     default:
       return illegal;
   }
 }
 
-Opcode with_immediate(unsigned funct7, unsigned funct3) {
+/// Among the shifts, `low` is either the distance or a part of the opcode.
+Opcode with_immediate(unsigned funct7, unsigned low, unsigned funct3) {
   const Opcode opcode = ByFunction{addi, slli, slti, sltiu, xori, srli, ori, andi}[funct3];
-  if (opcode == srli && funct7 == 0x20) return srai;
-  return legal_if(funct7 == 0 || (opcode != slli && opcode != srli), opcode);
+  if (opcode != slli && opcode != srli) return opcode;
+  const bool left = opcode == slli;
+  switch (funct7) {
+    case 0x00:
+      return opcode;
+    case 0x04:
+      return legal_if(low == 15, left ? zip : unzip);
+    case 0x14:
+      return left ? bseti : legal_if(low == 7, orc_b);
+    case 0x20:
+      return legal_if(!left, srai);
+    case 0x24:
+      return left ? bclri : bexti;
+    case 0x30:
+      if (!left) return rori;
+      return legal_if(low < 8, ByFunction{clz, ctz, cpop, illegal, sext_b, sext_h}[low % 8]);
+    case 0x34:
+      return left ? binvi : low == 7 ? brev8 : legal_if(low == 24, rev8);
+    default:
+      return illegal;
+  }
+}
+
+Opcode atomic(unsigned funct5, unsigned rs2) {
+  if (funct5 < 4) return ByFunction{amoadd, amoswap, legal_if(rs2 == 0, lr), sc}[funct5];
+  constexpr ByFunction others{amoadd, amoxor, amoor, amoand, amomin, amomax, amominu, amomaxu};
+  return legal_if(funct5 % 4 == 0, others[funct5 / 4]);
 }
 
 Instruction system(Bits b) {
@@ -98,9 +138,11 @@ Instruction full(Bits b) {
     case 0x23:
       return make(ByFunction{sb, sh, sw}[funct3], 0, rs1, rs2, (i_type & ~31U) | rd);
     case 0x13:
-      return make(with_immediate(b(31, 25), funct3), rd, rs1, 0, i_type);
+      return make(with_immediate(b(31, 25), rs2, funct3), rd, rs1, 0, i_type);
     case 0x33:
       return make(with_register(b(31, 25), funct3), rd, rs1, rs2);
+    case 0x2F:
+      return make(legal_if(funct3 == 2, atomic(b(31, 27), rs2)), rd, rs1, rs2);
     case 0x0F:
       if (funct3 != 2) return make(ByFunction{fence, fence_i}[funct3]);
       return make(

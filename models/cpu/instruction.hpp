@@ -12,11 +12,15 @@ enum class Opcode : std::uint8_t {
   lb, lh, lw, lbu, lhu,
   sb, sh, sw,
   addi, slti, sltiu, xori, ori, andi, slli, srli, srai,
+  bclri, bexti, binvi, bseti, clz, ctz, cpop, sext_b, sext_h, orc_b, rori, rev8, brev8, zip, unzip,
   add, sub, sll, slt, sltu, xor_, srl, sra, or_, and_,
+  sh1add, sh2add, sh3add, bclr, bext, binv, bset, min, minu, max, maxu,
+  andn, orn, xnor, rol, ror, pack, packh,
   mul, mulh, mulhsu, mulhu,
   div, divu, rem, remu,
   fence, fence_i, cbo_inval, cbo_clean, cbo_flush, ecall, ebreak, mret, wfi,
   csrrw, csrrs, csrrc, csrrwi, csrrsi, csrrci,
+  lr, sc, amoswap, amoadd, amoxor, amoand, amoor, amomin, amomax, amominu, amomaxu,
   // clang-format on
 };
 
@@ -38,6 +42,7 @@ struct Instruction {
   }
   [[nodiscard]] bool loads() const { return among(Opcode::lb, Opcode::lhu); }
   [[nodiscard]] bool stores() const { return among(Opcode::sb, Opcode::sw); }
+  [[nodiscard]] bool is_atomic() const { return among(Opcode::lr, Opcode::amomaxu); }
   /// Of a load or a store.
   [[nodiscard]] std::uint32_t bytes_moved() const {
     if (opcode == Opcode::lw || opcode == Opcode::sw) return 4;

@@ -32,15 +32,16 @@ bool adjusts_sp(const Instruction& in) {
 Interpreter::Interpreter(const CpuConfig& config, Hart& hart, CodeSource& code, DataPath& data,
                          CacheTags* icache)
     : config_(config),
+      isa_(config.isa()),
       hart_(hart),
       code_(code),
       data_(data),
       icache_(icache),
       recent_(recent_slots) {}
 
-inline Interpreter::Block& Interpreter::block_at(std::uint32_t key) {
+inline Interpreter::Block* Interpreter::block_at(std::uint32_t key) {
   Block* const block = recent(key);
-  return block != nullptr && block->key == key ? *block : find_or_translate(key);
+  return block != nullptr && block->key == key ? block : find_or_translate(key);
 }
 
 inline bool Interpreter::is_cached(Block& block) {
@@ -91,7 +92,7 @@ inline const Interpreter::Site* Interpreter::execute(Block& block) {
   if (icache_ != nullptr) icache_->use(block.lines);
   const std::int64_t jumped = end == Operation::jumped ? 1 : 0;
   block.jumps += jumped;
-  hart_.cycle += block.cycles + (jumped * config_.taken_branch);
+  hart_.cycle += block.cycles + (jumped * block.cycles_if_jumped);
   hart_.retired += block.instructions;
   return nullptr;
 }
@@ -99,9 +100,9 @@ inline const Interpreter::Site* Interpreter::execute(Block& block) {
 std::optional<Interpreter::Site> Interpreter::run(std::int64_t pause, std::int64_t deadline) {
   pause = std::min(pause, deadline);
   while (hart_.cycle < pause && hart_.cycle + cycles_worth_a_block < deadline) {
-    Block& block = block_at(hart_.pc);
-    if (hart_.cycle + block.cycles >= deadline || !is_cached(block)) break;
-    if (const Site* site = execute(block)) return *site;
+    Block* const block = block_at(hart_.pc);
+    if (block == nullptr || hart_.cycle + block->cycles >= deadline || !is_cached(*block)) break;
+    if (const Site* site = execute(*block)) return *site;
   }
   while (hart_.cycle < pause) {
     if (const auto site = step()) return site;
@@ -110,32 +111,38 @@ std::optional<Interpreter::Site> Interpreter::run(std::int64_t pause, std::int64
 }
 
 std::optional<Interpreter::Site> Interpreter::step() {
-  Block& block = block_at(hart_.pc | single);
-  if (!is_cached(block)) [[unlikely]] {
-    Site missed = block.entries.front();
+  Block* const block = block_at(hart_.pc | single);
+  if (block == nullptr) return Site{.pc = hart_.pc, .obstacle = Site::Obstacle::fetch_fault};
+  if (!is_cached(*block)) [[unlikely]] {
+    Site missed = block->entries.front();
     missed.obstacle = Site::Obstacle::icache_miss;
     return missed;
   }
-  const Site* site = execute(block);
+  const Site* site = execute(*block);
   return site != nullptr ? std::optional(*site) : std::nullopt;
 }
 
-Interpreter::Block& Interpreter::find_or_translate(std::uint32_t key) {
+Interpreter::Block* Interpreter::find_or_translate(std::uint32_t key) {
   if (held_instructions_ > most_held_instructions) flush();
   const auto [found, is_new] = blocks_.try_emplace(key, Block{.key = key});
   Block& block = found->second;
   if (is_new) translate(block);
-  recent(key) = &block;
-  return block;
+  if (!block.checked) {
+    const std::uint32_t start = key & ~single;
+    if (!data_.may_execute(start, block.next_pc - start)) return nullptr;
+    block.checked = true;
+    checked_.push_back(&block);
+  }
+  return recent(key) = &block;
 }
 
 std::optional<Instruction> Interpreter::fetch(std::uint32_t pc) {
   const auto low = code_.fetch(pc);
   if (!low) return std::nullopt;
-  if ((*low & 3U) != 3) return decode(*low);
-  const auto high = code_.fetch(pc + 2);
+  const auto high = (*low & 3U) == 3 ? code_.fetch(pc + 2) : std::uint16_t{0};
   if (!high) return std::nullopt;
-  return decode(*low | std::uint32_t{*high} << 16U);
+  const Instruction in = decode(*low | std::uint32_t{*high} << 16U);
+  return isa_.with(in) == isa_ ? in : Instruction{.bits = in.bits};
 }
 
 Interpreter::Site Interpreter::site_at(std::uint32_t pc) {
@@ -146,13 +153,11 @@ Interpreter::Site Interpreter::site_at(std::uint32_t pc) {
   if (!fetched) return {.pc = pc, .obstacle = Site::Obstacle::fetch_fault};
   const Instruction& in = *fetched;
   std::uint32_t cycles = is_mark(in) ? 0 : 1;
-  if (in.among(mul, mulhu)) cycles = config_.multiply;
+  if (in.among(mul, mulhu)) cycles = in.opcode == mul ? config_.multiply : config_.multiply_high;
   if (in.among(div, remu)) cycles = config_.divide;
-  if ((in.loads() || in.stores()) && config_.port == CpuConfig::Port::private_ram) {
-    cycles += config_.memory_wait;
-  }
+  if (in.among(lb, sw) || in.is_atomic()) cycles = config_.memory_cycles();
   // The load pays for its use, so that the cost does not depend on where a block begins.
-  if (const auto next = in.loads() ? fetch(pc + in.bytes()) : std::nullopt) {
+  if (const auto next = in.loads() || in.opcode == lr ? fetch(pc + in.bytes()) : std::nullopt) {
     if (next->reads(in.rd)) cycles += config_.load_use;
   }
   if (icache_ == nullptr) return {in, pc, cycles};
@@ -187,8 +192,9 @@ void Interpreter::translate(Block& block) {
 void Interpreter::append(Block& block, const Site& site) {
   const Instruction& in = site.instruction;
   const auto index = static_cast<std::uint8_t>(block.instructions);
+  block.cycles_if_jumped = in.among(jal, jalr) ? config_.jump : config_.taken_branch;
   if (hart_.observer != nullptr && in.among(jal, jalr) && !in.spins()) {
-    block.operations.push_back(report_jump(in, block.cycles + site.cycles + config_.taken_branch));
+    block.operations.push_back(report_jump(in, block.cycles + site.cycles + config_.jump));
   }
   if (site.lines != 0) {
     const std::uint32_t before = icache_->line_of(site.pc) - icache_->line_of(block.key);
@@ -200,6 +206,9 @@ void Interpreter::append(Block& block, const Site& site) {
       in.spins()    ? stop_at(index)
       : is_mark(in) ? mark_activity(static_cast<std::uint8_t>(in.immediate), block.cycles)
                     : operation_for(in, site.pc, index));
+  if (!isa_.compressed() && in.among(jal, bgeu) && !in.spins()) {
+    block.operations.back().run = aligned_jump(in.opcode);
+  }
   block.cycles += site.cycles;
   block.next_pc += in.bytes();
   ++block.instructions;
@@ -210,11 +219,17 @@ void Interpreter::append(Block& block, const Site& site) {
       gauge_stack(adjusts_sp(in), next && adjusts_sp(*next) ? next->immediate : 0));
 }
 
-void Interpreter::flush() {
-  for (const auto& [key, block] : blocks_) {
-    add_to(charged_, block);
-    recent(key) = nullptr;
+void Interpreter::recheck() {
+  for (Block* block : checked_) {
+    block->checked = false;
+    recent(block->key) = nullptr;
   }
+  checked_.clear();
+}
+
+void Interpreter::flush() {
+  recheck();
+  for (const auto& [key, block] : blocks_) add_to(charged_, block);
   blocks_.clear();
   held_instructions_ = 0;
   code_.forget_fetches();
@@ -234,7 +249,7 @@ void Interpreter::add_to(Profile& profile, const Block& block) const {
     const bool hits = icache_ != nullptr && entry.instruction.among(lb, sw);
     profile[entry.pc] += {runs * entry.cycles, runs, {runs * entry.lines}, {hits ? runs : 0}};
   }
-  profile[block.entries.back().pc].cycles += block.jumps * config_.taken_branch;
+  profile[block.entries.back().pc].cycles += block.jumps * block.cycles_if_jumped;
 }
 
 Profile Interpreter::profile() const {

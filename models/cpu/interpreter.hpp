@@ -23,11 +23,13 @@ class CodeSource {
   ~CodeSource() = default;
 };
 
-/// Where loads and stores go.
+/// Where loads and stores go, and what the CPU may do at present.
 class DataPath {
  public:
   /// For an aligned access that has missed the fast path. False if it cannot be put on it.
   virtual bool open(std::uint32_t address, bool store) = 0;
+  /// A change of the answer must lead to a `recheck`.
+  [[nodiscard]] virtual bool may_execute(std::uint32_t address, std::uint32_t bytes) const = 0;
 
  protected:
   ~DataPath() = default;
@@ -90,6 +92,8 @@ class Interpreter {
 
   /// Drops all predecoded code.
   void flush();
+  /// Keeps it, but asks again whether each block may be executed.
+  void recheck();
   void set_breakpoints(std::vector<std::uint32_t> addresses);
 
   /// For what the caller has done in its place.
@@ -110,6 +114,8 @@ class Interpreter {
     std::uint32_t next_pc = 0;
     std::uint32_t cycles = 0;
     std::uint32_t instructions = 0;
+    std::uint32_t cycles_if_jumped = 0;  ///< more
+    bool checked = false;
     std::int64_t runs = 0;
     std::int64_t jumps = 0;
     std::uint64_t cached_until = UINT64_MAX;  ///< the cache's departures when `lines` was made
@@ -123,8 +129,9 @@ class Interpreter {
   static constexpr std::size_t recent_slots = 1U << 14U;
 
   Block*& recent(std::uint32_t key) { return recent_[key % recent_slots]; }
-  Block& block_at(std::uint32_t key);
-  Block& find_or_translate(std::uint32_t key);
+  /// Null unless all of it may be executed.
+  Block* block_at(std::uint32_t key);
+  Block* find_or_translate(std::uint32_t key);
   void translate(Block& block);
   Site site_at(std::uint32_t pc);
   std::optional<Instruction> fetch(std::uint32_t pc);
@@ -138,12 +145,14 @@ class Interpreter {
   void add_to(Profile& profile, const Block& block) const;
 
   CpuConfig config_;
+  Isa isa_;
   Hart& hart_;
   CodeSource& code_;
   DataPath& data_;
   CacheTags* icache_;
   std::unordered_map<std::uint32_t, Block> blocks_;
   std::vector<Block*> recent_;
+  std::vector<Block*> checked_;  ///< those that may be executed; only they are in `recent_`
   std::size_t held_instructions_ = 0;
   std::vector<std::uint32_t> breakpoints_;
   std::set<std::uint32_t> visited_;  ///< where any block has begun, divided by `block_bytes`

@@ -5,8 +5,8 @@
 
 namespace pqvp {
 
-MemoryPort::MemoryPort(const char* name, InitiatorSocket& socket, FastMemory& fast)
-    : link_(name, *this), fast_(fast) {
+MemoryPort::MemoryPort(const char* name, InitiatorSocket& socket, Hart& hart)
+    : link_(name, *this), hart_(hart) {
   link_.socket.bind(socket);
 }
 
@@ -40,14 +40,14 @@ Window MemoryPort::part_of_line(std::uint32_t address, std::uint32_t line_bytes)
   return {.base = base, .size = std::min(line + line_bytes, ram.end) - base};
 }
 
-bool MemoryPort::aim_at(std::uint32_t address) {
+bool MemoryPort::aim_at(FastMemory& fast, std::uint32_t address, const Stretch& allowed) {
   const Region* const region = region_of(address & ~3U, 4);
-  if (region == nullptr) return false;
-  const std::uint64_t base = (region->base + 3) / 4 * 4;
-  fast_.base = static_cast<std::uint32_t>(base);
-  fast_.words = static_cast<std::uint32_t>((region->end - base) / 4);
-  fast_.bytes = region->bytes + (base - region->base);
-  fast_.marks = region->ram->mark_of(base);
+  if (region == nullptr || !allowed.holds(address, 1)) return false;
+  const std::uint64_t base = std::max((region->base + 3) / 4 * 4, allowed.first);
+  fast.base = static_cast<std::uint32_t>(base);
+  fast.words = static_cast<std::uint32_t>((std::min(region->end, allowed.end) - base) / 4);
+  fast.bytes = region->bytes + (base - region->base);
+  fast.marks = region->ram->mark_of(base);
   return true;
 }
 
@@ -104,7 +104,7 @@ void MemoryPort::ask_for_dmi(std::uint32_t address) {
 
 void MemoryPort::on_invalidate(std::uint64_t first, std::uint64_t last) {
   std::erase_if(regions_, [&](const Region& r) { return first < r.end && r.base <= last; });
-  fast_.words = 0;
+  hart_.loads.words = hart_.stores.words = 0;
 }
 
 std::size_t MemoryPort::debug(tlm::tlm_command command, std::uint32_t address,

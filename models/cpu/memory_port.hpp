@@ -7,6 +7,7 @@
 
 #include "models/cpu/debug.hpp"
 #include "models/cpu/interpreter.hpp"
+#include "models/cpu/pmp.hpp"
 #include "models/interconnect/address_map.hpp"
 #include "models/interconnect/initiator_link.hpp"
 
@@ -16,7 +17,7 @@ namespace pqvp {
 /// and disturbs no other master. It also keeps each word's marks.
 class MemoryPort final : public CodeSource, private InitiatorLink::Client {
  public:
-  MemoryPort(const char* name, InitiatorSocket& socket, FastMemory& fast);
+  MemoryPort(const char* name, InitiatorSocket& socket, Hart& hart);
 
   void add_memory(std::uint64_t base, std::uint64_t size);
   /// Whether one memory has all of these bytes.
@@ -27,8 +28,8 @@ class MemoryPort final : public CodeSource, private InitiatorLink::Client {
   /// What a memory has of the line around `address`. It must have some.
   [[nodiscard]] Window part_of_line(std::uint32_t address, std::uint32_t line_bytes) const;
 
-  /// Puts the fast path on the DMI region of this word. False if it knows of none.
-  bool aim_at(std::uint32_t address);
+  /// Puts `fast` on the DMI region of this word, as far as `allowed`. False if it knows of none.
+  bool aim_at(FastMemory& fast, std::uint32_t address, const Stretch& allowed);
   /// Sets the marks `open_to_loads` and `open_to_stores` of a line's words.
   void open(std::uint32_t line, std::uint32_t bytes, std::uint8_t marks);
   /// By debug transport, for those of a line's bytes that lie in a memory.
@@ -81,7 +82,7 @@ class MemoryPort final : public CodeSource, private InitiatorLink::Client {
   void on_invalidate(std::uint64_t first, std::uint64_t last) override;
 
   InitiatorLink link_;
-  FastMemory& fast_;
+  Hart& hart_;
   Payload payload_;
   std::deque<Ram> rams_;
   std::vector<Region> regions_;

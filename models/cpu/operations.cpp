@@ -31,6 +31,58 @@ constexpr Word multiplied_or_divided(Word a, Word b) {
   return Code == divu ? a / b : a % b;
 }
 
+/// Exchanges the bits of `mask` with those that lie `distance` above them.
+constexpr Word exchanged(Word word, Word mask, unsigned distance) {
+  const Word differing = (word ^ word >> distance) & mask;
+  return word ^ differing ^ differing << distance;
+}
+
+template <Opcode Code>
+constexpr Word of_one_operand(Word a) {
+  if constexpr (Code == clz) return std::countl_zero(a);
+  if constexpr (Code == ctz) return std::countr_zero(a);
+  if constexpr (Code == cpop) return std::popcount(a);
+  if constexpr (Code == sext_b) return ((a & 0xFFU) ^ 0x80U) - 0x80U;
+  if constexpr (Code == sext_h) return ((a & 0xFFFFU) ^ 0x8000U) - 0x8000U;
+  if constexpr (Code == orc_b) {
+    return ((((a & 0x7F7F'7F7FU) + 0x7F7F'7F7FU) | a) >> 7U & 0x0101'0101U) * 0xFF;
+  }
+  if constexpr (Code == rev8) return exchanged(std::rotl(a, 16), 0x00FF'00FF, 8);
+  if constexpr (Code == brev8) {
+    return exchanged(exchanged(exchanged(a, 0x5555'5555, 1), 0x3333'3333, 2), 0x0F0F'0F0F, 4);
+  }
+  constexpr std::array<Word, 4> shuffles{0x2222'2222, 0x0C0C'0C0C, 0x00F0'00F0, 0x0000'FF00};
+  for (unsigned i = 0; i < shuffles.size(); ++i) {
+    const unsigned stage = Code == unzip ? i : 3 - i;
+    a = exchanged(a, shuffles[stage], 1U << stage);
+  }
+  return a;
+}
+
+template <Opcode Code>
+constexpr Word manipulated(Word a, Word b) {
+  const Word bit = 1U << (b & 31U);
+  if constexpr (Code == bclr || Code == bclri) return a & ~bit;
+  if constexpr (Code == bext || Code == bexti) return (a & bit) != 0;
+  if constexpr (Code == binv || Code == binvi) return a ^ bit;
+  if constexpr (Code == bset || Code == bseti) return a | bit;
+  if constexpr (Code == sh1add) return (a << 1U) + b;
+  if constexpr (Code == sh2add) return (a << 2U) + b;
+  if constexpr (Code == sh3add) return (a << 3U) + b;
+  if constexpr (Code == min) return as_signed(a) < as_signed(b) ? a : b;
+  if constexpr (Code == max) return as_signed(a) < as_signed(b) ? b : a;
+  if constexpr (Code == minu) return a < b ? a : b;
+  if constexpr (Code == maxu) return a < b ? b : a;
+  if constexpr (Code == andn) return a & ~b;
+  if constexpr (Code == orn) return a | ~b;
+  if constexpr (Code == xnor) return ~(a ^ b);
+  if constexpr (Code == rol) return std::rotl(a, as_signed(b & 31U));
+  if constexpr (Code == ror || Code == rori) return std::rotr(a, as_signed(b & 31U));
+  if constexpr (Code == pack) return (a & 0xFFFFU) | b << 16U;
+  if constexpr (Code == packh) return (a & 0xFFU) | (b & 0xFFU) << 8U;
+  return of_one_operand<Code>(a);
+}
+
 template <Opcode Code>
 constexpr Word computed(Word a, Word b) {
   if constexpr (Code == add || Code == addi) return a + b;
@@ -43,7 +95,7 @@ constexpr Word computed(Word a, Word b) {
   if constexpr (Code == sll || Code == slli) return a << (b & 31U);
   if constexpr (Code == srl || Code == srli) return a >> (b & 31U);
   if constexpr (Code == sra || Code == srai) return static_cast<Word>(as_signed(a) >> (b & 31U));
-  return multiplied_or_divided<Code>(a, b);
+  return Code < mul ? manipulated<Code>(a, b) : multiplied_or_divided<Code>(a, b);
 }
 
 template <Opcode Code>
@@ -56,7 +108,7 @@ constexpr bool holds(Word a, Word b) {
 /// False, with nothing done, if the access is misaligned, elsewhere or to a marked word.
 template <typename Datum, bool Store>
 bool move(Hart& hart, const Operation& op) {
-  const FastMemory& memory = hart.memory;
+  const FastMemory& memory = Store ? hart.stores : hart.loads;
   const Word offset = hart.x[op.rs1] + op.immediate - memory.base;
   // Turning puts the bits of a misaligned offset on top, so one comparison checks both.
   constexpr int low_bits = std::countr_zero(sizeof(Datum));
@@ -64,8 +116,7 @@ bool move(Hart& hart, const Operation& op) {
   if (word >= memory.words) [[unlikely]]
     return false;
   const std::uint8_t marks = memory.marks[word];
-  if (Store ? marks != memory.for_stores
-            : (marks & (watched_for_loads | open_to_loads)) != memory.for_loads) [[unlikely]]
+  if ((Store ? marks : marks & (watched_for_loads | open_to_loads)) != memory.wanted) [[unlikely]]
     return false;
   Datum datum{};
   if constexpr (Store) {
@@ -89,7 +140,7 @@ template <Opcode Code>
   if constexpr (Code == lui || Code == auipc) {
     hart.x[op.rd] = op.immediate;
   } else if constexpr (addi <= Code && Code <= remu) {
-    hart.x[op.rd] = computed<Code>(hart.x[op.rs1], Code <= srai ? op.immediate : hart.x[op.rs2]);
+    hart.x[op.rd] = computed<Code>(hart.x[op.rs1], Code < add ? op.immediate : hart.x[op.rs2]);
   }
   return Code != illegal && Code <= fence;
 }
@@ -111,6 +162,15 @@ template <Opcode Code>
   } else {
     return perform<Code>(hart, *op) ? op[1].run(hart, op + 1) : op->index;
   }
+}
+
+/// Without the C extension, a jump to an address that is no multiple of 4 is left undone.
+template <Opcode Code>
+int handle_if_aligned(Hart& hart, const Operation* op) {
+  const bool astray = Code <= jalr
+                          ? jump_target(hart, *op) % 4 != 0
+                          : op->immediate % 4 != 0 && holds<Code>(hart.x[op->rs1], hart.x[op->rs2]);
+  return astray ? op->index : handle<Code>(hart, op);
 }
 
 template <Opcode First, Opcode Second>
@@ -156,6 +216,14 @@ Operation::Handler fused(Opcode first, Opcode second) {
   };
   if (place(first) == count || place(second) == count) return nullptr;
   return handlers[(place(first) * count) + place(second)];
+}
+
+Operation::Handler aligned_jump(Opcode opcode) {
+  static constexpr std::array handlers{handle_if_aligned<jal>,  handle_if_aligned<jalr>,
+                                       handle_if_aligned<beq>,  handle_if_aligned<bne>,
+                                       handle_if_aligned<blt>,  handle_if_aligned<bge>,
+                                       handle_if_aligned<bltu>, handle_if_aligned<bgeu>};
+  return handlers.at(static_cast<std::size_t>(opcode) - static_cast<std::size_t>(jal));
 }
 
 Operation end_of_block() {

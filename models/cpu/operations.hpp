@@ -29,6 +29,9 @@ Operation operation_for(const Instruction& instruction, std::uint32_t pc, std::u
 /// One handler that does the work of both, or null. The second operation stays in its place.
 Operation::Handler fused(Opcode first, Opcode second);
 
+/// For a jump or a branch without the C extension. It returns its index for a misaligned target.
+Operation::Handler aligned_jump(Opcode opcode);
+
 // These stand for no instruction of their own.
 Operation end_of_block();
 Operation stop_at(std::uint8_t index);

@@ -11,8 +11,8 @@ class TrapLog {
   void entered(const Trap& trap, const Hart& hart) {
     const bool straight_back = last_ && !in_handler_ && hart.retired == retired_at_return_;
     // A handler need not return. One that never does may well take interrupts and calls for ever.
-    const bool handler_faults =
-        in_handler_ && !is_interrupt(trap.cause) && trap.cause != Cause::environment_call;
+    const bool calls = trap.cause == Cause::environment_call || trap.cause == Cause::user_call;
+    const bool handler_faults = in_handler_ && !is_interrupt(trap.cause) && !calls;
     // A handler that faults as it saves registers moves sp each time.
     auto registers = hart.x;
     registers[Hart::sp] = registers[Hart::sink] = 0;

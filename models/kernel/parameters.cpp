@@ -142,6 +142,7 @@ std::string expectation(const Parameter& parameter) {
   if (parameter.type == "real") return fmt::format("a number from {} to {}", min, max);
   if (parameter.type == "energy") return "an energy up to 1 µJ";
   if (parameter.type == "power") return "a power up to 1000 W";
+  if (parameter.type == "isa") return "an ISA string, such as rv32imac_zbb";
   if (parameter.type == "paths") return "a file name, or a list of them";
   if (parameter.type == "address") return fmt::format("an address from {:#x} to {:#x}", min, max);
   if (std::holds_alternative<std::string>(parameter.get())) {

@@ -23,7 +23,7 @@ struct Range {
 struct Parameter {
   std::string name;
   /// integer, size, address, duration, real, energy, power, boolean, choice, choices, clock,
-  /// device, path or paths.
+  /// device, isa, path or paths.
   std::string type;
   std::string unit;
   std::string help;
@@ -73,7 +73,7 @@ class Parameters {
   /// A list, each of whose entries is one of `choices`.
   void choices(std::string name, std::vector<std::string>& field, std::vector<std::string> choices,
                std::string help);
-  /// `type` says what the text names: clock, device or path. Empty text means "not given".
+  /// `type` says what the text names: clock, device, isa or path. Empty text means "not given".
   void text(std::string type, std::string name, std::string& field, std::string help);
   void paths(std::string name, std::vector<std::string>& field, std::string help);
 

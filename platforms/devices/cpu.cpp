@@ -31,6 +31,7 @@ void CpuDevice::check(const BusConfig& bus) {
   if (given.contains("memory_wait") && !given.contains("port")) {
     config_.port = CpuConfig::Port::private_ram;
   }
+  config_.apply_timing(given);
   config_.check();
 }
 

@@ -53,7 +53,7 @@ Processor::Processor(const sc_core::sc_module_name& name, Platform& on, const Cp
                  .trace = on.trace_master(device),
                  .times = &times,
                  .device = config.port != CpuConfig::Port::private_ram ? device : ""});
-  if (Snooper* const snooper = cpu.snooper()) on.report_dma_to(*snooper);
+  on.report_dma_to(cpu);
   for (const Window& memory : on.memories()) cpu.add_memory(memory.base, memory.size);
   connect_interrupts();
   if (PlatformTrace* const trace = on.trace()) {

@@ -61,8 +61,9 @@ std::string Diagnosis::place(std::uint32_t address) const {
 }
 
 std::string Diagnosis::describe(const Trap& trap) const {
-  return fmt::format("{} at pc {}, mcause {:#x}, mtval {:#x}", name_of(trap.cause), place(trap.pc),
-                     static_cast<std::uint32_t>(trap.cause), trap.value);
+  return fmt::format("{} at pc {}, mcause {:#x}, mtval {:#x}{}", name_of(trap.cause),
+                     place(trap.pc), static_cast<std::uint32_t>(trap.cause), trap.value,
+                     trap.reason.empty() ? "" : " (" + trap.reason + ")");
 }
 
 std::string Diagnosis::report() const {
@@ -130,9 +131,12 @@ std::string Diagnosis::interrupt_path() const {
     return fmt::format("MEI{0} {1}, MTI{0} {2}, MSI{0} {3}", last, has(Cause::external_interrupt),
                        has(Cause::timer_interrupt), has(Cause::software_interrupt));
   };
-  return text + fmt::format("\n    CPU: mip: {}; mie: {}; mstatus.MIE {}", bits(cpu.pending(), 'P'),
-                            bits(cpu.csr_file().enabled(), 'E'),
-                            on_or_off(cpu.csr_file().interrupts_on()));
+  const CsrFile& csrs = cpu.csr_file();
+  return text + fmt::format("\n    CPU: mip: {}; mie: {}; {}", bits(cpu.pending(), 'P'),
+                            bits(csrs.enabled(), 'E'),
+                            csrs.in_user_mode()
+                                ? "user mode, which takes them whatever mstatus.MIE is"
+                                : fmt::format("mstatus.MIE {}", on_or_off(csrs.interrupts_on())));
 }
 
 }  // namespace pqvp

@@ -69,6 +69,7 @@ FirmwareRun::FirmwareRun(const sc_core::sc_module_name& name, Platform& platform
                                               options_.folder, "firmware", time_ns});
                         })),
       to_host_(image_.address_of("tohost")) {
+  cpu().config().isa().require(image_.architecture(), file, platform.cpu_name + ".isa");
   cpu().run_in(*this);
   processor_.uart.feed(options_.input);
   processor_.on_finish = [this](const Finisher::Request& request) { finish(request); };
@@ -297,9 +298,8 @@ FirmwareReport FirmwareRun::conclude(std::optional<FailureReport>& failure) {
 }
 
 void FirmwareRun::warn(std::vector<std::string>& warnings) const {
-  for (const auto* more : {&image_.warnings(), &semihosting_.warnings()}) {
-    warnings.insert(warnings.end(), more->begin(), more->end());
-  }
+  const auto& more = semihosting_.warnings();
+  warnings.insert(warnings.end(), more.begin(), more.end());
   if (!options_.allow_misuse) return;
   if (options_.strict) {
     warnings.emplace_back("workload.allow_misuse has no effect with --strict; drop one");

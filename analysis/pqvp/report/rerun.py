@@ -97,6 +97,14 @@ class Commands:
                 defaults[f"{owner}.fidelity"] = "rtl"
             if values.get("memory_wait"):
                 defaults[f"{owner}.port"] = "private"
+            if "jump" in values and values["timing"] == "generic":
+                defaults[f"{owner}.jump"] = str(values["taken_branch"])
+                defaults[f"{owner}.multiply_high"] = str(values["multiply"])
+            elif "jump" in values and model:
+                # Only the simulator knows a named core's cycles, so all of them are stated.
+                for name, parameter in model.parameters.items():
+                    if parameter.unit == "cycles" and parameter.default:
+                        del defaults[f"{owner}.{name}"]
         return defaults
 
     def _preset(self, name: str) -> _Preset:

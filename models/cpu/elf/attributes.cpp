@@ -1,7 +1,5 @@
 #include "models/cpu/elf/attributes.hpp"
 
-#include <algorithm>
-#include <array>
 #include <cstdint>
 
 namespace pqvp {
@@ -10,12 +8,6 @@ namespace {
 constexpr std::uint32_t tag_file = 1;
 constexpr std::uint32_t tag_arch = 5;
 constexpr std::size_t max_arch_length = 2048;
-
-/// RV32IMC with Zicsr, Zifencei and Zicbom, the subsets that tools list beside them, and mere
-/// hints.
-constexpr auto supported =
-    std::to_array<std::string_view>({"i", "m", "c", "zicsr", "zifencei", "zicbom", "zicntr",
-                                     "zmmul", "zca", "zihintpause", "zihintntl"});
 
 std::string_view take(std::string_view& text, std::size_t count) {
   const auto taken = text.substr(0, count);
@@ -49,7 +41,6 @@ std::uint32_t take_uleb128(std::string_view& text) {
   return value;
 }
 
-/// Such as "rv32i2p1_m2p0_zicsr2p0".
 std::string_view architecture(std::string_view section) {
   if (take(section, 1) != "A") return {};
   while (!section.empty()) {
@@ -72,37 +63,12 @@ std::string_view architecture(std::string_view section) {
   return {};
 }
 
-std::string_view without_version(std::string_view name) {
-  const auto without_digits = [](std::string_view text) {
-    return text.substr(0, text.find_last_not_of("0123456789") + 1);
-  };
-  const auto stem = without_digits(name);
-  if (stem.size() == name.size() || !stem.ends_with('p')) return stem;
-  const auto major = stem.substr(0, stem.size() - 1);
-  return without_digits(major).size() < major.size() ? without_digits(major) : stem;
-}
-
 }  // namespace
 
-std::vector<std::string> missing_extensions(std::string_view section) {
-  auto arch = architecture(section).substr(0, max_arch_length);
-  if (take(arch, 4) != "rv32" ||
-      arch.find_first_not_of("abcdefghijklmnopqrstuvwxyz0123456789_") != std::string_view::npos) {
-    return {};
-  }
-  std::vector<std::string> missing;
-  const auto check = [&](std::string_view name) {
-    if (std::ranges::find(supported, name) == supported.end()) missing.emplace_back(name);
-  };
-  while (!arch.empty()) {
-    auto name = without_version(take_until(arch, '_'));
-    if (name.find_first_of("zsx") == 0) {
-      check(name);
-    } else {
-      while (!name.empty()) check(take(name, 1));
-    }
-  }
-  return missing;
+std::string architecture_in(std::string_view section) {
+  const auto text = architecture(section).substr(0, max_arch_length);
+  const auto odd = text.find_first_not_of("abcdefghijklmnopqrstuvwxyz0123456789_");
+  return std::string(odd == std::string_view::npos ? text : "");
 }
 
 }  // namespace pqvp

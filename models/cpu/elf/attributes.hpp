@@ -2,12 +2,11 @@
 
 #include <string>
 #include <string_view>
-#include <vector>
 
 namespace pqvp {
 
-/// The extensions that a .riscv.attributes section names and the CPU lacks, without their versions.
-/// The section is only advice, so whatever cannot be understood in it is passed over.
-std::vector<std::string> missing_extensions(std::string_view section);
+/// The ISA string in a .riscv.attributes section, such as "rv32i2p1_m2p0_zicsr2p0". Empty if there
+/// is none that can be understood.
+std::string architecture_in(std::string_view section);
 
 }  // namespace pqvp

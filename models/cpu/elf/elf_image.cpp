@@ -249,12 +249,7 @@ ElfImage::ElfImage(std::vector<std::uint8_t> bytes, const std::string& name)
 
   const auto attributes = std::ranges::find(sections, section_attributes, &Elf32_Shdr::sh_type);
   if (attributes == sections.end()) return;
-  const auto missing = missing_extensions(contents(file, *attributes, "its attributes"));
-  if (missing.empty()) return;
-  warnings_.push_back(fmt::format(
-      "{} was built for extensions that the CPU lacks ({}), and their instructions will trap; "
-      "build it and its libraries with {}",
-      name, fmt::join(missing, ", "), flags));
+  architecture_ = architecture_in(contents(file, *attributes, "its attributes"));
 }
 
 const Symbol* ElfImage::function_at(std::uint32_t address) const {

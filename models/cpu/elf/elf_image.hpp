@@ -53,8 +53,8 @@ class ElfImage {
   [[nodiscard]] Footprint footprint() const { return footprint_; }
   /// The whole file.
   [[nodiscard]] std::span<const std::uint8_t> bytes() const { return *bytes_; }
-  /// Sentences that start with the file's name.
-  [[nodiscard]] const std::vector<std::string>& warnings() const { return warnings_; }
+  /// The ISA string in its attributes, or empty.
+  [[nodiscard]] const std::string& architecture() const { return architecture_; }
 
   [[nodiscard]] std::optional<std::uint32_t> address_of(std::string_view name) const {
     return symbols_.address_of(name);
@@ -71,7 +71,7 @@ class ElfImage {
   std::vector<Code> code_;
   Footprint footprint_;
   SymbolTable symbols_;
-  std::vector<std::string> warnings_;
+  std::string architecture_;
 };
 
 }  // namespace pqvp

@@ -15,7 +15,7 @@ namespace {
 using Resume = Debugger::Resume;
 
 constexpr unsigned register_count = DebugTarget::pc_register + 1;
-constexpr unsigned csr_count = 4096;
+constexpr unsigned csr_count = DebugTarget::privilege_csr + 1;
 constexpr std::uint64_t address_space = std::uint64_t{1} << 32U;
 
 constexpr std::string_view monitor_help =

@@ -44,6 +44,8 @@ std::string target_description(std::span<const CsrName> csrs) {
     // After calling one of the program's functions, GDB must not turn the counters back.
     xml += element(csr.name, first_csr_register + csr.number, "uint32", R"( save-restore="no")");
   }
+  xml += "</feature>\n<feature name=\"org.gnu.gdb.riscv.virtual\">\n";
+  xml += element("priv", first_csr_register + DebugTarget::privilege_csr, "uint32", "");
   return xml + "</feature>\n</target>\n";
 }
 

@@ -59,12 +59,9 @@ TEST(Elf, LoadsWithoutSections) {
   EXPECT_EQ(file.image().describe(text), "");
 }
 
-TEST(Elf, WarnsOfExtensionsThatTheCpuLacks) {
-  EXPECT_THAT(File("rv32i2p1_m2p0_c2p0_zicsr2p0_zifencei2p0_zmmul1p0").image().warnings(),
-              ElementsAre());
-  EXPECT_THAT(File("rv32i2p1_m2p0_a2p1_f2p2_c2p0_zbb1p0_zve32x1p0").image().warnings(),
-              ElementsAre(HasSubstr("(a, f, zbb, zve32x)")));
-  EXPECT_THAT(File("rv32imac").image().warnings(), ElementsAre(HasSubstr("(a)")));
+TEST(Elf, GivesTheIsaInItsAttributes) {
+  EXPECT_EQ(File("rv32i2p1_m2p0_zbb1p0").image().architecture(), "rv32i2p1_m2p0_zbb1p0");
+  EXPECT_EQ(File("rv32i\x1b[2J").image().architecture(), "");
 }
 
 TEST(Elf, SaysWhatIsWrongWithAHeader) {
