@@ -3,7 +3,7 @@
 #   pqvp_add_firmware(NAME SOURCES file... BLOCKS file... STACK bytes [FAMILIES symbol...]
 #                     [DEPENDS file-or-target...] [INCLUDES folder...])
 #
-# builds share/pqvp/firmware/NAME.o along with pqvp-sim, as the target pqvp_firmware_NAME. It may
+# builds share/pqvp/firmware/ISA/NAME.o for each ISA below, along with pqvp-sim. It may
 # call the kit, the drivers and all of models/crypto. DEPENDS is for generated headers. A run links
 # that object for its memories, or NAME-blocks.o, which has BLOCKS too, with its users' drivers.
 # So that the usual run needs no linker, NAME.elf is linked here for RAM at 0x80000000; with FAMILIES
@@ -39,14 +39,27 @@ if(NOT PQVP_RV32_GCC)
                   "missing. On Debian or Ubuntu: sudo apt install gcc-riscv64-unknown-elf")
 endif()
 
+# A run takes the richest that its CPU has. A compiler that lacks one leaves it out.
+set(isas)
+if(PQVP_RV32_GCC)
+  foreach(isa rv32imc rv32imc_zbb rv32imc_zba_zbb_zbs_zbkb)
+    execute_process(COMMAND ${PQVP_RV32_GCC} ${PQVP_RV32_FLAGS} -march=${isa} -c -x c /dev/null
+                            -o ${CMAKE_CURRENT_BINARY_DIR}/empty.o RESULT_VARIABLE failed ERROR_QUIET)
+    if(NOT failed)
+      list(APPEND isas ${isa})
+    endif()
+  endforeach()
+endif()
+
 # Compiles each source into `folder`, and sets the list named `result` to the objects.
-function(pqvp_cross_compile result folder)
-  cmake_parse_arguments(PARSE_ARGV 2 arg "" "" "SOURCES;DEPENDS;INCLUDES;OPTIONS")
+function(pqvp_cross_compile result isa folder)
+  cmake_parse_arguments(PARSE_ARGV 3 arg "" "" "SOURCES;DEPENDS;INCLUDES;OPTIONS")
   set(here ${CMAKE_CURRENT_FUNCTION_LIST_DIR})
   include(${here}/kit/flags.cmake)
   # -fbuiltin lets a short memcpy be inlined, as it is in a hosted build.
-  set(flags ${PQVP_RV32_FLAGS} -std=gnu11 -O2 -ffreestanding -fbuiltin -ffunction-sections
-            -fdata-sections -Wall -Wextra -Wshadow -Wno-missing-field-initializers ${arg_OPTIONS}
+  set(flags ${PQVP_RV32_FLAGS} -march=${isa} -std=gnu11 -O2 -ffreestanding -fbuiltin
+            -ffunction-sections -fdata-sections -Wall -Wextra -Wshadow
+            -Wno-missing-field-initializers ${arg_OPTIONS}
             -ffile-prefix-map=${PROJECT_SOURCE_DIR}/= -ffile-prefix-map=${PROJECT_BINARY_DIR}/=)
   foreach(include IN LISTS arg_INCLUDES ITEMS ${here}/kit/freestanding ${here}/kit ${here}/drivers
                                               ${PROJECT_SOURCE_DIR})
@@ -68,10 +81,11 @@ function(pqvp_cross_compile result folder)
     add_custom_command(
       OUTPUT ${object}
       COMMAND ${CMAKE_COMMAND} -E make_directory ${folder}
-      COMMAND ${PQVP_RV32_GCC} ${flags} -MD -MF ${object}.d -MQ ${object} -c ${source} -o ${object}
+      COMMAND ${CMAKE_C_COMPILER_LAUNCHER} ${PQVP_RV32_GCC} ${flags} -MD -MF ${object}.d
+              -MQ ${object} -c ${source} -o ${object}
       DEPENDS ${source} ${arg_DEPENDS}
       DEPFILE ${object}.d
-      COMMENT "Building ${name} for RV32"
+      COMMENT "Building ${name} for ${isa}"
       VERBATIM)
     list(APPEND objects ${object})
   endforeach()
@@ -79,20 +93,24 @@ function(pqvp_cross_compile result folder)
 endfunction()
 
 function(pqvp_add_firmware name)
-  if(NOT PQVP_RV32_GCC)
-    return()
-  endif()
-  cmake_parse_arguments(PARSE_ARGV 1 arg "" "STACK" "SOURCES;DEPENDS;INCLUDES;BLOCKS;FAMILIES")
+  foreach(isa IN LISTS isas)
+    pqvp_add_firmware_for(${isa} ${name} ${ARGN})
+  endforeach()
+endfunction()
+
+function(pqvp_add_firmware_for isa name)
+  cmake_parse_arguments(PARSE_ARGV 2 arg "" "STACK" "SOURCES;DEPENDS;INCLUDES;BLOCKS;FAMILIES")
   set(kit ${CMAKE_CURRENT_FUNCTION_LIST_DIR}/kit)
   include(${kit}/flags.cmake)
-  set(folder ${PROJECT_BINARY_DIR}/share/pqvp/firmware)
-  get_target_property(archive pqvp_rv32_archive PQVP_FILE)
+  set(folder ${PROJECT_BINARY_DIR}/share/pqvp/firmware/${isa})
+  get_target_property(archive pqvp_${isa}_archive PQVP_FILE)
   set(link ${PQVP_RV32_GCC} ${PQVP_RV32_FLAGS} -nostdlib)
 
   set(products)
   foreach(object IN ITEMS ${name} ${name}-blocks)
-    pqvp_cross_compile(objects ${CMAKE_CURRENT_BINARY_DIR}/${object}.rv32 SOURCES ${arg_SOURCES}
-                       DEPENDS ${arg_DEPENDS} INCLUDES ${arg_INCLUDES} OPTIONS ${options})
+    pqvp_cross_compile(objects ${isa} ${CMAKE_CURRENT_BINARY_DIR}/${object}.${isa}
+                       SOURCES ${arg_SOURCES} DEPENDS ${arg_DEPENDS} INCLUDES ${arg_INCLUDES}
+                       OPTIONS ${options})
     # --unique keeps static functions of one name apart, so that each can be dropped.
     add_custom_command(
       OUTPUT ${folder}/${object}.o
@@ -121,10 +139,10 @@ function(pqvp_add_firmware name)
       VERBATIM)
     list(APPEND products ${folder}/${elf}.elf)
   endforeach()
-  add_custom_target(pqvp_firmware_${name} DEPENDS ${products})
-  add_dependencies(pqvp_firmware_${name} pqvp_rv32_archive)
-  add_dependencies(pqvp_firmware pqvp_firmware_${name})
-  install(FILES ${products} DESTINATION share/pqvp/firmware COMPONENT simulator)
+  add_custom_target(pqvp_${isa}_${name} DEPENDS ${products})
+  add_dependencies(pqvp_${isa}_${name} pqvp_${isa}_archive)
+  add_dependencies(pqvp_firmware pqvp_${isa}_${name})
+  install(FILES ${products} DESTINATION share/pqvp/firmware/${isa} COMPONENT simulator)
 endfunction()
 
 add_custom_target(pqvp_firmware)
@@ -132,25 +150,25 @@ add_custom_target(pqvp_firmware)
 cmake_language(DEFER DIRECTORY ${PROJECT_SOURCE_DIR}/platforms
                CALL add_dependencies pqvp-sim pqvp_firmware)
 
-if(PQVP_RV32_GCC)
+foreach(isa IN LISTS isas)
   file(GLOB sources CONFIGURE_DEPENDS kit/*.[cS] kit/freestanding/*.c drivers/*.c)
   file(GLOB_RECURSE crypto CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/models/crypto/*.c)
   list(FILTER crypto EXCLUDE REGEX "_avx2\\.c$")
-  pqvp_cross_compile(objects ${CMAKE_CURRENT_BINARY_DIR}/rv32 SOURCES ${sources} ${crypto})
+  pqvp_cross_compile(objects ${isa} ${CMAKE_CURRENT_BINARY_DIR}/${isa} SOURCES ${sources} ${crypto})
 
   execute_process(COMMAND ${PQVP_RV32_GCC} -print-prog-name=ar OUTPUT_VARIABLE archiver
                   OUTPUT_STRIP_TRAILING_WHITESPACE)
-  set(archive ${CMAKE_CURRENT_BINARY_DIR}/libpqvp_rv32.a)
+  set(archive ${CMAKE_CURRENT_BINARY_DIR}/libpqvp_${isa}.a)
   add_custom_command(
     OUTPUT ${archive}
     COMMAND ${CMAKE_COMMAND} -E rm -f ${archive}
     COMMAND ${archiver} rcsD ${archive} ${objects}
     DEPENDS ${objects}
-    COMMENT "Archiving the kit, the drivers and the crypto for RV32"
+    COMMENT "Archiving the kit, the drivers and the crypto for ${isa}"
     VERBATIM)
-  add_custom_target(pqvp_rv32_archive DEPENDS ${archive})
-  set_target_properties(pqvp_rv32_archive PROPERTIES PQVP_FILE ${archive})
-endif()
+  add_custom_target(pqvp_${isa}_archive DEPENDS ${archive})
+  set_target_properties(pqvp_${isa}_archive PROPERTIES PQVP_FILE ${archive})
+endforeach()
 
 if(PQVP_TESTS AND PQVP_RV32_GCC)
   # Never built: it tells clang-tidy how to read the C that is only for RV32.

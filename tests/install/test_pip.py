@@ -99,11 +99,11 @@ def test_a_firmware_project_builds_and_runs(request, type_in, tmp_path, install)
 
 
 def test_the_firmware_is_the_same_wherever_it_is_built(wheel, checkout):
-    built = list((checkout / "build/share/pqvp/firmware").glob("*.elf"))
+    built = list((checkout / "build/share/pqvp/firmware").glob("*/*.elf"))
     assert built
     with zipfile.ZipFile(wheel) as archive:
         for elf in built:
-            assert archive.read(f"pqvp/share/pqvp/firmware/{elf.name}") == elf.read_bytes()
+            assert archive.read(f"pqvp/{elf.relative_to(checkout / 'build')}") == elf.read_bytes()
 
 
 def test_the_wheel_holds_the_package_the_simulator_and_its_data_and_no_more(
@@ -129,7 +129,7 @@ def test_the_wheel_holds_the_package_the_simulator_and_its_data_and_no_more(
         and not file.name.endswith("_avx2.c")
     }
     built = checkout / "build"
-    expected |= {"pqvp" / file.relative_to(built) for file in built.glob("share/pqvp/firmware/*")}
+    expected |= {"pqvp" / file.relative_to(built) for file in built.glob("share/*/firmware/*/*")}
     programs = [*built.glob("share/pqvp/coprocessor/*.h")]
     programs += [file for file in source_files if file.match("firmware/coprocessor/*.[si]*")]
     expected |= {Path("pqvp/share/pqvp/coprocessor", file.name) for file in programs}

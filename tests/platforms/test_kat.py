@@ -322,11 +322,11 @@ def test_firmware_that_computes_wrongly_is_caught(kat, answers, tmp_path):
     built = locations.simulator().parents[1]
     (tmp_path / "bin").mkdir()
     simulator = shutil.copy(built / "bin/pqvp-sim", tmp_path / "bin")
-    elf = (built / "share/pqvp/firmware/kem-pqvp_saber_kems.elf").read_bytes()
+    elf = (built / "share/pqvp/firmware/rv32imc/kem-pqvp_saber_kems.elf").read_bytes()
     constant = (0x800000000000808A).to_bytes(8, "little")
     assert constant in elf
-    (tmp_path / "share/pqvp/firmware").mkdir(parents=True)
-    (tmp_path / "share/pqvp/firmware/kem-pqvp_saber_kems.elf").write_bytes(
+    (tmp_path / "share/pqvp/firmware/rv32imc").mkdir(parents=True)
+    (tmp_path / "share/pqvp/firmware/rv32imc/kem-pqvp_saber_kems.elf").write_bytes(
         elf.replace(constant, bytes(8))
     )
     done = kat(answers, env={"PQVP_SIM": simulator})
