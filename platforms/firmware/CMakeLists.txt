@@ -39,10 +39,11 @@ if(NOT PQVP_RV32_GCC)
                   "missing. On Debian or Ubuntu: sudo apt install gcc-riscv64-unknown-elf")
 endif()
 
-# A run takes the richest that its CPU has. A compiler that lacks one leaves it out.
+# A run takes the richest that its CPU has. A compiler that lacks one leaves it out. None has
+# Zbs, which crashes GCC 12.2.
 set(isas)
 if(PQVP_RV32_GCC)
-  foreach(isa rv32imc rv32imc_zbb rv32imc_zba_zbb_zbs_zbkb)
+  foreach(isa rv32imc rv32imc_zbb rv32imc_zba_zbb_zbkb)
     execute_process(COMMAND ${PQVP_RV32_GCC} ${PQVP_RV32_FLAGS} -march=${isa} -c -x c /dev/null
                             -o ${CMAKE_CURRENT_BINARY_DIR}/empty.o RESULT_VARIABLE failed ERROR_QUIET)
     if(NOT failed)

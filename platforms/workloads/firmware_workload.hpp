@@ -47,6 +47,10 @@ class ShippedWorkload : public FirmwareWorkload {
     }
     return report;
   }
+  void warn(std::vector<std::string>& warnings) const override {
+    FirmwareWorkload::warn(warnings);
+    firmware_->warn(warnings);
+  }
 
  protected:
   void declare_firmware(Parameters& p) {

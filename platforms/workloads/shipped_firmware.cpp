@@ -7,6 +7,7 @@
 
 #include "models/kernel/input_error.hpp"
 #include "platforms/devices/block_driver.hpp"
+#include "platforms/devices/processor.hpp"
 #include "platforms/devices/user_code.hpp"
 #include "platforms/machine/loader.hpp"
 
@@ -34,17 +35,34 @@ std::string usual_memory(const Platform& platform) {
   return found != platform.memories().end() ? found->name : "";
 }
 
-ElfImage linked(const ShippedFirmware::Program& program, std::uint64_t code, std::uint64_t data,
-                std::span<const PlacedBlock* const> blocks) {
+Isa isa_of(const Platform& platform) {
+  return (platform.processor != nullptr ? platform.processor->cpu.config() : CpuConfig{}).isa();
+}
+
+/// The richest that the CPU can run, or else the plainest, which it will then refuse.
+std::string build_for(const Isa& cpu) {
+  std::string best = "rv32imc";
+  for (const auto& folder : std::filesystem::directory_iterator(data_folder() / "firmware")) {
+    if (!folder.is_directory()) continue;
+    const std::string name = folder.path().filename();
+    if (const Isa its = Isa::parse(name); cpu.covers(its) && its.covers(Isa::parse(best)))
+      best = name;
+  }
+  return best;
+}
+
+ElfImage linked(const ShippedFirmware::Program& program, const std::string& isa, std::uint64_t code,
+                std::uint64_t data, std::span<const PlacedBlock* const> blocks) {
   std::vector<const BlockDriver*> drivers;
   for (const PlacedBlock* block : blocks) {
     if (block == nullptr || block->driver == nullptr) continue;
     if (std::ranges::count(drivers, block->driver) == 0) drivers.push_back(block->driver);
   }
-  if (drivers.empty() && code == usual_base && data == usual_base) return ElfImage(program.file());
+  if (drivers.empty() && code == usual_base && data == usual_base)
+    return ElfImage(program.file(isa));
   const std::string object = program.name + (drivers.empty() ? ".o" : "-blocks.o");
   return BlockDriver::link(
-      program.file().replace_filename(object), drivers,
+      program.file(isa).replace_filename(object), drivers,
       {fmt::format("-Wl,--defsym=__rom={:#x},--defsym=__ram={:#x}", code, data), "-u",
        program.family.empty() ? "main" : program.family});
 }
@@ -60,8 +78,8 @@ void Placement::declare(Parameters& p) {
          "The one for its inputs and outputs, such as keys; by default the data's.");
 }
 
-std::filesystem::path ShippedFirmware::Program::file() const {
-  return data_folder() / "firmware" / (name + (family.empty() ? "" : "-" + family) + ".elf");
+std::filesystem::path ShippedFirmware::Program::file(const std::string& isa) const {
+  return data_folder() / "firmware" / isa / (name + (family.empty() ? "" : "-" + family) + ".elf");
 }
 
 void ShippedFirmware::Program::require() const {
@@ -77,6 +95,7 @@ ShippedFirmware::ShippedFirmware(const Program& program, const Placement& placem
                                  Platform& platform, std::span<const PlacedBlock* const> blocks)
     : platform_(platform),
       name_(program.workload),
+      isa_(build_for(isa_of(platform))),
       code_{"code",
             platform.free_memory("workload.code",
                                  placement.code.empty() ? usual_memory(platform) : placement.code)},
@@ -85,7 +104,7 @@ ShippedFirmware::ShippedFirmware(const Program& program, const Placement& placem
       buffers_{"buffers", platform.free_memory("workload.memory", placement.buffers.empty()
                                                                       ? data_.memory.name
                                                                       : placement.buffers)},
-      image_(linked(program, start_of(code_.memory), start_of(data_.memory), blocks)) {
+      image_(linked(program, isa_, start_of(code_.memory), start_of(data_.memory), blocks)) {
   const auto symbol = [&](const char* name) { return image_.address_of(name).value(); };
   const bool together = code_.memory.name == data_.memory.name;
   code_.end = together ? symbol("__data_start")
@@ -93,6 +112,16 @@ ShippedFirmware::ShippedFirmware(const Program& program, const Placement& placem
   code_.bytes = code_.end - start_of(code_.memory);
   data_.end = symbol("__stack");
   data_.bytes = data_.end - symbol("__data_start");
+}
+
+void ShippedFirmware::warn(std::vector<std::string>& warnings) const {
+  // No shipped program is built with atomics or single-bit instructions.
+  if (Isa::parse(isa_ + "_a_zbs").covers(isa_of(platform_))) return;
+  warnings.push_back(
+      fmt::format("part of {}.isa has no effect, since the nearest build of the firmware is for "
+                  "{}; give it zbb "
+                  "alone, or all of zba, zbb and zbkb",
+                  platform_.cpu_name, isa_));
 }
 
 pqvp_block_place ShippedFirmware::place_of(const PlacedBlock* block, bool interrupts) const {

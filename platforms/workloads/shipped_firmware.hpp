@@ -29,8 +29,8 @@ class ShippedFirmware {
     std::string name;    ///< such as "kem"
     std::string family;  ///< the symbol whose code it is to hold, if it has a choice
 
-    /// As the build has linked it.
-    [[nodiscard]] std::filesystem::path file() const;
+    /// As the build has linked it for that ISA.
+    [[nodiscard]] std::filesystem::path file(const std::string& isa = "rv32imc") const;
     /// Throws if that is missing.
     void require() const;
   };
@@ -40,6 +40,8 @@ class ShippedFirmware {
   ShippedFirmware(const Program& program, const Placement& placement, Platform& platform,
                   std::span<const PlacedBlock* const> blocks);
 
+  /// Of extensions that the CPU has in vain.
+  void warn(std::vector<std::string>& warnings) const;
   [[nodiscard]] const ElfImage& image() const { return image_; }
   /// What the program needs to know of a block, which may be null.
   [[nodiscard]] pqvp_block_place place_of(const PlacedBlock* block, bool interrupts) const;
@@ -78,6 +80,7 @@ class ShippedFirmware {
 
   const Platform& platform_;
   std::string name_;
+  std::string isa_;  ///< of its build
   Part code_;
   Part data_;
   Part buffers_;

@@ -84,11 +84,23 @@ def test_the_split_adds_up_and_agrees_with_the_cpu_and_the_devices(kem):
 
 def test_sabers_products_in_software_are_as_quick_as_published_assembly(kem):
     """The NTT assembly of Saber+ takes 1.05 million cycles on this CPU."""
-    splits = figures(kem("xnet", "saber", SOFTWARE, {"cpu.port": "private"}), "split")
+    splits = figures(
+        kem("xnet", "saber", SOFTWARE, {"cpu.port": "private", "cpu.isa": "rv32imc"}), "split"
+    )
     # Its 60 transforms have 1,024 butterflies each, which take at least 4 instructions.
     assert sum(split["transforms"] for split in splits) >= 60 * 1024 * 4
     assert sum(split["multiplying"] + split["transforms"] for split in splits) <= 1_050_000
     assert sum(split["other"] for split in splits) < 50_000
+
+
+def test_the_firmware_uses_what_the_cpu_has_and_says_what_it_leaves(kem):
+    isas = ("rv32imac_zba_zbb_zbs_zbkb", "rv32imac_zbb", "rv32imc", "rv32imc_zba")
+    runs = [kem("xnet", "mlkem512", SOFTWARE, {"cpu.isa": isa}) for isa in isas]
+    assert len({each["workload"]["digest"] for each in runs}) == 1
+    everything, zbb, plain, zba = (sum(figures(each, "cycles")) for each in runs)
+    assert everything < zbb < plain == zba
+    warned = [any("cpu.isa has no effect" in text for text in each["warnings"]) for each in runs]
+    assert warned == [False, False, False, True]
 
 
 def test_the_bound_is_what_an_ever_faster_multiplier_approaches(kem):

@@ -252,6 +252,7 @@ def test_the_software_is_about_as_fast_as_the_published_assembly(run):
     """PQRV's Dilithium3 on this CPU. Its signatures are a mean of 8, as ours are."""
     published = {"keygen": 3.42e6, "sign": 6.87e6, "verify": 3.30e6}
     work = SOFTWARE | {"scheme": "mldsa65", "jobs": 8, "cpu.port": "private"}
+    work["cpu.isa"] = "rv32imc"
     operations = run(work)["workload"]["operations"]
     assert operations["sign"]["rounds"] > operations["sign"]["expected_rounds"]
     for name, cycles in published.items():

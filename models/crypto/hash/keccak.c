@@ -12,7 +12,10 @@
 #include "models/crypto/hash/sha3.h"
 #include "models/crypto/words.h"
 
-enum { COMPLEMENTED = PQVP_KECCAK_INTERLEAVED ? 0 : 1 << 1 | 1 << 2 | 1 << 8 | 1 << 12 | 1 << 17 | 1 << 20 };
+enum {
+  COMPLEMENTED = PQVP_KECCAK_INTERLEAVED ? 0
+                                         : 1 << 1 | 1 << 2 | 1 << 8 | 1 << 12 | 1 << 17 | 1 << 20
+};
 
 PQVP_INLINE bool is_complemented(unsigned lane) { return (COMPLEMENTED >> lane & 1) != 0; }
 

@@ -227,7 +227,7 @@ std::string SchemeWorkload::pending() const {
 }
 
 void SchemeWorkload::warn(std::vector<std::string>& warnings) const {
-  FirmwareWorkload::warn(warnings);
+  ShippedWorkload::warn(warnings);
   warnings.insert(warnings.end(), in_vain_.begin(), in_vain_.end());
   for (const auto& [operation, cost] : session_->costs()) {
     if (input_.empty()) schemes::warn_of_rounds(warnings, *offload_.scheme, cost.rounds().mean);

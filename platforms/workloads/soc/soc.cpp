@@ -212,7 +212,7 @@ void Soc::report_pools(Statistics& out, bool valid) const {
 }
 
 void Soc::warn(std::vector<std::string>& warnings) const {
-  FirmwareWorkload::warn(warnings);
+  ShippedWorkload::warn(warnings);
   demands_.warn(warnings, *platform_);
   for (const auto& queue : load_->queues()) {
     const pqvp_scheme* const scheme = queue.client.demand().scheme;
