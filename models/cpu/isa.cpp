@@ -144,10 +144,11 @@ void Isa::require(std::string_view built_for, const std::string& file,
   const Isa needed(take_bits(unknown));
   if (!unknown.empty()) {
     throw InputError(
-        "", fmt::format("{} is built for extensions that no value of {} gives the CPU ({}); build "
-                        "it and its libraries without them or, if it runs none of their "
-                        "instructions, drop its attributes with objcopy -R .riscv.attributes",
-                        file, setting, fmt::join(unknown, ", ")));
+        "",
+        fmt::format("{} is built for extensions that no value of {} gives the CPU ({:.200}); build "
+                    "it and its libraries without them or, if it runs none of their "
+                    "instructions, drop its attributes with objcopy -R .riscv.attributes",
+                    file, setting, fmt::to_string(fmt::join(unknown, ", "))));
   }
   if (covers(needed)) return;
   throw InputError(setting, fmt::format("is {}, but {} is built for {}; set {}={}, or build it "

@@ -8,7 +8,7 @@
 namespace pqvp {
 
 void Firmware::declare(Parameters& p) {
-  p.text("path", "elf", elf_, "The program: a static RV32IMC ELF file for the ilp32 ABI.");
+  p.text("path", "elf", elf_, "The program: a static RV32 ELF file for the ilp32 ABI.");
   p.text("path", "stdin", input_, "File whose bytes the UART, and semihosting's console, receive.");
   p.text("path", "folder", options().folder,
          "The one folder whose files semihosting may read and write; by default none.");

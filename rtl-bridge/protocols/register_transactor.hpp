@@ -47,7 +47,7 @@ class RegisterTransactor {
   virtual void after_response() {}
 
  protected:
-  /// AMBA's protection bits of a secure data access in machine mode, the CPU's only one.
+  /// AMBA's protection bits of a secure data access in machine mode, whatever the CPU's mode is.
   static constexpr unsigned privileged = 0b001;
 
   struct Data {

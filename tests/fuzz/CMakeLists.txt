@@ -7,7 +7,8 @@ pqvp_add_test(fuzz_replay_test SOURCES replay_test.cpp LIBRARIES pqvp_fuzz_targe
 # tests/fuzz/run builds this, with Clang. It takes only the platform's readers, which need no SystemC.
 option(PQVP_FUZZ "Define the fuzzer; tests/fuzz/run sets this" OFF)
 if(PQVP_FUZZ)
-  set(readers platforms/machine/loader.cpp platforms/workloads/polymul/operand_file.cpp
+  set(readers models/cpu/isa.cpp platforms/machine/loader.cpp
+              platforms/workloads/polymul/operand_file.cpp
               platforms/workloads/schemes/jobs.cpp platforms/workloads/schemes/native.cpp
               platforms/workloads/schemes/plain_code.cpp platforms/workloads/schemes/plain_scloud.cpp
               rtl-bridge/plugin/files.cpp)

@@ -1,3 +1,4 @@
+#include "models/cpu/isa.hpp"
 #include "platforms/machine/loader.hpp"
 #include "tests/fuzz/target.hpp"
 #include "tests/models/cpu/host/elf_sample.hpp"
@@ -47,10 +48,10 @@ bool run(std::string_view input) try {
   }
   for (const std::uint32_t address : {0U, image.entry(), UINT32_MAX}) check_names(image, address);
   for (std::uint32_t offset = 0; offset < 0x90; offset += 6) check_names(image, text + offset);
-  for (const std::string& warning : image.warnings()) require_clear({"", warning}, "a.elf ");
   const Loader loader(image, "a.elf", memories, {scratch});
   CheckedMemory memory;
   loader.load(memory);
+  Isa::parse("rv32imac").require(image.architecture(), "a.elf", "cpu.isa");
   return true;
 } catch (const InputError& refusal) {
   require_clear(refusal, refusal.key().empty() ? "a.elf " : "is ");
@@ -63,7 +64,7 @@ std::vector<std::string> seeds() {
   with_headers.segments[0] = {PT_LOAD, 0, text - 0x1000, text - 0x1000, 0x1010, 0x1010};
   std::vector<std::string> all;
   for (const auto& file :
-       {elf_sample::File("rv32i2p1_m2p0_a2p1_zicsr2p0_xmine1p0"), with_headers}) {
+       {elf_sample::File("rv32i2p1_m2p0_a2p1_zicsr2p0_zmmul1p0"), with_headers}) {
     const auto bytes = file.bytes();
     all.emplace_back(bytes.begin(), bytes.end());
   }

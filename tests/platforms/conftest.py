@@ -67,9 +67,9 @@ def on_pqvp(pqvp, tmp_path_factory):
 
 @pytest.fixture(scope="session")
 def on_qemu():
-    """`on_qemu(elf)` gives a FirmwareRun, with no result, of an RV32IMC with machine mode alone."""
-    absent = (*"afdsuh", "mmu", "pmp", "debug", "zba", "zbb", "zbc", "zbs", "sstc")
-    cpu = ",".join(["rv32", *(f"{feature}=off" for feature in absent)])
+    """`on_qemu(elf)` gives a FirmwareRun, with no result, of a CPU with our default ISA."""
+    absent = (*"fdsh", "mmu", "debug", "zbc", "sstc")
+    cpu = ",".join(["rv32", "zbkb=on", *(f"{feature}=off" for feature in absent)])
 
     def run(elf, *options, typed=""):
         machine = ("-M", "virt", "-cpu", cpu, "-m", "16M", "-bios", "none")

@@ -1,4 +1,4 @@
-"""Seeded random programs over all of RV32IMC, Zicsr and Zifencei, for firmware/observer.S.
+"""Seeded random programs over the whole default ISA, for firmware/observer.S.
 
 A program always ends: it branches forward, or back under a counter that the loop leaves alone.
 """
@@ -6,6 +6,7 @@ A program always ends: it branches forward, or back under a counter that the loo
 import itertools
 import random
 
+EVERYTHING = "-march=rv32imac_zba_zbb_zbs_zbkb"
 CORNERS = (
     *(0, 1, 2, 31, 32, 33, 0x7F, 0x80, 0xFF, 0x7FF, 0x800, 0x7FFF, 0x8000, 0xFFFF, 0x10000),
     *(0x7FFFFFFF, 0x80000000, 0x80000001, 0xFFFF8000, 0xFFFFF800, 0xFFFFFFFE, 0xFFFFFFFF),
@@ -13,7 +14,15 @@ CORNERS = (
 _REGISTER_OPERATIONS = (
     *("add", "sub", "sll", "slt", "sltu", "xor", "srl", "sra", "or", "and"),
     *("mul", "mulh", "mulhsu", "mulhu", "div", "divu", "rem", "remu"),
+    *("sh1add", "sh2add", "sh3add", "bclr", "bext", "binv", "bset", "pack", "packh"),
+    *("andn", "orn", "xnor", "min", "minu", "max", "maxu", "rol", "ror"),
 )
+_SHIFTS = ("slli", "srli", "srai", "rori", "bclri", "bexti", "binvi", "bseti")
+_UNARY = (
+    *("clz", "ctz", "cpop", "sext.b", "sext.h", "zext.h"),
+    *("orc.b", "rev8", "brev8", "zip", "unzip"),
+)
+_AMOS = ("swap", "add", "xor", "and", "or", "min", "max", "minu", "maxu")
 _LOADS = ("lb", "lbu", "lh", "lhu", "lw")
 _STORES = ("sb", "sh", "sw")
 _ALL = range(32)
@@ -33,7 +42,7 @@ def random_program(seed, length):
     lines += [f"li x{register}, {stream.value()}" for register in _NOT_ZERO]
     lines += stream.steps(length, depth=0)
     # A trap shows the registers, but it takes mscratch.
-    lines += ["csrr x1, mscratch", "tail finish", ".data", "data:"]
+    lines += ["csrr x1, mscratch", "tail finish", ".data", ".balign 4", "data:"]
     lines += [f".word {stream.value()}" for _ in range(_DATA_BYTES // 4 + 1)]
     return "\n".join(
         f".option rvc; {line}; .option norvc" if line.startswith("c.") else line for line in lines
@@ -53,11 +62,12 @@ class _Stream:
     def steps(self, count, depth):
         weights = {
             self._constant: 8,
-            self._with_registers: 24,
-            self._with_immediate: 12,
+            self._with_registers: 32,
+            self._with_immediate: 20,
             self._compressed: 16,
             self._access: 10,
             self._compressed_access: 4,
+            self._atomic: 5,
             self._csr: 3,
             self._trap: 5,
             self._fence: 1,
@@ -101,9 +111,8 @@ class _Stream:
         a, to = self._source(), self._target()
         plain = ("addi", "slti", "sltiu", "xori", "ori", "andi")
         forms = [f"{name} x{to}, x{a}, {self._between(-2048, 2047)}" for name in plain]
-        forms += [
-            f"{name} x{to}, x{a}, {self._between(0, 31)}" for name in ("slli", "srli", "srai")
-        ]
+        forms += [f"{name} x{to}, x{a}, {self._between(0, 31)}" for name in _SHIFTS]
+        forms += [f"{name} x{to}, x{a}" for name in _UNARY]
         forms += [f"{name} x{to}, {self._between(0, 0xFFFFF)}" for name in ("lui", "auipc")]
         return [self._pick(forms)]
 
@@ -147,6 +156,24 @@ class _Stream:
                 [self._point(_SP, far), f"c.lwsp x{self._target(_NOT_ZERO)}, {far}(sp)"],
             )
         )
+
+    def _atomic(self):
+        """An `sc` comes alone too, and may then meet an older reservation, or none."""
+        operand, base = self._source(), self._target(_NOT_ZERO)
+        to, order = self._target(besides=base), self._pick(("", ".aq", ".rl", ".aqrl"))
+        reserve = f"lr.w{order} x{to}, (x{base})"
+        store = f"sc.w{order} x{self._target()}, x{operand}, (x{base})"
+        amo = f"amo{self._pick(_AMOS)}.w{order} x{self._target()}, x{operand}, (x{base})"
+        forms = (
+            [amo],
+            [amo],
+            [amo],
+            [reserve],
+            [store],
+            [reserve, store],
+            [reserve, "ecall", store],
+        )
+        return [f"la x{base}, data + {4 * self._random.randrange(4)}", *self._pick(forms)]
 
     def _csr(self):
         """Only CSRs that keep every bit, on any CPU."""

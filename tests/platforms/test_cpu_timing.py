@@ -96,6 +96,22 @@ def test_each_kind_of_instruction_takes_its_stated_cycles(pieces, on_pqvp, more)
     assert sum(spent.values()) == result["devices"]["cpu"]["cycles"] == result["time_ns"] / 4
 
 
+@pytest.mark.parametrize(
+    ("settings", "cycles"),
+    [
+        ({"cpu.timing": "ibex-small"}, (3 + 4, 2 * 38, 3, 2, 2, 2 + 1)),
+        ({"cpu.timing": "ibex-maxperf"}, (1 + 2, 2 * 38, 2, 2, 1, 1 + 1 + 1)),
+        ({"cpu.timing": "ibex-maxperf", "cpu.taken_branch": 2}, (1 + 2, 2 * 38, 3, 2, 1, 3)),
+    ],
+)
+def test_a_named_timing_has_its_manual_s_cycles_unless_overridden(
+    pieces, on_pqvp, settings, cycles
+):
+    spent = cycles_by_piece(on_pqvp(pieces, *options(settings | {"cpu.port": "private"})).result)
+    starts = ("mul", "div", "beqz", "j ", "sw", "lw a0, 0(s0)\naddi a1, a0")
+    assert tuple(spent[code] for code in _PIECES if code.startswith(starts)) == cycles
+
+
 @pytest.mark.parametrize("latency", [0, 9])
 def test_a_shared_port_takes_the_bus_s_time(pieces, on_pqvp, latency):
     settings = {"cpu.port": "shared", "ram.latency": latency, "simulation.check_protocol": "on"}

@@ -146,9 +146,11 @@ def test_attaching_with_no_file_finds_rv32_and_the_csrs(debug, program):
     assert "riscv:rv32" in gdb("show architecture")
     assert gdb.value("$pc") == 0x8000_0000
     assert [gdb.value(csr) for csr in ("$mcause", "$mepc", "$mip")] == [0, 0, 0]
-    assert re.search(r"RV32\w*CIM", gdb("info registers misa"))
+    assert re.search(r"RV32ACIMU", gdb("info registers misa"))
     listing = gdb("info registers csr")
-    assert "minstret" in listing
+    assert all(name in listing for name in ("minstret", "mcounteren", "pmpcfg3", "pmpaddr15"))
+    assert "Machine" in gdb("info registers priv")
+    assert "User" in gdb("set $priv = 0", "maintenance flush register-cache", "info registers priv")
     assert "Could not" not in listing
 
 

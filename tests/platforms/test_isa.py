@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 
-from .instruction_stream import CORNERS
+from .instruction_stream import CORNERS, EVERYTHING
 
 ISA = Path(__file__).resolve().parent / "firmware/isa"
 WORD = 0xFFFF_FFFF
@@ -112,7 +112,7 @@ def program(lines):
 
 @pytest.fixture
 def build(build_firmware):
-    return lambda source: build_firmware(source, flags=[f"-I{ISA}"], bare=True)
+    return lambda source: build_firmware(source, flags=[f"-I{ISA}", EVERYTHING], bare=True)
 
 
 @pytest.fixture
@@ -131,15 +131,23 @@ def test_instructions_compute_what_is_specified(passes, cases):
     passes(program(cases()))
 
 
-@pytest.mark.parametrize("name", ["csrs", "counters", "exceptions", "interrupts", "fetch"])
+@pytest.mark.parametrize(
+    "name", ["csrs", "counters", "exceptions", "interrupts", "fetch", "atomics", "protection"]
+)
 def test_the_machine_behaves_as_specified(passes, name):
     passes(ISA / f"{name}.S")
 
 
 @pytest.mark.parametrize("setting", ["ram.dmi=false", "cpu.port=shared"])
-@pytest.mark.parametrize("name", ["accesses", "exceptions", "fetch"])
+@pytest.mark.parametrize("name", ["accesses", "exceptions", "fetch", "atomics"])
 def test_the_way_to_memory_makes_no_difference(passes, name, setting):
     passes(program(accesses()) if name == "accesses" else ISA / f"{name}.S", "--set", setting)
+
+
+def test_without_user_mode_mret_stays_in_machine_mode(passes):
+    lines = ["EXPECT_CSR(misa, 0x40001105)", "TRAPS(ILLEGAL, csrr a0, mcounteren)"]
+    lines += ["csrw mstatus, zero; la a0, 1f; csrw mepc, a0; mret", "1: TRAPS(ECALL, ecall)"]
+    passes(program(lines), "--set", "cpu.user_mode=false")
 
 
 def test_misaligned_accesses_can_trap(passes):

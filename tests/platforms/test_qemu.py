@@ -4,7 +4,8 @@ from pathlib import Path
 
 import pytest
 
-from .instruction_stream import random_program
+from .instruction_stream import EVERYTHING, random_program
+from .protection_stream import random_protection
 
 CHECKOUT = Path(__file__).resolve().parents[2]
 FIRMWARE = Path(__file__).resolve().parent / "firmware"
@@ -30,20 +31,31 @@ def agree(on_pqvp, on_qemu):
     return run
 
 
+def causes(lines):
+    return {int(line.split()[1], 16) for line in lines if line.startswith("t")}
+
+
 def test_qemu_is_the_cpu_that_we_ask_for(build_firmware, agree):
     subject = ".globl subject\nsubject: csrr x5, misa; ret"
     lines = agree(build_firmware(FIRMWARE / "observer.S", subject, bare=True))
-    assert "x 00000005 40001104" in lines
+    assert "x 00000005 40101105" in lines
 
 
 @pytest.mark.parametrize("seed", seeds(quick=4, full=150))
 def test_a_random_stream_ends_as_on_qemu(build_firmware, agree, seed):
     # The ways to reach memory, and the points at which the CPU yields, must make no difference.
     setting = ("ram.dmi=true", "ram.dmi=false", "cpu.port=shared", "simulation.quantum=10ns")
-    elf = build_firmware(FIRMWARE / "observer.S", random_program(seed, 4000), bare=True)
-    lines = agree(elf, "--set", setting[seed % len(setting)])
-    causes = {int(line.split()[1], 16) for line in lines if line.startswith("t")}
-    assert causes == {1, 2, 3, 5, 7, 11}
+    program = random_program(seed, 4000)
+    elf = build_firmware(FIRMWARE / "observer.S", program, flags=[EVERYTHING], bare=True)
+    assert causes(agree(elf, "--set", setting[seed % len(setting)])) == {1, 2, 3, 5, 7, 11}
+
+
+@pytest.mark.parametrize("seed", seeds(quick=2, full=60))
+def test_random_pmp_settings_deny_what_they_deny_on_qemu(build_firmware, agree, seed):
+    program = random_protection(seed, rounds=16)
+    elf = build_firmware(FIRMWARE / "observer.S", program, flags=[EVERYTHING], bare=True)
+    port = ("cached", "private", "shared")[seed % 3]
+    assert causes(agree(elf, "--set", f"cpu.port={port}")) == {1, 2, 5, 7, 8}
 
 
 @pytest.mark.parametrize("seed", seeds(quick=1, full=8))
@@ -89,16 +101,21 @@ def is_legal_compressed(encoding):
 
 
 def is_legal(encoding):
+    """For the rs2 of `full_size_encodings`, which no operation with one operand has."""
     if encoding % 4 != 3:
         return is_legal_compressed(encoding)
     funct3, funct7 = bits(encoding, 14, 12), bits(encoding, 31, 25)
+    shifts = {1: (0, 0x14, 0x24, 0x34), 5: (0, 0x20, 0x24, 0x30)}
+    with_registers = {0x04: (4, 7), 0x05: (4, 5, 6, 7), 0x10: (2, 4, 6), 0x14: (1,), 0x34: (1,)}
+    with_registers |= {0x20: (0, 4, 5, 6, 7), 0x24: (1, 5), 0x30: (1, 5)}
     return {
         0x03: funct3 in (0, 1, 2, 4, 5),
         0x0F: funct3 in (0, 1),
-        0x13: {1: funct7 == 0, 5: funct7 in (0, 0x20)}.get(funct3, True),
+        0x13: funct7 in shifts.get(funct3, (funct7,)),
         0x17: True,
         0x23: funct3 in (0, 1, 2),
-        0x33: funct7 in (0, 1) or (funct7 == 0x20 and funct3 in (0, 5)),
+        0x2F: funct3 == 2 and funct7 >> 2 in (0, 1, 3, 4, 8, 12, 16, 20, 24, 28),
+        0x33: funct7 in (0, 1) or funct3 in with_registers.get(funct7, ()),
         0x37: True,
         0x63: funct3 not in (2, 3),
         0x67: funct3 == 0,

@@ -17,11 +17,12 @@ static void absorb(uint32_t word) {
 }
 
 /* Registers for any instruction that holds an address in one, and for the rest. */
-static uint32_t into_data[32], into_ebreaks[32], numbers[32];
+static uint32_t into_data[32], into_words[32], into_ebreaks[32], numbers[32];
 
 static const uint32_t* registers_for(uint32_t encoding) {
   if (encoding % 4 == 3) {
     const uint32_t opcode = encoding & 0x7f;
+    if (opcode == 0x2f) return into_words;
     if (opcode == 0x67) return into_ebreaks;
     return opcode == 0x03 || opcode == 0x23 ? into_data : numbers;
   }
@@ -44,6 +45,7 @@ int main(void) {
   for (uint32_t i = 0; i < DATA_WORDS; ++i) data[i] = i * 0x9e3779b1;
   for (uint32_t i = 1; i < 32; ++i) {
     into_data[i] = pqvp_bus_address(data) + 2048 + 5 * i;
+    into_words[i] = into_data[i] & ~3U;
     into_ebreaks[i] = pqvp_bus_address(slot) + 8192 + 5 * i;
     numbers[i] = i == 11 ? 0 : i * 0x9e3779b1;
   }
@@ -53,7 +55,8 @@ int main(void) {
     digest = 0;
     for (uint32_t i = 0; i < GROUP && first + i < encoding_count; ++i) {
       illegal |= (uint32_t)is_illegal(encodings[first + i]) << i;
-      stored |= registers_for(encodings[first + i]) == into_data;
+      const uint32_t* const registers = registers_for(encodings[first + i]);
+      stored |= registers == into_data || registers == into_words;
     }
     for (uint32_t i = 0; stored && i < DATA_WORDS; ++i) absorb(data[i]);
     pqvp_uart_print_hex(illegal);

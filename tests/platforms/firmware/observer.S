@@ -38,7 +38,7 @@
   .endm
 
   .text
-  .globl _start, finish
+  .globl _start, finish, on_trap
 _start:
   la t0, on_trap
   csrw mtvec, t0

@@ -20,7 +20,6 @@ execute:
   csrw mtvec, t0
   la t0, slot
   csrw mepc, t0
-  /* QEMU's MPP starts as user mode, even on a CPU that has none. */
   li t0, 3 << 11
   csrs mstatus, t0
   fence.i

@@ -2,7 +2,7 @@
 #include "checks.inc"
 
 test:
-  EXPECT_CSR(misa, 0x40001104)
+  EXPECT_CSR(misa, 0x40101105)
   EXPECT_CSR(mhartid, 0)
   csrr a0, mvendorid; csrr a0, marchid; csrr a0, mimpid; csrr a0, 0xf15; csrr a0, 0x310
   csrr a0, mstatus; EXPECT_BITS(a0, MIE, 0)
@@ -31,24 +31,25 @@ test:
 
   /* What belongs to a mode or an extension that is not there. 0x744 is mnstatus. */
   li a0, 55
-  .irp csr, 0x001, 0x003, 0x008, sstatus, stvec, sscratch, satp, medeleg, mideleg, mcounteren, 0x744, dcsr, dpc, 0x7c0, 0xfff
+  .irp csr, 0x001, 0x003, 0x008, sstatus, stvec, sscratch, satp, medeleg, mideleg, 0x744, dcsr, dpc, 0x7c0, 0xfff
   TRAPS(ILLEGAL, csrr a0, \csr)
   TRAPS(ILLEGAL, csrwi \csr, 0)
   .endr
   EXPECT(a0, 55)
 
-  /* No PMP entry and no trigger, which software finds out by writing and reading back. */
+  /* No more than 16 PMP entries and no trigger, which software finds out by writing and reading back. */
   li a1, -1
-  .irp csr, pmpaddr0, pmpaddr15, pmpcfg0, pmpcfg3, tselect, tdata1, tdata2, mhpmcounter3, mhpmevent31
+  .irp csr, 0x3c0, 0x3ef, 0x3a4, 0x3af, tselect, tdata1, tdata2, mhpmcounter3, mhpmevent31
   HERE; csrw \csr, a1; EXPECT_CSR(\csr, 0)
   .endr
   MAY_TRAP(csrsi 0x7a5, 8)
 
-  /* Only legal values stay. MPP is always machine mode. */
-  csrw misa, zero; EXPECT_CSR(misa, 0x40001104)
-  csrw mstatus, a1; EXPECT_CSR(mstatus, MPP | MPIE | MIE)
-  csrw mstatus, zero; EXPECT_CSR(mstatus, MPP)
-  li a0, 0x800; csrw mstatus, a0; EXPECT_CSR(mstatus, MPP)
+  /* Only legal values stay. */
+  csrw misa, zero; EXPECT_CSR(misa, 0x40101105)
+  csrw mstatus, a1; EXPECT_CSR(mstatus, 0x220000 | MPP | MPIE | MIE)
+  csrw mstatus, zero; EXPECT_CSR(mstatus, 0)
+  li a0, 0x800; csrw mstatus, a0; EXPECT_CSR(mstatus, 0)
+  li a0, 0x6262; csrw pmpcfg0, a0; EXPECT_CSR(pmpcfg0, 0)
   csrw mie, a1; EXPECT_CSR(mie, 0x888)
   csrw mie, zero
   csrr a2, mip; csrw mip, a1; csrr a0, mip; SAME(a0, a2)
@@ -59,11 +60,4 @@ test:
   ori a0, a2, 1; csrw mtvec, a0; csrr a3, mtvec; SAME(a3, a0)
   ori a0, a2, 2; csrw mtvec, a0; csrr a3, mtvec; EXPECT_BITS(a3, 2, 0)
   csrw mtvec, a2
-
-  /* mret with MPP cleared, which is how start-up code asks for user mode, stays in machine mode. */
-  csrw mstatus, zero; la a0, 1f; csrw mepc, a0; mret
-  FAIL
-1:
-  csrr a0, mstatus
-  TRAPS(ECALL, ecall)
   j pass

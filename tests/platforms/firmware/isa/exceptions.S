@@ -21,7 +21,7 @@ test:
   REFUSES(0x02055513) /* srli by 32 */
   REFUSES(0x42055513) /* srai by 32 */
   REFUSES(0x00053503) /* ld */
-  REFUSES(0x00a5202f) /* amoadd.w */
+  REFUSES(0x00a5302f) /* amoadd.d */
   REFUSES(0x00052007) /* flw */
   REFUSES(0x10200073) /* sret */
   REFUSES(0x12000073) /* sfence.vma */
