@@ -6,10 +6,10 @@
 OUTPUT_ARCH(riscv)
 ENTRY(_start)
 
-__ram = DEFINED(__ram) ? __ram : 0x80000000;
-__ram_size = DEFINED(__ram_size) ? __ram_size : 4M;
-__stack_size = DEFINED(__stack_size) ? __stack_size : 64K;
-__rom = DEFINED(__rom) ? __rom : __ram;
+PROVIDE(__ram = 0x80000000);
+PROVIDE(__ram_size = 4M);
+PROVIDE(__stack_size = 64K);
+PROVIDE(__rom = __ram);
 
 PHDRS {
   text PT_LOAD FLAGS(5);
