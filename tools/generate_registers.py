@@ -1,10 +1,13 @@
-"""Make the C header, SystemVerilog package and reference page of the shell's registers."""
+"""Make the C header, SystemVerilog package, SVD and reference page of the shell's registers."""
 
 import argparse
 import sys
 import tempfile
 from collections.abc import Iterator
 from pathlib import Path
+from typing import cast
+from xml.etree import ElementTree
+from xml.etree.ElementTree import Element, SubElement
 
 from peakrdl_cheader.exporter import CHeaderExporter
 from systemrdl.compiler import RDLCompiler
@@ -67,6 +70,60 @@ def sv_package(top: AddrmapNode) -> str:
     return "\n".join([*lines, "  // verilator lint_on UNUSEDPARAM", "endpackage", ""])
 
 
+def add_element(parent: Element, tag: str, **texts: object) -> Element:
+    """An empty text is left out."""
+    element = SubElement(parent, tag)
+    for name, text in texts.items():
+        if text != "":
+            SubElement(element, name).text = str(text)
+    return element
+
+
+def add_svd_field(fields: Element, field: FieldNode) -> None:
+    access = {"r": "read-only", "w": "write-only", "rw": "read-write"}
+    on_write = field.get_property("onwrite")
+    element = add_element(
+        fields,
+        "field",
+        name=field.inst_name,
+        description=description(field),
+        bitRange=f"[{field.msb}:{field.lsb}]",
+        access=access[field.get_property("sw").name],
+        modifiedWriteValues={"woclr": "oneToClear"}[on_write.name] if on_write else "",
+    )
+    if codes := field.get_property("encode"):
+        values = SubElement(element, "enumeratedValues")
+        for code in codes:
+            texts = {"name": code.name, "description": code.rdl_desc, "value": code.value}
+            add_element(values, "enumeratedValue", **texts)
+
+
+def svd_registers(top: AddrmapNode) -> str:
+    """The element that `pqvp export svd` puts into an accelerator's."""
+    root = Element("registers")
+    for register, offset, array in registers(top):
+        repeated = array or register
+        name = register.inst_name + ("[%s]" if register.is_array else "")
+        known = [each for each in register.fields() if each.get_property("reset") is not None]
+        element = add_element(
+            root,
+            "register",
+            dim=repeated.n_elements if repeated.is_array else "",
+            dimIncrement=repeated.array_stride or "",
+            name=f"{array.inst_name}%s_{name}" if array else name,
+            description=description(repeated),
+            addressOffset=hex(offset),
+            access="read-write" if register.has_sw_writable else "read-only",
+            resetValue=hex(sum(cast(int, f.get_property("reset")) << f.lsb for f in known)),
+            resetMask=hex(sum((2**f.width - 1) << f.lsb for f in known)),
+        )
+        fields = SubElement(element, "fields")
+        for field in register.fields():
+            add_svd_field(fields, field)
+    ElementTree.indent(root)
+    return f"<!-- {NOTICE} -->\n{ElementTree.tostring(root, 'unicode')}\n"
+
+
 def field_row(field: FieldNode) -> str:
     bits = f"{field.msb}:{field.lsb}" if field.width > 1 else str(field.lsb)
     access = "w1c" if field.get_property("onwrite") else field.get_property("sw").name
@@ -109,6 +166,7 @@ def main() -> int:
         "models/accelerators/shell/generated/pqvp_shell_registers.h": c_header(top),
         "models/accelerators/shell/generated/pqvp_shell_registers.inc": c_table(top),
         "rtl-bridge/rtl/shell/generated/pqvp_registers_pkg.sv": sv_package(top),
+        "analysis/pqvp/export/generated/shell_registers.xml": svd_registers(top),
         "docs/registers.md": page(top),
     }
     for name, text in outputs.items():

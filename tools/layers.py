@@ -28,7 +28,7 @@ PYTHON_LAYERS = """
     published plots
     silicon
     technology
-    comparison
+    comparison export
     kat reproduce
     sweeps
     explain

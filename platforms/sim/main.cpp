@@ -8,6 +8,7 @@
 #include <string>
 #include <vector>
 
+#include "platforms/sim/address_map.hpp"
 #include "platforms/sim/inputs.hpp"
 #include "platforms/sim/json_output.hpp"
 #include "platforms/sim/plugins.hpp"
@@ -20,6 +21,7 @@ constexpr const char* usage = R"(pqvp-sim is the simulator behind the pqvp comma
   pqvp-sim describe [PLUGIN...]                       devices, workloads and parameters
   pqvp-sim run RESULT [--trace DIR] < CONFIGURATION   simulate
   pqvp-sim rtl < CONFIGURATION                        each accelerator's RTL sources
+  pqvp-sim map < CONFIGURATION                        addresses, interrupts and clocks
   pqvp-sim outline DEVICE < CONFIGURATION             check its RTL, and list its top's ports
   pqvp-sim inputs DEVICE... < CONFIGURATION           log the files that their builds read
   pqvp-sim watch NAME LOG FOLDER PROGRAM...           run a tool, and log the files that it reads
@@ -81,6 +83,9 @@ int dispatch(const std::vector<std::string>& words) {
     return print([&] { return describe({words.begin() + 1, words.end()}); });
   if (command == "rtl" && words.size() == 1) {
     return print([] { return rtl_json(Configuration(std::cin)); });
+  }
+  if (command == "map" && words.size() == 1) {
+    return print([] { return address_map_json(Configuration(std::cin)); });
   }
   if (command == "outline" && words.size() == 2) {
     return print([&] { return outline_json(Configuration(std::cin), words[1]); });

@@ -118,17 +118,6 @@ void remove_burst_times(Statistics& statistics) {
   });
 }
 
-/// RTL loads its data files as it is built, and fails there on a malformed one.
-void wire(const Configuration& configuration, Platform& platform) try {
-  platform.runs_firmware = configuration.workload->runs_firmware();
-  platform.accelerators_take_turns = configuration.workload->accelerators_take_turns();
-  for (const auto step : {&Device::prepare, &Device::build, &Device::fill_in, &Device::complete}) {
-    for (const auto& named : configuration.devices) std::invoke(step, named.device, platform);
-  }
-} catch (const sc_core::sc_report& report) {
-  throw InputError("", explain(report).message);
-}
-
 void collect_of_rtl(const PlacedBlock& placed, Result& result) {
   result.rtl_hashes[placed.name] = placed.rtl_hash;
   if (placed.driver != nullptr) result.driver_hashes[placed.name] = placed.driver->hash();
@@ -196,11 +185,22 @@ void collect(const Configuration& configuration, const Platform& platform, Resul
 
 }  // namespace
 
+/// RTL loads its data files as it is built, and fails there on a malformed one.
+void wire(const Configuration& configuration, Platform& platform) try {
+  for (const auto step : {&Device::prepare, &Device::build, &Device::fill_in, &Device::complete}) {
+    for (const auto& named : configuration.devices) std::invoke(step, named.device, platform);
+  }
+} catch (const sc_core::sc_report& report) {
+  throw InputError("", explain(report).message);
+}
+
 Result simulate(Configuration& configuration, const std::filesystem::path& trace_dir) {
   Workload& workload = *configuration.workload;
   within("workload", [&] { workload.check(); });
 
   Platform platform(configuration.clocks, configuration.bus, configuration.simulation, trace_dir);
+  platform.runs_firmware = workload.runs_firmware();
+  platform.accelerators_take_turns = workload.accelerators_take_turns();
   wire(configuration, platform);
   Stopwatch stopwatch;
   workload.build(platform, stopwatch);

@@ -23,4 +23,7 @@ struct Result {
 /// failure is part of the result.
 Result simulate(Configuration& configuration, const std::filesystem::path& trace_dir);
 
+/// Has every device wire itself. Throws an InputError.
+void wire(const Configuration& configuration, Platform& platform);
+
 }  // namespace pqvp

@@ -33,6 +33,7 @@ USES = {
     "report": ["sweep study.yaml --out swept", "report swept"],
     "synth": ["synth --help"],  # It needs Yosys, and has tests of its own.
     "assemble": ["assemble program.s --out program.h"],
+    "export": ["export svd soc", "export dts soc"],
     "new": [
         "new rtl block",
         "run block/platform.yaml",

@@ -107,6 +107,11 @@ def rtl_sources(config: Config) -> dict[str, Json]:
     return _answer(["rtl"], config.data, config.place_of)
 
 
+def address_map(config: Config) -> Json:
+    """What firmware finds on the platform. It builds any RTL, as a run does."""
+    return _answer(["map"], config.data, config.place_of)
+
+
 def outline(request: Json, device: str) -> Json:
     """The ports of a device's top, and the inputs inside it that are left open. Raises an
     InputError for what the compiler sees wrong. `request` is a configuration's data."""

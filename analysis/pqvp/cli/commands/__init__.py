@@ -5,7 +5,7 @@ from importlib import import_module
 
 _COMMANDS = (
     *("list", "run", "compare", "explain", "reproduce", "kat", "sweep"),
-    *("report", "diff", "synth", "assemble", "new", "doctor"),
+    *("report", "diff", "synth", "assemble", "export", "new", "doctor"),
 )
 
 _EPILOG = """\

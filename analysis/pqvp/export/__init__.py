@@ -1,0 +1,1 @@
+"""Describes a platform to debuggers and RTOS builds."""
