@@ -173,6 +173,7 @@ class Cpu final : public sc_core::sc_module, public DebugTarget, public Snooper,
   void execute(const Site& site);
   void retire(const Site& site, std::uint32_t result = 0);
   void trap(Cause cause, std::uint32_t value = 0, std::string reason = {});
+  void trap_on_fetch(std::uint32_t pc);
   void trap_as_illegal(const Instruction& instruction);
   /// Takes `fault`, and says so, if PMP denies that right.
   bool pmp_traps(Pmp::Right right, std::uint32_t address, Cause fault);
@@ -199,6 +200,8 @@ class Cpu final : public sc_core::sc_module, public DebugTarget, public Snooper,
 
   // cpu_atomics.cpp
   void atomic(const Site& site);
+  /// Takes the trap, and says so, if an atomic may not go to `address`.
+  bool atomic_traps(std::uint32_t address, bool stores);
   /// Takes the time of a load or a store in memory, and moves no data.
   void wait_for_word(std::uint32_t address, bool store);
 

@@ -39,6 +39,19 @@ std::uint32_t combined(Opcode opcode, std::uint32_t old, std::uint32_t operand) 
 
 }  // namespace
 
+bool Cpu::atomic_traps(std::uint32_t address, bool stores) {
+  if (address % 4 != 0) {
+    trap(stores ? Cause::misaligned_store : Cause::misaligned_load, address,
+         "an atomic needs a multiple of 4");
+    return true;
+  }
+  const Cause fault = stores ? Cause::store_fault : Cause::load_fault;
+  if (pmp_traps(stores ? Pmp::Right::write : Pmp::Right::read, address, fault)) return true;
+  if (memory_.holds(address, 4)) return false;
+  trap(fault, address, "atomics work in memories only");
+  return true;
+}
+
 void Cpu::atomic(const Site& site) {
   const Instruction& in = site.instruction;
   const std::uint32_t address = hart_.x[in.rs1];
@@ -47,14 +60,7 @@ void Cpu::atomic(const Site& site) {
   CpuAccess access{site.pc, address, 4, stores, hart_.x[in.rs2], true};
   if (hits_watchpoint(access) || (loads && hits_watchpoint({site.pc, address, 4}))) return;
   interpreter_.charge(site.pc, {.icache = {site.lines}});
-
-  const Cause fault = stores ? Cause::store_fault : Cause::load_fault;
-  if (address % 4 != 0) {
-    return trap(stores ? Cause::misaligned_store : Cause::misaligned_load, address,
-                "an atomic needs a multiple of 4");
-  }
-  if (pmp_traps(stores ? Pmp::Right::write : Pmp::Right::read, address, fault)) return;
-  if (!memory_.holds(address, 4)) return trap(fault, address, "atomics work in memories only");
+  if (atomic_traps(address, stores)) return;
 
   const auto reserved = [&] { return reservation_ && reservation_->address == address; };
   if (!loads && !reserved()) {
@@ -76,11 +82,11 @@ void Cpu::atomic(const Site& site) {
   if (ok && writes) ok = memory_.access(tlm::TLM_WRITE_COMMAND, address, data);
   access.write = writes;
   if (observed) environment_->after(access, ok);
-  if (!ok) return trap(fault, address);
+  if (!ok) return trap(stores ? Cause::store_fault : Cause::load_fault, address);
   if (writes && memory_.has_fetched(address, 4)) interpreter_.flush();
   if (!stores) reservation_ = {address, old};
   if (!loads) reservation_.reset();
-  retire(site, loads ? old : writes ? 0 : 1);
+  retire(site, loads ? old : std::uint32_t{!writes});
 }
 
 void Cpu::wait_for_word(std::uint32_t address, bool store) {

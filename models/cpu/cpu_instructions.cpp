@@ -26,13 +26,7 @@ void Cpu::execute(const Site& site) {
     halt_ = Halt{.reason = Halt::Reason::breakpoint};
     return;
   }
-  if (site.obstacle == Site::Obstacle::fetch_fault) {
-    const bool first_half_is_fine = may_execute(site.pc, 2) && memory_.fetch(site.pc);
-    const std::uint32_t address = site.pc + (first_half_is_fine ? 2 : 0);
-    if (!pmp_traps(Pmp::Right::execute, address, Cause::fetch_fault))
-      trap(Cause::fetch_fault, address);
-    return;
-  }
+  if (site.obstacle == Site::Obstacle::fetch_fault) return trap_on_fetch(site.pc);
   const Instruction& in = site.instruction;
   if (in.loads() || in.stores()) return load_or_store(site);
   if (in.is_atomic()) return atomic(site);
@@ -99,6 +93,13 @@ void Cpu::trap(Cause cause, std::uint32_t value, std::string reason) {
   if (!traps_.loops()) return;
   synchronise();
   environment_->trap_loop();
+}
+
+void Cpu::trap_on_fetch(std::uint32_t pc) {
+  const bool first_half_is_fine = may_execute(pc, 2) && memory_.fetch(pc);
+  const std::uint32_t address = pc + (first_half_is_fine ? 2 : 0);
+  if (pmp_traps(Pmp::Right::execute, address, Cause::fetch_fault)) return;
+  trap(Cause::fetch_fault, address);
 }
 
 void Cpu::trap_as_illegal(const Instruction& instruction) {

@@ -61,6 +61,8 @@ constexpr std::uint32_t upper_half = 0x80;  ///< of a counter, in its number
 constexpr std::array interrupts{Cause::external_interrupt, Cause::software_interrupt,
                                 Cause::timer_interrupt};
 
+std::uint32_t bits_if(bool set, std::uint32_t bits) { return set ? bits : 0; }
+
 std::uint32_t half(std::uint32_t number, std::uint64_t count) {
   return static_cast<std::uint32_t>((number & upper_half) != 0 ? count >> 32U : count);
 }
@@ -126,9 +128,9 @@ std::vector<CsrName> CsrFile::names() {
 std::optional<std::uint32_t> CsrFile::read(std::uint32_t number, const Outside& now) const {
   switch (number) {
     case mstatus:
-      return (interrupts_on_ ? status_mie : 0) | (interrupts_were_on_ ? status_mpie : 0) |
-             (was_user_ ? 0 : status_mpp_machine) | (modify_privilege_ ? status_mprv : 0) |
-             (timeout_wait_ ? status_tw : 0);
+      return bits_if(interrupts_on_, status_mie) | bits_if(interrupts_were_on_, status_mpie) |
+             bits_if(!was_user_, status_mpp_machine) | bits_if(modify_privilege_, status_mprv) |
+             bits_if(timeout_wait_, status_tw);
     case misa:
       return misa_;
     case mcounteren:

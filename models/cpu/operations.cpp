@@ -1,5 +1,6 @@
 #include "models/cpu/operations.hpp"
 
+#include <algorithm>
 #include <bit>
 #include <cstring>
 #include <utility>
@@ -69,10 +70,10 @@ constexpr Word manipulated(Word a, Word b) {
   if constexpr (Code == sh1add) return (a << 1U) + b;
   if constexpr (Code == sh2add) return (a << 2U) + b;
   if constexpr (Code == sh3add) return (a << 3U) + b;
-  if constexpr (Code == min) return as_signed(a) < as_signed(b) ? a : b;
-  if constexpr (Code == max) return as_signed(a) < as_signed(b) ? b : a;
-  if constexpr (Code == minu) return a < b ? a : b;
-  if constexpr (Code == maxu) return a < b ? b : a;
+  if constexpr (Code == min) return std::min(as_signed(a), as_signed(b));
+  if constexpr (Code == max) return std::max(as_signed(a), as_signed(b));
+  if constexpr (Code == minu) return std::min(a, b);
+  if constexpr (Code == maxu) return std::max(a, b);
   if constexpr (Code == andn) return a & ~b;
   if constexpr (Code == orn) return a | ~b;
   if constexpr (Code == xnor) return ~(a ^ b);
