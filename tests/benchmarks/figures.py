@@ -48,6 +48,16 @@ def multiplier_row(case):
     return [f"`{scheme}`", f"`{preset}`", f"{software / 1000:,.0f}", cell(alone), bound, *hashed]
 
 
+def isa_row(isa):
+    placements = ({"workload.offload": False}, KECCAK | {"workload.offload_products": False})
+    runs = (
+        kem("xnet", scheme, each | {"cpu.isa": isa, "workload.baseline": False})
+        for scheme in ("mlkem768", "saber")
+        for each in placements
+    )
+    return [f"`{isa}`", *(f"{sum(run('cycles')) / 1000:,.0f}" for run in runs)]
+
+
 def core_rows(name, preset, scheme):
     run = kem(preset, scheme)
     figures = zip(OPERATIONS, run("software_cycles"), run("cycles"), run("speedup"), strict=True)
@@ -109,6 +119,10 @@ def main():
     placements = ["multiplier", "its bound", "Keccak alone", "multiplier and Keccak"]
     tables = {
         "multipliers": page.table(["scheme", "preset", "software", *placements], multipliers),
+        "isas": page.table(
+            ["`cpu.isa`", "`mlkem768`", "with Keccak", "`saber`", "with Keccak"],
+            list(map(isa_row, ("rv32imc", "rv32imc_zbb", "rv32imc_zba_zbb_zbkb"))),
+        ),
         "cores": page.table(
             ["core, scheme", "operation", "in software", "with the core", "speed-up"], cores
         ),
