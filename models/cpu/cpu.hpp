@@ -33,6 +33,8 @@ class CpuEnvironment {
   virtual void after(const CpuAccess& access, bool ok) = 0;
   /// Before an instruction that `Cpu::guard` has named. It must take that guard away.
   virtual void reached_guard() {}
+  /// Before an instruction that takes sp below the floor that `Cpu::limit_stacks` gives.
+  virtual void stack_overflows(std::uint32_t /*from*/, std::uint32_t /*to*/) {}
   virtual void incoherent(const Incoherence& /*access*/) {}
   /// Gives the value for a0.
   virtual std::uint32_t semihost(std::uint32_t operation, std::uint32_t argument) = 0;
@@ -95,6 +97,10 @@ class Cpu final : public sc_core::sc_module, public DebugTarget, public Snooper,
   void observe(std::vector<Watchpoint> ranges);
   /// Instructions that the environment is to hear of, in rising order. Replaces the whole set.
   void guard(std::vector<std::uint32_t> addresses);
+  void limit_stacks(std::function<std::uint32_t(std::uint32_t sp)> floor_under) {
+    hart_.stack.floor_under = std::move(floor_under);
+  }
+  void forget_stack_limit() { hart_.stack.forget_floor(); }
   void snoop(const std::string& master, const Transfer& transfer,
              const sc_core::sc_time& at) override;
   /// Writes memory as a coherent DMA would, in no time.
@@ -183,6 +189,7 @@ class Cpu final : public sc_core::sc_module, public DebugTarget, public Snooper,
   bool take_interrupt();
   void access_csr(const Site& site);
   void ebreak(const Site& site);
+  bool is_semihosting_call(std::uint32_t pc);
 
   // cpu_memory.cpp: the accesses that miss the fast path, and their time.
   bool open(std::uint32_t address, bool store) override;
@@ -209,6 +216,7 @@ class Cpu final : public sc_core::sc_module, public DebugTarget, public Snooper,
   void serve_debugger();
   void poll_debugger();
   bool hits_watchpoint(const CpuAccess& access);
+  void watch_dma(const std::string& master, const Transfer& transfer, const sc_core::sc_time& at);
   void update_watches();
   void update_breakpoints();
 
@@ -239,6 +247,7 @@ class Cpu final : public sc_core::sc_module, public DebugTarget, public Snooper,
   std::vector<std::uint32_t> breakpoints_;
   std::vector<Watchpoint> watchpoints_;
   std::optional<Halt> halt_;
+  std::optional<std::pair<sc_core::sc_time, Halt>> dma_halt_;  ///< from when on it is due
   bool stepping_ = false;
   bool awaits_debugger_ = false;
   std::int64_t next_poll_ = 0;

@@ -104,6 +104,7 @@ void Cpu::snoop(const std::string& master, const Transfer& transfer, const sc_co
     reservation_.reset();
   }
   if (dcache_) dcache_->snoop(master, transfer, at);
+  if (!watchpoints_.empty()) watch_dma(master, transfer, at);
 }
 
 }  // namespace pqvp

@@ -1,5 +1,7 @@
 // The CPU as a debugger and the environment see it.
 
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <utility>
 
@@ -15,13 +17,13 @@ constexpr std::int64_t cycles_between_polls = 4096;
 
 void Cpu::serve_debugger() {
   if (stopping_) return;
-  if (!halt_) poll_debugger();
+  if (!halt_ || (dma_halt_ && halt_->reason == Halt::Reason::step)) poll_debugger();
   if (!halt_) return;
   const Halt halt = *std::exchange(halt_, std::nullopt);
   const Debugger::Resume resume = debugger_->halted(*this, halt);
   awaits_debugger_ = false;
   stepping_ = resume == Debugger::Resume::step;
-  stopping_ = resume == Debugger::Resume::kill;
+  stopping_ |= resume == Debugger::Resume::kill;
   if (resume == Debugger::Resume::run || stepping_) return;
   debugger_ = nullptr;
   set_breakpoints({});
@@ -29,6 +31,11 @@ void Cpu::serve_debugger() {
 }
 
 void Cpu::poll_debugger() {
+  if (dma_halt_ && dma_halt_->first <= sc_core::sc_time_stamp()) {
+    Halt halt = std::exchange(dma_halt_, std::nullopt)->second;
+    if (std::ranges::count(watchpoints_, halt.watchpoint) != 0) halt_ = std::move(halt);
+    return;
+  }
   if (hart_.cycle < next_poll_) return;
   next_poll_ = hart_.cycle + cycles_between_polls;
   if (debugger_->wants_halt(awaits_debugger_) || awaits_debugger_) {
@@ -45,6 +52,18 @@ bool Cpu::hits_watchpoint(const CpuAccess& access) {
   if (found == watchpoints_.end()) return false;
   halt_ = Halt{Halt::Reason::watchpoint, *found, std::max(access.address, found->address)};
   return true;
+}
+
+void Cpu::watch_dma(const std::string& master, const Transfer& transfer,
+                    const sc_core::sc_time& at) {
+  const CpuAccess access{0, static_cast<std::uint32_t>(transfer.address), transfer.bytes,
+                         transfer.write};
+  const auto found = std::ranges::find_if(watchpoints_, [&](auto& w) { return access.hits(w); });
+  if (dma_halt_ || found == watchpoints_.end()) return;
+  dma_halt_ = {
+      at, Halt{Halt::Reason::watchpoint, *found, std::max(access.address, found->address),
+               fmt::format("The DMA of {} {} {} bytes at {:#x}.", master,
+                           transfer.write ? "writes" : "reads", transfer.bytes, transfer.address)}};
 }
 
 void Cpu::set_breakpoints(std::vector<std::uint32_t> addresses) {
@@ -100,6 +119,11 @@ std::uint32_t Cpu::read_register(unsigned number) {
 }
 
 void Cpu::write_register(unsigned number, std::uint32_t value) {
+  // GDB takes an ebreak under its breakpoint for the breakpoint itself, and moves pc past it.
+  if (number == pc_register && value == hart_.pc + 4 && is_semihosting_call(hart_.pc)) {
+    if (icache_) interpreter_.charge(hart_.pc, {.icache = {1}});
+    return ebreak({decode(0x0010'0073), hart_.pc, 1});
+  }
   if (number == pc_register) hart_.pc = value & ~1U;
   if (number != 0 && number < pc_register) hart_.x[number] = value;
   if (number == Hart::sp) hart_.stack.replaced(value);

@@ -27,6 +27,10 @@ void Cpu::execute(const Site& site) {
     return;
   }
   if (site.obstacle == Site::Obstacle::fetch_fault) return trap_on_fetch(site.pc);
+  if (const auto sp = hart_.stack.take_refused()) {
+    synchronise();
+    return environment_->stack_overflows(hart_.x[Hart::sp], *sp);
+  }
   const Instruction& in = site.instruction;
   if (in.loads() || in.stores()) return load_or_store(site);
   if (in.is_atomic()) return atomic(site);
@@ -157,12 +161,16 @@ void Cpu::access_csr(const Site& site) {
   retire(site, *old);
 }
 
-void Cpu::ebreak(const Site& site) {
+bool Cpu::is_semihosting_call(std::uint32_t pc) {
   // slli x0, x0, 31; ebreak; srai x0, x0, 7
   constexpr std::array<std::uint32_t, 3> semihosting{0x01F0'1013, 0x0010'0073, 0x4070'5013};
   std::array<std::uint8_t, sizeof semihosting> around{};
-  read(site.pc - 4, around);
-  if (std::bit_cast<std::array<std::uint32_t, 3>>(around) == semihosting) {
+  read(pc - 4, around);
+  return std::bit_cast<std::array<std::uint32_t, 3>>(around) == semihosting;
+}
+
+void Cpu::ebreak(const Site& site) {
+  if (is_semihosting_call(site.pc)) {
     synchronise();
     hart_.x[a0] = environment_->semihost(hart_.x[a0], hart_.x[a1]);
     retire(site);

@@ -76,7 +76,7 @@ struct Halt {
   Reason reason = Reason::power_up;
   Watchpoint watchpoint;      ///< the one that was hit
   std::uint32_t address = 0;  ///< the first byte inside it that the instruction would touch
-  std::string message;        ///< of a fault
+  std::string message;        ///< of a fault, or of a DMA that hit a watchpoint
 };
 
 /// The CPU calls it from its own process, so simulated time stands still while it blocks.

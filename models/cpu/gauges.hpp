@@ -3,14 +3,30 @@
 #include <algorithm>
 #include <array>
 #include <cstdint>
+#include <functional>
+#include <optional>
+#include <utility>
 
 namespace pqvp {
 
 /// The high-water mark of the deepest stack, from the values that the stack pointer takes.
+/// It also tells when a stack would pass its floor.
 class StackGauge {
  public:
+  /// How far a stack may grow that has reached this address. It is asked only once for each stack
+  /// that comes into use, and again before any refusal.
+  std::function<std::uint32_t(std::uint32_t sp)> floor_under;
+
+  /// Whether it may be adjusted to this. After a refusal it may, until it is given another value.
+  bool admits(std::uint32_t sp) { return sp >= floor_ || finds_room(sp); }
+  /// The value that was last refused, once.
+  std::optional<std::uint32_t> take_refused() { return std::exchange(refused_, std::nullopt); }
+  void forget_floor() { floor_ = sp_; }
+  [[nodiscard]] std::uint32_t sp() const { return sp_; }
+
   /// Something was added to it.
   void adjusted(std::uint32_t sp) {
+    sp_ = sp;
     if (sp > stacks_[0].top) replaced(sp);
     Stack& stack = stacks_[0];
     stack.bytes = std::max(stack.bytes, stack.top - sp);
@@ -18,6 +34,7 @@ class StackGauge {
   }
   /// It was given a value. One outside all that stacks have used so far begins another.
   void replaced(std::uint32_t sp) {
+    floor_ = sp_ = sp;
     auto* found = std::ranges::find_if(stacks_, [&](Stack s) { return s.top - sp <= s.bytes; });
     if (found == stacks_.end()) *--found = {sp, 0};
     std::rotate(stacks_.begin(), found, found + 1);
@@ -31,6 +48,17 @@ class StackGauge {
     std::uint32_t bytes = 0;
   };
 
+  [[gnu::noinline]] bool finds_room(std::uint32_t sp) {
+    floor_ = floor_under ? floor_under(sp_) : 0;
+    if (sp >= floor_) return true;
+    refused_ = sp;
+    floor_ = 0;
+    return false;
+  }
+
+  std::uint32_t sp_ = 0;
+  std::uint32_t floor_ = 0;
+  std::optional<std::uint32_t> refused_;
   std::array<Stack, 32> stacks_{};  ///< the one in use first
   std::uint32_t deepest_ = 0;
 };

@@ -216,7 +216,7 @@ void Interpreter::append(Block& block, const Site& site) {
   // `la sp, top` takes two instructions, and the second is no adjustment.
   const auto next = in.among(lui, auipc) ? fetch(block.next_pc) : std::nullopt;
   block.operations.push_back(
-      gauge_stack(adjusts_sp(in), next && adjusts_sp(*next) ? next->immediate : 0));
+      gauge_stack(adjusts_sp(in), next && adjusts_sp(*next) ? next->immediate : 0, index));
 }
 
 void Interpreter::recheck() {

@@ -233,13 +233,17 @@ Operation end_of_block() {
 
 Operation stop_at(std::uint8_t index) { return {.run = handle<illegal>, .index = index}; }
 
-Operation gauge_stack(bool adjusted, std::uint32_t to_come) {
+Operation gauge_stack(bool adjusted, std::uint32_t to_come, std::uint8_t index) {
   const auto run = [](Hart& hart, const Operation* op) {
     const Word sp = hart.x[Hart::sp];
+    if (op->rd != 0 && !hart.stack.admits(sp)) [[unlikely]] {
+      hart.x[Hart::sp] = hart.stack.sp();
+      return int{op->rs1};
+    }
     op->rd != 0 ? hart.stack.adjusted(sp) : hart.stack.replaced(sp + op->immediate);
     return op[1].run(hart, op + 1);
   };
-  return {.run = run, .immediate = to_come, .rd = adjusted};
+  return {.run = run, .immediate = to_come, .rd = adjusted, .rs1 = index};
 }
 
 Operation mark_activity(std::uint8_t activity, std::uint32_t offset) {

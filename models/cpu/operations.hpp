@@ -36,7 +36,8 @@ Operation::Handler aligned_jump(Opcode opcode);
 Operation end_of_block();
 Operation stop_at(std::uint8_t index);
 /// `to_come` is what the next instruction adds to finish loading the stack pointer.
-Operation gauge_stack(bool adjusted, std::uint32_t to_come);
+/// If the gauge refuses the value, it undoes that instruction, whose index it then gives.
+Operation gauge_stack(bool adjusted, std::uint32_t to_come, std::uint8_t index);
 /// `offset` is the cycles from the block's start.
 Operation mark_activity(std::uint8_t activity, std::uint32_t offset);
 /// Goes before `jump`, and tells the hart's observer of it. `end` is the cycles from the block's

@@ -1,5 +1,5 @@
 # What needs no SystemC, so that core models compile quickly.
-add_library(pqvp_base STATIC parameters.cpp perfetto_file.cpp)
+add_library(pqvp_base STATIC console_input.cpp parameters.cpp perfetto_file.cpp terminal_mode.cpp)
 target_link_libraries(pqvp_base PUBLIC fmt::fmt)
 
 add_library(pqvp_kernel STATIC failure.cpp timeline.cpp)

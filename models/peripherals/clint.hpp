@@ -30,6 +30,8 @@ class Clint final : public RegisterDevice {
   [[nodiscard]] std::uint64_t mtimecmp() const { return mtimecmp_; }
   /// Whether the timer's interrupt is yet to rise, at a time that the kernel can reach.
   [[nodiscard]] bool timer_armed() const { return !expired() && until_edge().has_value(); }
+  /// How long until that interrupt rises or falls, if it ever will.
+  [[nodiscard]] std::optional<sc_core::sc_time> until_edge() const;
 
   /// Sets `msip`, as another master would.
   void ring() {
@@ -47,7 +49,6 @@ class Clint final : public RegisterDevice {
 
   [[nodiscard]] std::uint64_t now() const { return mtime(sc_core::sc_time_stamp()); }
   [[nodiscard]] bool expired() const { return now() >= mtimecmp_; }
-  [[nodiscard]] std::optional<sc_core::sc_time> until_edge() const;
 
   Clock clock_{hertz};
   std::uint64_t mtime_at_zero_ = 0;  ///< modulo 2^64

@@ -38,6 +38,7 @@ void RegisterDevice::b_transport(tlm::tlm_generic_payload& payload, sc_core::sc_
   if (payload.is_response_error()) return;
   const auto offset = static_cast<std::uint32_t>(payload.get_address());
   if (payload.is_read()) {
+    before_read(offset);
     const std::uint32_t value = peek(offset);
     for (unsigned i = 0; i < payload.get_data_length(); ++i) {
       payload.get_data_ptr()[i] = static_cast<std::uint8_t>(value >> (8 * i));

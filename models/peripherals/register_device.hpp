@@ -37,6 +37,7 @@ class RegisterDevice : public sc_core::sc_module {
   SC_HAS_PROCESS(RegisterDevice);
 
   [[nodiscard]] virtual std::uint32_t peek(std::uint32_t offset) const = 0;
+  virtual void before_read(std::uint32_t /*offset*/) {}
   /// What a read does, beyond giving the value that `peek` gave just before.
   virtual void after_read(std::uint32_t /*offset*/) {}
   virtual void write(std::uint32_t offset, std::uint32_t value) = 0;

@@ -1,5 +1,6 @@
 #include "models/peripherals/uart.hpp"
 
+#include <algorithm>
 #include <array>
 #include <utility>
 
@@ -36,9 +37,13 @@ constexpr unsigned lsr_data_ready = 0x01;
 constexpr unsigned lsr_overrun = 0x02;
 constexpr unsigned lsr_transmitter_empty = 0x60;
 constexpr unsigned msr_connected = 0xB0;  ///< DCD, DSR and CTS
+constexpr unsigned msr_carrier = 0x80;
 
 constexpr std::size_t fifo_bytes = 16;
 constexpr std::array<std::size_t, 4> trigger_levels{1, 4, 8, 14};
+/// More than any driver needs to send a byte.
+constexpr std::int64_t reads_that_look = 8;
+constexpr std::chrono::milliseconds key_period{1};
 
 }  // namespace
 
@@ -58,13 +63,53 @@ std::uint32_t Uart::decode(std::uint32_t offset) const {
 
 std::string_view Uart::received() const {
   if (!state_.looped.empty() || (state_.mcr & mcr_loopback) != 0) return state_.looped;
-  return std::string_view(input_).substr(state_.input_read);
+  if (!state_.due) return input_.ready();
+  if (time_to_go() != sc_core::SC_ZERO_TIME) return {};
+  const sc_core::sc_time late = sc_core::sc_time_stamp() - *state_.due;
+  return input_.ready().substr(0, 1 + (late.value() / character_time().value()));
+}
+
+sc_core::sc_time Uart::character_time() const {
+  // A start bit, eight data bits and a stop bit, of 16 ticks each.
+  const unsigned divisor = std::max(unsigned{state_.dlm} << 8U | state_.dll, 1U);
+  return {10.0 * 16 * divisor / crystal_hertz, sc_core::SC_SEC};
+}
+
+sc_core::sc_time Uart::time_to_go() const {
+  const sc_core::sc_time& now = sc_core::sc_time_stamp();
+  return std::max(state_.due.value_or(now), now) - now;
+}
+
+bool Uart::awaits_input() const {
+  return (state_.ier & ier_received) != 0 && (state_.mcr & mcr_loopback) == 0 &&
+         received().empty() && state_.looks_in_vain == 0;
+}
+
+void Uart::look(std::chrono::milliseconds patience) {
+  if (time_to_go() != sc_core::SC_ZERO_TIME || (state_.mcr & mcr_loopback) != 0) return;
+  if (input_.is_open()) flush();  // a prompt may have no end of line
+  input_.is_terminal() ? input_.fetch_key(patience) : input_.fetch(1);
+  if (input_.ran_out()) ++state_.looks_in_vain;
+}
+
+void Uart::take_byte() {
+  input_.take(1);
+  if (!state_.due) return;
+  // The sender pauses while the FIFO is full.
+  const sc_core::sc_time& now = sc_core::sc_time_stamp();
+  const sc_core::sc_time backlog = std::min(now - *state_.due, character_time() * (fifo_bytes - 1));
+  state_.due = now - backlog + character_time();
+}
+
+void Uart::clear() {
+  state_ = {};
+  input_.rewind();
 }
 
 std::uint8_t Uart::interrupt_cause() const {
   if ((state_.ier & ier_line_status) != 0 && state_.overrun) return iir_line_status;
   if ((state_.ier & ier_received) != 0 && !received().empty()) {
-    // Characters take no time, so the timeout for a FIFO below its trigger level takes none.
+    // The timeout for a FIFO below its trigger level takes no time.
     return received().size() < trigger_levels[state_.fcr >> 6U] ? iir_timeout : iir_received;
   }
   return (state_.ier & ier_thre) != 0 && state_.thre_pending ? iir_thre : iir_none;
@@ -72,7 +117,9 @@ std::uint8_t Uart::interrupt_cause() const {
 
 std::uint8_t Uart::modem_status() const {
   const unsigned control = state_.mcr;
-  if ((control & mcr_loopback) == 0) return msr_connected;
+  if ((control & mcr_loopback) == 0) {
+    return state_.looks_in_vain == 0 ? msr_connected : msr_connected & ~msr_carrier;
+  }
   // DTR comes back as DSR, RTS as CTS, OUT1 as RI and OUT2 as DCD.
   return (control & 0x1U) << 5U | (control & 0x2U) << 3U | (control & 0xCU) << 4U;
 }
@@ -105,10 +152,16 @@ std::uint32_t Uart::peek(std::uint32_t offset) const {
   }
 }
 
+void Uart::before_read(std::uint32_t offset) {
+  if (offset != lsr && decode(offset) != rbr_thr) return;
+  const bool expected = std::exchange(state_.look_expected, false);
+  if (++state_.reads_since_sending >= reads_that_look || expected) look();
+}
+
 void Uart::after_read(std::uint32_t offset) {
   if (decode(offset) == rbr_thr && !received().empty()) {
     if (state_.looped.empty()) {
-      ++state_.input_read;
+      take_byte();
     } else {
       state_.looped.erase(0, 1);
     }
@@ -134,6 +187,7 @@ void Uart::write(std::uint32_t offset, std::uint32_t value) {
       break;
     case lcr:
       state_.lcr = value;
+      state_.due = sc_core::sc_time_stamp() + character_time();
       break;
     case mcr:
       state_.mcr = value & 0x1FU;
@@ -154,6 +208,7 @@ void Uart::write(std::uint32_t offset, std::uint32_t value) {
 
 void Uart::send(char byte) {
   state_.thre_pending = true;
+  state_.reads_since_sending = 0;
   if ((state_.mcr & mcr_loopback) == 0) {
     output_.put(byte);
     if (byte == '\n') flush();
@@ -169,6 +224,14 @@ void Uart::send(char byte) {
   if (!has_fifo) state_.looped.back() = byte;
 }
 
-void Uart::drive() { irq.write(interrupt_cause() != iir_none); }
+void Uart::drive() {
+  if (awaits_input()) look(cpu_idles() ? key_period : std::chrono::milliseconds{});
+  irq.write(interrupt_cause() != iir_none);
+  if (!awaits_input()) return;
+  const sc_core::sc_time to_go = time_to_go();
+  drive_after(to_go != sc_core::SC_ZERO_TIME
+                  ? to_go
+                  : sc_core::sc_time(key_period.count(), sc_core::SC_MS));
+}
 
 }  // namespace pqvp

@@ -56,6 +56,7 @@ Processor::Processor(const sc_core::sc_module_name& name, Platform& on, const Cp
   on.report_dma_to(cpu);
   for (const Window& memory : on.memories()) cpu.add_memory(memory.base, memory.size);
   connect_interrupts();
+  uart.cpu_idles = [this] { return cpu.idling().has_value(); };
   if (PlatformTrace* const trace = on.trace()) {
     trace->add_line(device, "external irq", external_irq_);
     trace->add_line(device, "timer irq", timer_irq_);
@@ -134,6 +135,13 @@ bool Processor::does_work(const CpuAccess& access) const {
   const bool sets_timer =
       access.address > Clint::base && access.address - Clint::base < Clint::window_bytes;
   return sets_timer || std::ranges::any_of(platform.blocks(), in_block);
+}
+
+sc_core::sc_time Processor::time_to_alarm() const {
+  const CsrFile& csrs = cpu.csr_file();
+  const bool waits = cpu.idling() && (cpu.idling()->asleep || csrs.interrupts_on()) &&
+                     (csrs.enabled() & bit_of(Cause::timer_interrupt)) != 0;
+  return waits && clint.timer_armed() ? clint.until_edge().value() : sc_core::SC_ZERO_TIME;
 }
 
 std::uint32_t Processor::peek(const PlacedBlock& accelerator, std::uint32_t offset) {

@@ -25,6 +25,9 @@ class Processor final : public sc_core::sc_module {
   [[nodiscard]] std::string register_name(std::uint32_t address) const;
   /// Whether it moves a character, sets the timer or may start a job.
   [[nodiscard]] bool does_work(const CpuAccess& access) const;
+  /// How long it will idle unless another interrupt comes before the timer's. 0 if it runs, or
+  /// waits for no timer.
+  [[nodiscard]] sc_core::sc_time time_to_alarm() const;
   /// An accelerator's register, read with no side effect.
   [[nodiscard]] std::uint32_t peek(const PlacedBlock& accelerator, std::uint32_t offset);
 
@@ -33,6 +36,8 @@ class Processor final : public sc_core::sc_module {
   Finisher::Handler on_finish;  ///< for whoever runs the program
   /// When the workload will next set `msip`, if it knows.
   std::optional<sc_core::sc_time> doorbell;
+  /// The registers of devices that the platform file has, but does not enable.
+  std::vector<Window> disabled;
   MasterTimes times;  ///< unless its port is private
   Cpu cpu;
   Uart uart{"uart", console.stream};

@@ -41,12 +41,18 @@ bool Diagnosis::passes_plic(unsigned id) const {
   return state.enabled && !state.claimed && state.priority > processor_.plic.threshold();
 }
 
+bool Diagnosis::awaits_input() const {
+  return (processor_.cpu.csr_file().enabled() & bit_of(Cause::external_interrupt)) != 0 &&
+         processor_.uart.awaits_input() && passes_plic(Uart::plic_source);
+}
+
 bool Diagnosis::interrupt_may_come() const {
   const std::uint32_t enabled = processor_.cpu.csr_file().enabled();
   if ((processor_.cpu.pending() & enabled) != 0 || processor_.doorbell) return true;
   if ((enabled & bit_of(Cause::timer_interrupt)) != 0 && processor_.clint.timer_armed())
     return true;
   if ((enabled & bit_of(Cause::external_interrupt)) == 0) return false;
+  if (awaits_input()) return true;
   return std::ranges::any_of(processor_.platform.blocks(), [&](const PlacedBlock* block) {
     if (!block->irq_number || !passes_plic(*block->irq_number)) return false;
     // Nothing tells what a user's RTL is going to do.
@@ -61,9 +67,22 @@ std::string Diagnosis::place(std::uint32_t address) const {
 }
 
 std::string Diagnosis::describe(const Trap& trap) const {
+  const bool faults = trap.cause == Cause::load_fault || trap.cause == Cause::store_fault;
+  const std::string reason = faults && trap.reason.empty() ? disabled_at(trap.value) : trap.reason;
   return fmt::format("{} at pc {}, mcause {:#x}, mtval {:#x}{}", name_of(trap.cause),
                      place(trap.pc), static_cast<std::uint32_t>(trap.cause), trap.value,
-                     trap.reason.empty() ? "" : " (" + trap.reason + ")");
+                     reason.empty() ? "" : " (" + reason + ")");
+}
+
+std::string Diagnosis::disabled_at(std::uint32_t address) const {
+  const auto holds_it = [&](const Window& window) { return window.holds(address); };
+  const auto found = std::ranges::find_if(processor_.disabled, holds_it);
+  if (found == processor_.disabled.end() ||
+      std::ranges::any_of(processor_.platform.blocks(), holds_it, &PlacedBlock::window)) {
+    return "";
+  }
+  return fmt::format("the device {0} lies there, but is disabled; set {0}.enabled=true",
+                     found->name);
 }
 
 std::string Diagnosis::report() const {
@@ -74,6 +93,7 @@ std::string Diagnosis::report() const {
   if (const auto first = cpu.traps().unfinished(); first && first->pc != last->pc) {
     text += "\n  that came in the handler of: " + describe(*first);
   }
+  if (processor_.uart.looks_in_vain() != 0) text += "\n  the UART's input ran out";
   return text + accesses() + interrupt_path();
 }
 

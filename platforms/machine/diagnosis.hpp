@@ -21,6 +21,8 @@ class Diagnosis {
 
   /// Whether an interrupt that the CPU has enabled is pending, or may yet come.
   [[nodiscard]] bool interrupt_may_come() const;
+  /// Whether the UART's input is yet to interrupt it.
+  [[nodiscard]] bool awaits_input() const;
 
   /// Such as "0x80000124 (main+0x1c)".
   [[nodiscard]] std::string place(std::uint32_t address) const;
@@ -38,6 +40,7 @@ class Diagnosis {
   };
 
   [[nodiscard]] bool passes_plic(unsigned id) const;
+  [[nodiscard]] std::string disabled_at(std::uint32_t address) const;
   [[nodiscard]] std::string accesses() const;
   [[nodiscard]] std::string interrupt_path() const;
   [[nodiscard]] std::string source_state(const PlacedBlock& block) const;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <optional>
 #include <string>
 
 #include "models/kernel/parameters.hpp"
@@ -10,7 +11,9 @@ struct FirmwareOptions {
   bool strict = false;
   bool allow_misuse = false;
   int gdb = -1;
-  std::string input;   ///< what the UART and semihosting's console receive
+  bool check_stack = true;
+  /// What the UART and semihosting's console receive, in place of standard input.
+  std::optional<std::string> input;
   std::string folder;  ///< of semihosted files; empty for none
 
   /// Those that every workload with firmware has.

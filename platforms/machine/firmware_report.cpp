@@ -67,6 +67,7 @@ Statistics FirmwareReport::statistics() const {
   using Number = std::int64_t;
   Statistics out;
   if (exit) out = {{"exit_code", exit->code}, {"exit_by", exit->by}};
+  if (exit && !exit->has_code) out.push_back({"exit_without_code", true});
   out.insert(out.end(), {{"pc", Number{pc}}, {"symbol", symbol}});
   if (trap) {
     out.insert(out.end(), {{"trap.cause", std::string(name_of(trap->cause))},

@@ -18,6 +18,7 @@ struct FirmwareReport {
   struct Exit {
     std::int64_t code = 0;
     std::string by;
+    bool has_code = true;
   };
   /// One kind of misuse of one register in one function, called from one place.
   struct Finding {

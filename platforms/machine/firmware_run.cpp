@@ -1,9 +1,12 @@
 #include "platforms/machine/firmware_run.hpp"
 
 #include <fmt/format.h>
+#include <unistd.h>
 
 #include "models/cpu/gdb/gdb_server.hpp"
 #include "models/kernel/input_error.hpp"
+#include "platforms/machine/status_read.hpp"
+#include "platforms/machine/to_host.hpp"
 
 namespace pqvp {
 namespace {
@@ -13,6 +16,8 @@ using sc_core::sc_time_stamp;
 constexpr std::size_t most_findings = 50;
 /// Of the slowest clock: far longer than an interrupt takes to cross to the CPU.
 constexpr Cycles idle_check_period{1024};
+/// So many reads at the end of the input show a program that does not know of it.
+constexpr std::int64_t reads_in_vain = 10'000;
 
 double now_ns() { return sc_time_stamp() / sc_core::sc_time(1, sc_core::SC_NS); }
 
@@ -58,20 +63,20 @@ FirmwareRun::FirmwareRun(const sc_core::sc_module_name& name, Platform& platform
       host_call_(std::move(host_call)),
       processor_(processor_of(platform)),
       loader_(image_, file, platform.memories(), platform.scratch()),
-      semihosting_(
-          for_parameter("folder", "is of no use: ",
-                        [&] {
-                          const auto time_ns = [] { return static_cast<std::uint64_t>(now_ns()); };
-                          // The command line is not the file's path, on which the cycles would then
-                          // depend.
-                          return Semihosting(processor_.cpu,
-                                             {processor_.console.stream, std::cerr, options_.input,
-                                              options_.folder, "firmware", time_ns});
-                        })),
-      to_host_(image_.address_of("tohost")) {
+      semihosting_(for_parameter("folder", "is of no use: ", [&] {
+        const auto time_ns = [] { return static_cast<std::uint64_t>(now_ns()); };
+        // The command line is not the file's path, on which the cycles would then
+        // depend.
+        return Semihosting(processor_.cpu, {processor_.console.stream, std::cerr, make_input(),
+                                            options_.folder, "firmware", time_ns});
+      })) {
   cpu().config().isa().require(image_.architecture(), file, platform.cpu_name + ".isa");
   cpu().run_in(*this);
-  processor_.uart.feed(options_.input);
+  processor_.uart.feed(make_input());
+  if (image_.address_of("tohost")) serve_to_host();
+  if (options_.check_stack) {
+    cpu().limit_stacks([this](std::uint32_t sp) { return stack_limits_.under(sp).floor; });
+  }
   processor_.on_finish = [this](const Finisher::Request& request) { finish(request); };
   if (options_.gdb >= 0) {
     gdb_ = for_parameter("gdb", "is of no use: ", [&] {
@@ -84,16 +89,63 @@ FirmwareRun::FirmwareRun(const sc_core::sc_module_name& name, Platform& platform
 
 FirmwareRun::~FirmwareRun() = default;
 
+ConsoleInput FirmwareRun::make_input() {
+  if (options_.input) return ConsoleInput(*options_.input);
+  return {STDIN_FILENO, [this] { keep_waiting_for_input(); }};
+}
+
+/// The kernel stands still meanwhile, so its watchdog cannot end the wait.
+void FirmwareRun::keep_waiting_for_input() {
+  synchronised();
+  const std::chrono::nanoseconds limit(processor_.platform.simulation().max_wall_time_ns);
+  if (limit.count() == 0 || std::chrono::steady_clock::now() - began_ < limit) return;
+  fail(Failure::time_limit,
+       fmt::format("stopped at the wall-clock limit of {:g} s, waiting for standard input",
+                   std::chrono::duration<double>(limit).count()));
+}
+
+void FirmwareRun::before_line_status(std::uint32_t pc) {
+  const auto [looks, is_new] = looks_for_input_.try_emplace(pc);
+  if (is_new) looks->second = tests_lowest_bit(cpu(), pc);
+  if (looks->second) processor_.uart.expect_look();
+  if (processor_.uart.looks_in_vain() >= reads_in_vain && !std::exchange(told_of_end_, true)) {
+    tell(fmt::format("the input ran out, and the program still polls the UART at pc {}",
+                     diagnosis_.place(pc)));
+  }
+}
+
+void FirmwareRun::serve_to_host() {
+  ToHost::Handlers handlers{
+      .exit = [this](std::uint32_t code) { exit({code, "tohost"}); },
+      .refuse =
+          [this](const std::string& what) {
+            give_up(Failure::firmware_failure,
+                    fmt::format(
+                        "at pc {} the firmware asked tohost for {}, but pqvp takes only an exit "
+                        "there, or printing by the console device or by write; use the UART "
+                        "or semihosting",
+                        diagnosis_.place(cpu().pc()), what));
+          },
+      .served_late =
+          [this] {
+            if (exit_) stopped();
+          }};
+  to_host_ = std::make_unique<ToHost>("to_host", cpu(), image_, processor_.console.stream,
+                                      processor_.platform.slowest_clock().edge(idle_check_period),
+                                      std::move(handlers));
+}
+
 std::uint32_t FirmwareRun::power_up() {
   if (std::exchange(powered_, true)) {
     processor_.reset_devices();
     semihosting_.reset();
     monitor_.reset();
-    loader_.load(cpu());
+    std::exchange(resets_itself_, false) ? loader_.reload(cpu()) : loader_.load(cpu());
     return image_.entry();
   }
   loader_.load(cpu());
   update_observed();
+  began_ = std::chrono::steady_clock::now();
   if (gdb_) wait_for(*gdb_, processor_.platform.simulation());
   // While the CPU waits for GDB, nothing would look at a signal.
   if (!gdb_ && !host_call_) signals_.emplace();
@@ -104,12 +156,14 @@ std::uint32_t FirmwareRun::power_up() {
 void FirmwareRun::update_observed() {
   auto ranges = monitor_.changed_ranges();
   if (!ranges) return;
-  if (to_host_) ranges->push_back({.address = *to_host_, .bytes = 4, .on_write = true});
+  if (to_host_) ranges->push_back(to_host_->range());
+  if (const auto& heap_end = stack_limits_.heap_end()) ranges->push_back(*heap_end);
   cpu().observe(std::move(*ranges));
 }
 
 void FirmwareRun::before(const CpuAccess& access) {
   if (const auto misuse = monitor_.before(access)) record(*misuse, access.pc);
+  if (access.address == Uart::line_status && !access.write) before_line_status(access.pc);
 }
 
 void FirmwareRun::after(const CpuAccess& access, bool ok) {
@@ -117,13 +171,26 @@ void FirmwareRun::after(const CpuAccess& access, bool ok) {
   if (ok) monitor_.after(access);
   if (ok && processor_.does_work(access)) cpu().note_progress();
   update_observed();
-  if (ok && access.write && access.address == to_host_) write_to_host(access.value);
+  if (ok && to_host_ && access.hits(to_host_->range())) to_host_->stored(access);
+  if (access.hits(stack_limits_.heap_end().value_or(Watchpoint{}))) cpu().forget_stack_limit();
 }
 
 void FirmwareRun::reached_guard() { record(monitor_.reached_guard(), cpu().pc()); }
 
 void FirmwareRun::incoherent(const Incoherence& access) {
   if (const auto misuse = monitor_.incoherent(access)) record(*misuse, cpu().pc());
+}
+
+void FirmwareRun::stack_overflows(std::uint32_t from, std::uint32_t to) {
+  const auto [floor, below] = stack_limits_.under(from);
+  overflow_ = fmt::format(
+      "stack overflow at pc {}: sp goes down to {:#x}, which is {} bytes below the end of {}; ra "
+      "is {}. "
+      "Give the stack more room, or make large local arrays static; if that is no stack, set "
+      "workload.check_stack=false",
+      diagnosis_.place(cpu().pc()), to, floor - to, below,
+      diagnosis_.place(cpu().return_address()));
+  give_up(Failure::firmware_failure, *overflow_);
 }
 
 void FirmwareRun::record(const Misuse& misuse, std::uint32_t pc) {
@@ -152,7 +219,16 @@ void FirmwareRun::record(const Misuse& misuse, std::uint32_t pc) {
 std::uint32_t FirmwareRun::semihost(std::uint32_t operation, std::uint32_t argument) {
   if (operation >= first_host_call && host_call_) return host_call_(operation, argument);
   const auto [value, ended] = semihosting_.call(operation, argument);
-  if (ended) exit({ended->code, "semihosting", ended->normal ? "" : " (" + ended->reason + ")"});
+  if (ended)
+    exit({ended->code, "semihosting", ended->normal ? "" : " (" + ended->reason + ")",
+          ended->has_code});
+  if (semihosting_.reads_past_end() == reads_in_vain && !std::exchange(told_of_end_, true)) {
+    give_up(
+        Failure::hang,
+        fmt::format("the input ran out, and the program has asked for a character {} more times. "
+                    "picolibc's getchar gives 255 there, not EOF; test for that, or use read",
+                    reads_in_vain));
+  }
   return value;
 }
 
@@ -162,23 +238,16 @@ std::uint64_t FirmwareRun::real_time(const sc_core::sc_time& at) {
 
 void FirmwareRun::finish(const Finisher::Request& request) {
   using Kind = Finisher::Request::Kind;
-  if (request.kind == Kind::reset) return cpu().restart();
+  resets_itself_ = request.kind == Kind::reset;
+  if (resets_itself_) return cpu().restart();
   if (request.kind == Kind::passed) return exit({0, "finisher"});
   if (request.code != 0) return exit({request.code, "finisher"});
   exit({1, "finisher", " (it gave the finisher a failure with code 0)"});
 }
 
-void FirmwareRun::write_to_host(std::uint32_t value) {
-  if ((value & 1U) != 0) return exit({value >> 1U, "tohost"});
-  if (value == 0) return;
-  give_up(Failure::firmware_failure,
-          fmt::format("the firmware wrote {:#x} to tohost at pc {}, but pqvp takes only an exit "
-                      "there, (code << 1) | 1; print by the UART or by semihosting",
-                      value, diagnosis_.place(cpu().pc())));
-}
-
 void FirmwareRun::exit(Exit exit) {
-  exit_ = std::move(exit);
+  if (to_host_) to_host_->flush();
+  if (!exit_) exit_ = std::move(exit);
   cpu().stop();
 }
 
@@ -225,7 +294,10 @@ void FirmwareRun::watch_idling() {
   while (true) {
     if (!cpu().idling()) wait(cpu().began_to_idle());
     const sc_core::sc_time& now = sc_time_stamp();
-    wait(std::max(processor_.doorbell.value_or(now), now + period) - now);
+    // While the timer is set, nothing can change before the kernel's next event.
+    const sc_core::sc_time quiet =
+        std::min(processor_.time_to_alarm(), sc_core::sc_time_to_pending_activity());
+    wait(std::max(processor_.doorbell.value_or(now), now + std::max(period, quiet)) - now);
     synchronised();
     const auto idling = cpu().idling();
     const bool can_leave = !idling || ((idling->asleep || cpu().csr_file().interrupts_on()) &&
@@ -251,7 +323,7 @@ std::int64_t FirmwareRun::progress() const {
   const bool timed = (cpu.csr_file().enabled() & bit_of(Cause::timer_interrupt)) != 0 &&
                      processor_.clint.timer_armed();
   const Cpu::Counts counts = cpu.counts();
-  return timed || cpu.debugged() ? counts.cycles : counts.instructions;
+  return timed || cpu.debugged() || diagnosis_.awaits_input() ? counts.cycles : counts.instructions;
 }
 
 const char* FirmwareRun::pending() const {
@@ -285,13 +357,14 @@ FirmwareReport FirmwareRun::conclude(std::optional<FailureReport>& failure) {
   const bool never_began = gdb_ && !gdb_->was_attached();
   if (failure && is_limit(failure->failure) && !never_began)
     failure->message += diagnosis_.report();
+  if (overflow_ && !failure) failure = {Failure::firmware_failure, *overflow_};
   fail_for_misuse(failure);
   if (cpu().debugged()) {
     const auto status = exit_ ? static_cast<int>(exit_->code & 0xFF) : 0;
     gdb_->exited(status == 0 && failure ? (is_limit(failure->failure) ? 3 : 1) : status);
   }
   FirmwareReport report(image_, cpu());
-  if (exit_) report.exit = {exit_->code, exit_->by};
+  if (exit_) report.exit = {exit_->code, exit_->by, exit_->has_code};
   report.findings = findings_;
   report.misuses = misuses_;
   return report;
@@ -300,6 +373,11 @@ FirmwareReport FirmwareRun::conclude(std::optional<FailureReport>& failure) {
 void FirmwareRun::warn(std::vector<std::string>& warnings) const {
   const auto& more = semihosting_.warnings();
   warnings.insert(warnings.end(), more.begin(), more.end());
+  if (exit_ && !exit_->has_code) {
+    warnings.emplace_back(
+        "the program gave no exit code, and is taken to have passed: semihosting's "
+        "SYS_EXIT carries none on RV32; end it with SYS_EXIT_EXTENDED or the test finisher");
+  }
   if (!options_.allow_misuse) return;
   if (options_.strict) {
     warnings.emplace_back("workload.allow_misuse has no effect with --strict; drop one");

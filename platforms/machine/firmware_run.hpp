@@ -9,12 +9,14 @@
 #include "platforms/machine/firmware_report.hpp"
 #include "platforms/machine/loader.hpp"
 #include "platforms/machine/misuse.hpp"
+#include "platforms/machine/stack_limits.hpp"
 #include "platforms/machine/stop_signals.hpp"
 #include "platforms/machine/stopwatch.hpp"
 
 namespace pqvp {
 
 class GdbServer;
+class ToHost;
 
 /// Runs one program on a platform's CPU, from loading it to the end of the simulation.
 class FirmwareRun final : public sc_core::sc_module, private CpuEnvironment {
@@ -49,6 +51,7 @@ class FirmwareRun final : public sc_core::sc_module, private CpuEnvironment {
     std::int64_t code = 0;
     std::string by;
     std::string detail;  ///< to follow the code in a message
+    bool has_code = true;
   };
 
   std::uint32_t power_up() override;
@@ -58,12 +61,16 @@ class FirmwareRun final : public sc_core::sc_module, private CpuEnvironment {
   void incoherent(const Incoherence& access) override;
   std::uint32_t semihost(std::uint32_t operation, std::uint32_t argument) override;
   std::uint64_t real_time(const sc_core::sc_time& at) override;
+  void stack_overflows(std::uint32_t from, std::uint32_t to) override;
   void trap_loop() override;
   void synchronised() override;
   void stopped() override;
 
   void finish(const Finisher::Request& request);
-  void write_to_host(std::uint32_t value);
+  ConsoleInput make_input();
+  void keep_waiting_for_input();
+  void before_line_status(std::uint32_t pc);
+  void serve_to_host();
   void exit(Exit exit);
   void record(const Misuse& misuse, std::uint32_t pc);
   void fail_for_misuse(std::optional<FailureReport>& failure) const;
@@ -82,9 +89,15 @@ class FirmwareRun final : public sc_core::sc_module, private CpuEnvironment {
   Diagnosis diagnosis_{processor_, image_};
   MisuseMonitor monitor_{processor_, image_, diagnosis_};
   std::unique_ptr<GdbServer> gdb_;
-  std::optional<std::uint32_t> to_host_;
+  StackLimits stack_limits_{image_, processor_.cpu, processor_.platform.memories()};
+  std::unique_ptr<ToHost> to_host_;
+  std::unordered_map<std::uint32_t, bool> looks_for_input_;  ///< by the pc that reads LSR
+  std::chrono::steady_clock::time_point began_;
   std::optional<StopSignals> signals_;
   bool powered_ = false;
+  bool told_of_end_ = false;  ///< of the input
+  bool resets_itself_ = false;
+  std::optional<std::string> overflow_;  ///< which a debugger may have gone on from
   std::optional<Exit> exit_;
   std::vector<FirmwareReport::Finding> findings_;
   std::int64_t misuses_ = 0;

@@ -1,8 +1,10 @@
 #include "platforms/machine/loader.hpp"
 
+#include <elf.h>
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <cstring>
 
 #include "models/kernel/input_error.hpp"
 
@@ -36,15 +38,23 @@ std::string listed(const std::vector<Window>& memories) {
   return texts.empty() ? "the platform has none" : fmt::format("{}", fmt::join(texts, ", "));
 }
 
-/// With -Ttext alone, the linker puts the file's own headers in the page below the code.
+/// With -Ttext alone, a linker puts the file's own headers below the code: in one page with its
+/// notes, before padding of any length, or in a segment of their own.
 std::size_t headers_below_memory(const Segment& segment, const ElfImage& image,
                                  const std::vector<Window>& memories) {
   constexpr std::uint64_t page_bytes = 4096;
   const auto parts = overlaps({"", segment.load_address, segment.bytes.size()}, memories);
-  if (segment.bytes.data() != image.bytes().data() || parts.empty()) return 0;
+  if (segment.bytes.data() != image.bytes().data()) return 0;
   const std::uint64_t below =
-      std::ranges::min(parts, {}, &Window::base).base - segment.load_address;
-  return below == page_bytes && segment.load_address % page_bytes == 0 ? below : 0;
+      parts.empty() ? segment.bytes.size()
+                    : std::ranges::min(parts, {}, &Window::base).base - segment.load_address;
+  if (!parts.empty() && below == page_bytes && segment.load_address % page_bytes == 0) return below;
+  Elf32_Ehdr header{};
+  std::memcpy(&header, image.bytes().data(), sizeof header);
+  const std::uint64_t headers =
+      header.e_phoff + (std::uint64_t{header.e_phnum} * header.e_phentsize);
+  const auto padding = segment.bytes.first(below).subspan(std::min(headers, below));
+  return std::ranges::count(padding, 0) == std::ssize(padding) ? below : 0;
 }
 
 /// The memory in which the bytes would lie if it were larger, where the program uses its start.
@@ -129,9 +139,19 @@ Loader::Loader(const ElfImage& image, const std::string& file, const std::vector
       }
     }
   }
+  for (const auto& [address, bytes] : image.uninitialised()) {
+    std::ranges::copy(overlaps({"", address, bytes}, memories), std::back_inserter(kept_));
+  }
   if (!covered({"", image.entry(), 2}, memories)) {
     refuse(fmt::format("starts at {:#x}", image.entry()));
   }
+}
+
+void Loader::reload(GuestMemory& memory) const {
+  std::vector<std::vector<std::uint8_t>> saved;
+  for (const Window& range : kept_) memory.read(range.base, saved.emplace_back(range.size));
+  load(memory);
+  for (std::size_t i = 0; i < kept_.size(); ++i) memory.write(kept_[i].base, saved[i]);
 }
 
 void Loader::load(GuestMemory& memory) const {

@@ -23,6 +23,8 @@ class Loader {
          const std::vector<Window>& scratch);
 
   void load(GuestMemory& memory) const;
+  /// The same after the program has reset the chip, which spares its uninitialised sections.
+  void reload(GuestMemory& memory) const;
 
  private:
   struct Part {
@@ -32,6 +34,7 @@ class Loader {
 
   std::vector<Part> parts_;
   std::vector<Window> zeros_;
+  std::vector<Window> kept_;
 };
 
 }  // namespace pqvp

@@ -10,9 +10,6 @@
 namespace pqvp {
 namespace {
 
-/// A 16550's usual crystal, from which a driver works out its divisor.
-constexpr std::uint64_t uart_crystal_hertz = 1'843'200;
-
 nlohmann::ordered_json map_entry(const Window& window, const std::string& type) {
   return {{"name", window.name}, {"type", type}, {"base", window.base}, {"size", window.size}};
 }
@@ -59,7 +56,7 @@ std::string address_map_json(const Configuration& configuration) {
       {"cpu_clock", text_setting(cpu, "clock")},
       {"clocks", configuration.clocks},
       {"timer_hz", Clint::hertz},
-      {"uart_hz", uart_crystal_hertz},
+      {"uart_hz", Uart::crystal_hertz},
       {"last_irq", Plic::source_count - 1},
       {"highest_priority", Plic::max_priority},
       {"peripherals",

@@ -121,6 +121,11 @@ Configuration::Configuration(std::istream& json) try {
     });
   }
 
+  const Json disabled_section = section("disabled");
+  for (const auto& [name, base] : disabled_section.items()) {
+    disabled.push_back({name, base.get<std::uint64_t>(), Accelerator::window_bytes});
+  }
+
   within("workload", [&] {
     workload_type = &find_type(workload_types(), section("workload"), "name");
     workload = workload_type->make();

@@ -31,6 +31,7 @@ struct Configuration {
   TechnologyConfig technology;
   Documents documents;
   std::vector<NamedDevice> devices;
+  std::vector<Window> disabled;  ///< where the registers of those that are left out would lie
   const WorkloadType* workload_type = nullptr;
   std::unique_ptr<Workload> workload;
 };

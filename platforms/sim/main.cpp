@@ -19,7 +19,8 @@ namespace {
 constexpr const char* usage = R"(pqvp-sim is the simulator behind the pqvp command.
 
   pqvp-sim describe [PLUGIN...]                       devices, workloads and parameters
-  pqvp-sim run RESULT [--trace DIR] < CONFIGURATION   simulate
+  pqvp-sim run RESULT [--trace DIR] [--input DESCRIPTOR] < CONFIGURATION
+                                                      simulate
   pqvp-sim rtl < CONFIGURATION                        each accelerator's RTL sources
   pqvp-sim map < CONFIGURATION                        addresses, interrupts and clocks
   pqvp-sim outline DEVICE < CONFIGURATION             check its RTL, and list its top's ports
@@ -36,11 +37,13 @@ int exit_status(const Result& result) {
   return is_limit(result.failure->failure) ? limit : wrong;
 }
 
-int run(const std::string& result_file, const std::string& trace_dir) {
+int run(const std::string& result_file, const std::string& trace_dir, int input) {
   std::string text;
   int status = 0;
   try {
     std::istringstream request = take_input_settings(std::cin);
+    // Firmware reads standard input, which is otherwise at its end by now.
+    if (input >= 0 && dup2(input, STDIN_FILENO) >= 0) close(input);
     Configuration configuration(request);
     const Result result = simulate(configuration, trace_dir);
     check_output_was_no_input();
@@ -99,9 +102,15 @@ int dispatch(const std::vector<std::string>& words) {
     become_watched({.program = words[1], .log = words[2], .data_folder = words[3]},
                    {words.begin() + 4, words.end()});
   }
-  if (command == "run" && words.size() == 2) return run(words[1], "");
-  if (command == "run" && words.size() == 4 && words[2] == "--trace") {
-    return run(words[1], words[3]);
+  if (command == "run" && words.size() >= 2) {
+    std::size_t next = 2;
+    const auto option = [&](const char* name, const std::string& otherwise) {
+      const bool given = next + 1 < words.size() && words[next] == name;
+      return given ? words[(next += 2) - 1] : otherwise;
+    };
+    const std::string trace_dir = option("--trace", "");
+    const int input = std::stoi(option("--input", "-1"));
+    if (next == words.size()) return run(words[1], trace_dir, input);
   }
   std::cerr << usage;
   return bad_input;

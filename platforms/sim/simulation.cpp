@@ -24,11 +24,12 @@ using sc_core::sc_time_stamp;
 class Watchdog final : public sc_core::sc_module {
  public:
   Watchdog(const sc_core::sc_module_name& name, const Workload& workload,
-           const SimulationConfig& config, const Clock& slowest)
+           const SimulationConfig& config, const Platform& platform)
       : sc_module(name),
         workload_(workload),
+        processor_(platform.processor),
         config_(config),
-        patience_(slowest.edge(Cycles{config.job_timeout})) {
+        patience_(platform.slowest_clock().edge(Cycles{config.job_timeout})) {
     SC_THREAD(watch_progress);
     if (config.max_time_ns != 0) SC_THREAD(watch_time);
     if (config.max_wall_time_ns != 0) {
@@ -43,6 +44,9 @@ class Watchdog final : public sc_core::sc_module {
   void watch_progress() {
     for (std::int64_t seen = -1; seen != workload_.progress(); wait(patience_)) {
       seen = workload_.progress();
+      if (processor_ != nullptr && processor_->time_to_alarm() > patience_) {
+        wait(processor_->time_to_alarm(), processor_->cpu.began_to_idle());
+      }
     }
     fail(Failure::hang,
          fmt::format("no job ended in {} cycles, waiting for {}; if the platform is only slow, and "
@@ -66,6 +70,7 @@ class Watchdog final : public sc_core::sc_module {
   }
 
   const Workload& workload_;
+  const Processor* processor_;
   SimulationConfig config_;
   sc_time patience_;
   std::optional<WallClock> wall_clock_;
@@ -202,11 +207,12 @@ Result simulate(Configuration& configuration, const std::filesystem::path& trace
   platform.runs_firmware = workload.runs_firmware();
   platform.accelerators_take_turns = workload.accelerators_take_turns();
   wire(configuration, platform);
+  if (platform.processor != nullptr) platform.processor->disabled = configuration.disabled;
   Stopwatch stopwatch;
   workload.build(platform, stopwatch);
   const auto calls = trace_firmware(platform);
   const Watchdog watchdog(sc_core::sc_gen_unique_name("watchdog"), workload,
-                          configuration.simulation, platform.slowest_clock());
+                          configuration.simulation, platform);
 
   Result result;
   try {

@@ -9,9 +9,13 @@ namespace pqvp {
 
 void Firmware::declare(Parameters& p) {
   p.text("path", "elf", elf_, "The program: a static RV32 ELF file for the ilp32 ABI.");
-  p.text("path", "stdin", input_, "File whose bytes the UART, and semihosting's console, receive.");
+  p.text("path", "stdin", input_,
+         "File whose bytes the UART, and semihosting's console, receive; by default "
+         "the standard input of `pqvp run`, and nothing under other commands.");
   p.text("path", "folder", options().folder,
          "The one folder whose files semihosting may read and write; by default none.");
+  p.boolean("check_stack", options().check_stack,
+            "Whether a stack that grows into other data ends the run.");
   options().declare(p);
 }
 

@@ -66,6 +66,23 @@ def on_pqvp(pqvp, tmp_path_factory):
 
 
 @pytest.fixture(scope="session")
+def build_semihosted(tmp_path_factory):
+    """Gives the ELF of a C text, with picolibc's start-up code, linker script and semihosting."""
+    flags = (
+        "-march=rv32imc -mabi=ilp32 -misa-spec=2.2 -g -O2 --specs=picolibc.specs --oslib=semihost"
+    )
+    flags += " --crt0=semihost -Wl,--defsym=__flash=0x80000000,--defsym=__ram=0x80200000"
+
+    def build(source):
+        folder = tmp_path_factory.mktemp("semihosted")
+        (folder / "a.c").write_text(source)
+        subprocess.run(["riscv64-unknown-elf-gcc", *flags.split(), "a.c"], cwd=folder, check=True)
+        return folder / "a.out"
+
+    return build
+
+
+@pytest.fixture(scope="session")
 def on_qemu():
     """`on_qemu(elf)` gives a FirmwareRun, with no result, of a CPU with our default ISA."""
     absent = (*"fdsh", "mmu", "debug", "zbc", "sstc")

@@ -5,9 +5,11 @@ import json
 import struct
 import subprocess
 import sys
+from pathlib import Path
 
 import pytest
 
+_CASES = Path(__file__).parents[1] / "cases/firmware"
 _EXIT = "li t0, 0x100000\nli t1, 0x5555\nsw t1, 0(t0)"
 _FINISH_WITH_A0 = "slli a0, a0, 16\nli t1, 0x3333\nor a0, a0, t1\nli t0, 0x100000\nsw a0, 0(t0)"
 _HELLO = '#include <stdio.h>\nint main(void) { printf("%d\\n", 6 * 7); }'
@@ -122,11 +124,56 @@ def test_segments_load_as_on_hardware(bare, on_pqvp, tmp_path):
     assert on_pqvp(elf, *_FLASH).result["firmware"]["exit_code"] == 0x25
 
 
-def test_the_linker_s_headers_below_memory_are_left_out(on_pqvp, tmp_path):
+@pytest.mark.parametrize("page", [0x1000, 0x10000])
+def test_the_linker_s_headers_below_memory_are_left_out(on_pqvp, tmp_path, page):
     (tmp_path / "a.S").write_text(f".globl _start\n_start:\n{_EXIT}\n")
-    flags = ("-march=rv32imc", "-mabi=ilp32", "-nostdlib", "-Wl,-Ttext=0x80000000")
+    flags = (
+        "-march=rv32imc",
+        "-mabi=ilp32",
+        "-nostdlib",
+        f"-Wl,-Ttext=0x80000000,-zmax-page-size={page}",
+    )
     subprocess.run(["riscv64-unknown-elf-gcc", *flags, "a.S"], cwd=tmp_path, check=True)
     assert on_pqvp(tmp_path / "a.out").status == 0
+
+
+@pytest.mark.parametrize(("bytes_", "status"), [(52 + 2 * 32, 0), (52 + 2 * 32 + 4, 2)])
+def test_a_segment_outside_memory_may_hold_headers_alone(bare, pqvp, tmp_path, bytes_, status):
+    code = code_of(bare(_EXIT))
+    segments = ((0x1_0000, 0x1_0000, b"", bytes_), (0x8000_0000, 0x8000_0000, code, len(code)))
+    elf = write_elf(tmp_path / "a.elf", 0x8000_0000, *segments)
+    image = bytearray(elf.read_bytes())
+    struct.pack_into("<I", image, 52 + 4, 0)  # As lld has it, the first starts with the file.
+    struct.pack_into("<I", image, 52 + 16, bytes_)
+    elf.write_bytes(image)
+    assert pqvp("run", "xnet", "--elf", elf).returncode == status
+
+
+def test_a_reset_spares_what_is_not_initialised(build_firmware, build_semihosted, on_pqvp):
+    source = (_CASES / "preserve.c").read_text()
+    for elf in (build_semihosted(source), build_firmware(source.replace(".preserve.1", ".noinit"))):
+        assert on_pqvp(elf, "--max-time", "1ms").output == "first boot\nsecond boot\n"
+
+
+def test_an_exit_that_carries_no_code_says_so(build_firmware, on_pqvp):
+    run = on_pqvp(build_firmware(_CASES / "plain_exit.S", bare=True))
+    assert "the program gave no exit code" in run.diagnostics
+    assert "exit code 0" not in run.diagnostics
+
+
+def test_a_fault_at_a_disabled_device_names_the_setting(build_firmware, on_pqvp):
+    elf = build_firmware(_CASES / "bad_driver.c")
+    assert "set keccak.enabled=true" in on_pqvp(elf).result["message"]
+    assert "disabled" not in on_pqvp(elf, "--set", "keccak.base=0x40002000").result["message"]
+
+
+def test_a_sleep_of_weeks_ends_on_time(build_firmware, pqvp):
+    elf = build_firmware(_CASES / "long_sleep.S", bare=True, flags=["-DHI=0x4000"])
+    # Even one event in each simulated millisecond would take many minutes.
+    done = pqvp("run", "xnet", "--elf", elf, "--max-wall-time", "60s")
+    assert done.returncode == 0, done.stderr
+    mcycleh, _, timeh = (int(word, 16) for word in done.stdout.split())
+    assert (mcycleh, timeh) == (25 * 0x4000, 0x4000)
 
 
 @pytest.mark.parametrize(
@@ -227,11 +274,11 @@ def test_a_system_call_by_tohost_is_explained(bare, on_pqvp):
     assert "takes only an exit" in run.diagnostics
 
 
-def test_picolibc_s_semihosting_reaches_the_named_folder_alone(on_pqvp, tmp_path):
+def test_picolibc_s_semihosting_reaches_the_named_folder_alone(build_semihosted, on_pqvp, tmp_path):
     (tmp_path / "inside").mkdir()
     (tmp_path / "inside/in.txt").write_text("17")
     (tmp_path / "outside.txt").write_text("1")
-    (tmp_path / "a.c").write_text(r"""
+    elf = build_semihosted(r"""
         #include <stdio.h>
         #include <stdlib.h>
         int main(void) {
@@ -245,13 +292,10 @@ def test_picolibc_s_semihosting_reaches_the_named_folder_alone(on_pqvp, tmp_path
           exit(0);
         }
     """)
-    flags = "-march=rv32imc -mabi=ilp32 -misa-spec=2.2 --specs=picolibc.specs --oslib=semihost"
-    flags += " --crt0=semihost -Wl,--defsym=__flash=0x80000000,--defsym=__ram=0x80200000"
-    subprocess.run(["riscv64-unknown-elf-gcc", *flags.split(), "a.c"], cwd=tmp_path, check=True)
-    run = on_pqvp(tmp_path / "a.out", "--set", f"workload.folder={tmp_path / 'inside'}")
+    run = on_pqvp(elf, "--set", f"workload.folder={tmp_path / 'inside'}")
     assert (run.status, run.output) == (0, "refused\n")
     assert (tmp_path / "inside/out.txt").read_text() == "18"
-    assert on_pqvp(tmp_path / "a.out").result["firmware"]["exit_code"] == 3
+    assert on_pqvp(elf).result["firmware"]["exit_code"] == 3
 
 
 def test_the_uart_receives_the_named_file(build_firmware, on_pqvp, tmp_path):

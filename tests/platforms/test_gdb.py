@@ -1,6 +1,7 @@
 """Stock gdb-multiarch against `pqvp run --gdb`."""
 
 import contextlib
+import hashlib
 import json
 import os
 import re
@@ -19,6 +20,7 @@ pytestmark = pytest.mark.skipif(not shutil.which("gdb-multiarch"), reason="needs
 
 SOURCES = Path(__file__).parent / "gdb"
 EXAMPLES = Path(__file__).parents[2] / "platforms/firmware/examples"
+CASES = Path(__file__).parents[1] / "cases/firmware"
 DEBUG = ("-O0", "-g")
 PATIENCE_S = 60
 
@@ -362,3 +364,45 @@ def test_strict_misuse_halts_and_still_fails_the_run(debug, build_firmware):
     assert "SIGABRT" in stop
     assert "exited with code 01" in gdb("continue")
     assert run.finish()[0] == 1
+
+
+@pytest.mark.parametrize(
+    ("fidelity", "port"), [("lt", "cached"), ("lt", "private"), ("at", "shared"), ("rtl", "cached")]
+)
+def test_a_watchpoint_names_the_dma_that_writes(debug, build_firmware, fidelity, port):
+    settings = ("keccak.enabled=true", f"keccak.fidelity={fidelity}", f"cpu.port={port}")
+    elf = build_firmware(CASES / "bad_driver.c", flags=DEBUG)
+    gdb, _ = debug(elf, *(f"--set={setting}" for setting in settings))
+    gdb("tbreak main", "continue", "watch out.canary")
+    stop = gdb("continue")
+    assert "The DMA of keccak writes" in stop
+    assert f"Old value = {0xC0FFEE}" in stop
+    spilt = int.from_bytes(hashlib.shake_256(b"abc").digest(36)[32:], "little")
+    assert f"New value = {spilt}" in stop
+    assert "shake (" in gdb("backtrace 1")
+
+
+def test_a_stack_overflow_halts_and_still_fails_the_run(debug, build_firmware):
+    gdb, run = debug(build_firmware(CASES / "deep_stack.c", flags=["-Wl,--defsym=__ram_size=144K"]))
+    assert "stack overflow" in gdb("continue")
+    assert re.search(r"(?s)work \(.*main \(", gdb("backtrace"))
+    assert "exited with code 01" in gdb("continue")
+    assert run.finish()[0] == 1
+
+
+def test_a_breakpoint_on_a_semihosting_call_loses_nothing(debug, build_semihosted):
+    gdb, run = debug(build_semihosted('#include <stdio.h>\nint main(void) { puts("hello"); }'))
+    gdb("break *sys_semihost+4")
+    for _ in range(2):
+        assert "Breakpoint 1" in gdb("continue")
+    assert "exited normally" in gdb("ignore 1 100", "continue")
+    assert "hello\n" in run.finish()[1]
+
+
+def test_openocd_s_usual_commands_work(debug, program):
+    gdb, _ = debug(program)
+    entry = gdb.value("$pc")
+    gdb("tbreak main", "continue")
+    assert not gdb("monitor halt").strip()
+    assert "error" not in gdb("monitor reset init", "maintenance flush register-cache").lower()
+    assert gdb.value("$pc") == entry

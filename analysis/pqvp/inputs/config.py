@@ -3,7 +3,7 @@
 import functools
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from pqvp.base import locations
@@ -36,6 +36,8 @@ class Config:
     warnings: tuple[str, ...]
     at_fmax: tuple[str, ...] = ()
     """The clocks that have only a stand-in until synthesis has given their frequency."""
+    disabled: dict[str, int] = field(default_factory=dict)
+    """Where the registers of each disabled device would lie."""
 
     @property
     def accelerators(self) -> list[str]:
@@ -156,6 +158,10 @@ class _Resolver:
             platform_files=platform.files,
             outputs=self._outputs,
             at_fmax=at_fmax,
+            disabled={
+                name: int(devices[name].get("base", models[name].parameters["base"].default) or 0)
+                for name in self._disabled
+            },
             warnings=(
                 *self._unused_clocks(),
                 *self._settings_of_disabled(devices, models),

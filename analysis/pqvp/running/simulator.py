@@ -1,10 +1,12 @@
 """Runs pqvp-sim, a process for each request."""
 
+import fcntl
 import functools
 import json
 import os
 import signal
 import subprocess
+import sys
 import tempfile
 from collections.abc import Callable, Sequence
 from contextlib import ExitStack
@@ -59,11 +61,12 @@ def simulate(
     log: IO[bytes] | None = None,
     output: IO[bytes] | None = None,
     started: _Started | None = None,
+    console: bool = False,
 ) -> Result:
     """A run that fails still gives its result. Bad input, or a run that leaves none, raises.
 
     `log` takes the simulator's stderr, and `output` what firmware prints. `started` is given its
-    process, for another thread to stop.
+    process, for another thread to stop. Only with `console` can firmware read our standard input.
     """
     assert not config.at_fmax, "technology.prepare gives those clocks their frequencies"
     with (
@@ -73,7 +76,12 @@ def simulate(
         file = Path(scratch, "result.json")
         options = ["--trace", str(files.trace.absolute())] if files.trace else []
         exit_status, _ = call(
-            ["run", str(file), *options], files.request, log=log, stdout=output, started=started
+            ["run", str(file), *options],
+            files.request,
+            log=log,
+            stdout=output,
+            started=started,
+            console=console,
         )
         result = _read_result(config, file, exit_status)
         files.accept(result)
@@ -141,6 +149,7 @@ def call(
     log: IO[bytes] | None = None,
     stdout: IO[bytes] | None = None,
     started: _Started | None = None,
+    console: bool = False,
 ) -> tuple[int, bytes]:
     """Gives the exit status and, if captured, stdout. The process never outlives the call.
 
@@ -154,6 +163,10 @@ def call(
             of_simulator = stack.enter_context(Lifeline())
             held.append(of_simulator.held)
             environment = os.environ | {"PQVP_LIFELINE": of_simulator.address()}
+        if console and sys.stdin:  # The request takes the simulator's own standard input.
+            held.append(fcntl.fcntl(0, fcntl.F_DUPFD_CLOEXEC, 3))
+            stack.callback(os.close, held[-1])
+            arguments = [*arguments, "--input", str(held[-1])]
         try:
             process = subprocess.Popen(
                 [program, *arguments],

@@ -23,11 +23,11 @@ class SimulatorFiles:
 
     def __init__(self, config: Config, trace: Path | None, scratch: Path) -> None:
         self._config, self._output = config, scratch / "output.json"
-        self.request = config.data
+        self.request = config.data | {"disabled": config.disabled}
         """The configuration to give to the simulator."""
         if config.outputs:
             workload = config.data["workload"] | {"output": str(self._output)}
-            self.request = config.data | {"workload": workload}
+            self.request |= {"workload": workload}
         self.trace = trace
         """The folder to give to it: if possible the user's, who may watch the trace grow."""
         self._traced: list[tuple[Path, Place]] = []

@@ -190,6 +190,19 @@ std::string_view contents(const ElfReader& file, const Elf32_Shdr& section, std:
   return as_text(file.slice(section.sh_offset, section.sh_size, what));
 }
 
+std::vector<Extent> read_uninitialised(const ElfReader& file, const Elf32_Ehdr& header,
+                                       const std::vector<Elf32_Shdr>& sections) {
+  std::vector<Extent> found;
+  if (header.e_shstrndx == SHN_UNDEF || header.e_shstrndx >= sections.size()) return found;
+  const std::string_view names = contents(file, sections[header.e_shstrndx], "its sections' names");
+  for (const Elf32_Shdr& section : sections) {
+    if (section.sh_type != SHT_NOBITS || section.sh_name >= names.size()) continue;
+    const std::string_view name = names.substr(section.sh_name, max_name_length);
+    if (name.find("bss") > name.find('\0')) found.push_back({section.sh_addr, section.sh_size});
+  }
+  return found;
+}
+
 SymbolTable read_symbols(const ElfReader& file, const std::vector<Elf32_Shdr>& sections) {
   const auto table = std::ranges::find(sections, SHT_SYMTAB, &Elf32_Shdr::sh_type);
   if (table == sections.end()) return {};
@@ -244,6 +257,7 @@ ElfImage::ElfImage(std::vector<std::uint8_t> bytes, const std::string& name)
   const auto sections = file.table<Elf32_Shdr>(header.e_shoff, header.e_shnum, header.e_shentsize,
                                                "its section table");
   code_ = read_code(file, sections, segments_);
+  uninitialised_ = read_uninitialised(file, header, sections);
   footprint_ = footprint_of(sections, segments_);
   symbols_ = read_symbols(file, sections);
 

@@ -28,6 +28,11 @@ struct Code {
   std::span<const std::uint8_t> bytes;  ///< into the image's bytes; not empty
 };
 
+struct Extent {
+  std::uint32_t address = 0;
+  std::uint32_t bytes = 0;
+};
+
 /// The bytes of memory that a program takes, without its stack and its heap.
 struct Footprint {
   std::int64_t code = 0;  ///< all that it only reads: also constants, and data's first values
@@ -50,6 +55,8 @@ class ElfImage {
   [[nodiscard]] const std::vector<Segment>& segments() const { return segments_; }
   /// The executable sections; in a file that lists no sections, the executable segments.
   [[nodiscard]] const std::vector<Code>& code() const { return code_; }
+  /// The sections that have no contents and are no bss, such as .noinit and .preserve.
+  [[nodiscard]] const std::vector<Extent>& uninitialised() const { return uninitialised_; }
   [[nodiscard]] Footprint footprint() const { return footprint_; }
   /// The whole file.
   [[nodiscard]] std::span<const std::uint8_t> bytes() const { return *bytes_; }
@@ -58,6 +65,9 @@ class ElfImage {
 
   [[nodiscard]] std::optional<std::uint32_t> address_of(std::string_view name) const {
     return symbols_.address_of(name);
+  }
+  [[nodiscard]] const Symbol* sized_symbol_below(std::uint32_t address) const {
+    return symbols_.sized_below(address);
   }
   /// The function, or else the assembly label, that `address` belongs to; or null.
   [[nodiscard]] const Symbol* function_at(std::uint32_t address) const;
@@ -69,6 +79,7 @@ class ElfImage {
   std::uint32_t entry_ = 0;
   std::vector<Segment> segments_;
   std::vector<Code> code_;
+  std::vector<Extent> uninitialised_;
   Footprint footprint_;
   SymbolTable symbols_;
   std::string architecture_;

@@ -55,6 +55,17 @@ std::optional<std::uint32_t> SymbolTable::address_of(std::string_view name) cons
   return local;
 }
 
+const Symbol* SymbolTable::sized_below(std::uint32_t address) const {
+  const auto start = [](const Entry& entry) { return entry.symbol.address; };
+  for (auto it = std::ranges::lower_bound(entries_, address, {}, start); it != entries_.begin();) {
+    const Entry& entry = *--it;
+    if (entry.section_end != 0 && entry.symbol.bytes != 0 && end_of(entry.symbol) < address) {
+      return &entry.symbol;
+    }
+  }
+  return nullptr;
+}
+
 const Symbol* SymbolTable::at(std::uint32_t address) const {
   auto count = static_cast<std::size_t>(
       std::ranges::upper_bound(placed_, address, {}, &Symbol::address) - placed_.begin());

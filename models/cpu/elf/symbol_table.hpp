@@ -33,6 +33,8 @@ class SymbolTable {
   [[nodiscard]] std::optional<std::uint32_t> address_of(std::string_view name) const;
   /// The innermost symbol that covers `address`, or null.
   [[nodiscard]] const Symbol* at(std::uint32_t address) const;
+  /// The last function or variable that ends below `address`, and not just at it; or null.
+  [[nodiscard]] const Symbol* sized_below(std::uint32_t address) const;
 
  private:
   std::vector<Entry> entries_;

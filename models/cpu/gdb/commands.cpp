@@ -20,6 +20,7 @@ constexpr std::uint64_t address_space = std::uint64_t{1} << 32U;
 
 constexpr std::string_view monitor_help =
     "monitor reset   put the CPU and the devices as at power-up, and load the program anew\n"
+    "monitor halt    do nothing, since the CPU is halted already\n"
     "monitor help    show this list\n";
 
 Answer reply(std::string packet) { return {{std::move(packet)}}; }
@@ -144,9 +145,11 @@ Answer Commands::resume(Fields& fields, char action, bool may_have_address) {
 Answer Commands::monitor(Fields& fields) {
   const auto bytes = fields.hex_bytes();
   const std::string command(bytes.begin(), bytes.end());
-  const bool known = command == "reset" || command == "reset halt" || command == "help";
-  std::string text(monitor_help);
-  if (known && command != "help") {
+  // These are OpenOCD's words, which start-up scripts for GDB use.
+  const bool resets = command == "reset" || command == "reset halt" || command == "reset init";
+  const bool known = resets || command == "halt" || command == "help";
+  std::string text(command == "halt" ? "" : monitor_help);
+  if (resets) {
     target_.reset();
     stop_reply_ = "T05";
     text = fmt::format(

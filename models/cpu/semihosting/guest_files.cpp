@@ -28,14 +28,14 @@ std::size_t copy_from(std::string_view text, std::size_t position, std::span<std
 
 }  // namespace
 
-GuestFiles::GuestFiles(std::ostream& out, std::ostream& err, std::string input,
+GuestFiles::GuestFiles(std::ostream& out, std::ostream& err, ConsoleInput input,
                        const std::filesystem::path& folder)
     : out_(out), err_(err), input_(std::move(input)), folder_(folder) {
   reset();
 }
 
 void GuestFiles::reset() {
-  input_read_ = 0;
+  input_.rewind();
   files_.clear();
   files_[standard_input].kind = File::Kind::input;
   files_[standard_output].kind = File::Kind::output;
@@ -85,7 +85,11 @@ void GuestFiles::close(std::uint32_t handle) {
 
 std::size_t GuestFiles::peek(std::uint32_t handle, std::span<std::uint8_t> bytes) {
   const File& file = find(handle);
-  if (file.kind == File::Kind::input) return copy_from(input_, input_read_, bytes);
+  if (file.kind == File::Kind::input) {
+    if (input_.is_open()) out_.flush();  // a prompt may have no end of line
+    input_.fetch(bytes.size());
+    return copy_from(input_.ready(), 0, bytes);
+  }
   if (file.kind == File::Kind::features) return copy_from(features, file.position, bytes);
   if (file.kind != File::Kind::host) throw CallError(EBADF);
   const int number = file.descriptor.get();
@@ -94,7 +98,7 @@ std::size_t GuestFiles::peek(std::uint32_t handle, std::span<std::uint8_t> bytes
 
 void GuestFiles::skip(std::uint32_t handle, std::size_t count) {
   File& file = find(handle);
-  if (file.kind == File::Kind::input) input_read_ += count;
+  if (file.kind == File::Kind::input) input_.take(count);
   if (file.kind == File::Kind::features) file.position += count;
   if (file.descriptor) checked(lseek(file.descriptor.get(), static_cast<off_t>(count), SEEK_CUR));
 }

@@ -8,6 +8,7 @@
 
 #include "models/cpu/file_handle.hpp"
 #include "models/cpu/semihosting/folder.hpp"
+#include "models/kernel/console_input.hpp"
 
 namespace pqvp {
 
@@ -18,7 +19,7 @@ class GuestFiles {
   enum Handle : std::uint32_t { standard_input, standard_output, standard_error };
   static constexpr std::size_t max_open = 64;  ///< beside those three
 
-  GuestFiles(std::ostream& out, std::ostream& err, std::string input,
+  GuestFiles(std::ostream& out, std::ostream& err, ConsoleInput input,
              const std::filesystem::path& folder);
 
   [[nodiscard]] const Folder& folder() const { return folder_; }
@@ -51,8 +52,7 @@ class GuestFiles {
 
   std::ostream& out_;
   std::ostream& err_;
-  std::string input_;
-  std::size_t input_read_ = 0;
+  ConsoleInput input_;
   Folder folder_;
   std::map<std::uint32_t, File> files_;
 };

@@ -86,7 +86,11 @@ void Semihosting::reset() {
 }
 
 Semihosting::Result Semihosting::call(std::uint32_t operation, std::uint32_t argument) {
-  if (operation == sys_exit) return {.exit = make_exit(argument, 0)};
+  if (operation == sys_exit) {
+    Exit exit = make_exit(argument, 0);
+    exit.has_code = !exit.normal;
+    return {.exit = exit};
+  }
   if (operation == sys_exit_extended) return {.exit = exit_extended(argument)};
   unmoved_ = failed;
   try {
@@ -206,6 +210,7 @@ void Semihosting::read(std::uint32_t block) {
     files_.skip(handle, stored);
     unmoved_ -= stored;
     if (stored < bytes.size()) GuestAccess::fail_at(address + stored);
+    if (bytes.size() < room.size() && files_.is_console(handle)) return;
   }
 }
 
@@ -239,6 +244,7 @@ std::uint32_t Semihosting::read_character() {
   std::array<std::uint8_t, 1> character{};
   if (files_.peek(GuestFiles::standard_input, character) == 0) {
     warn("the program reads past the end of its input, which picolibc shows as 255, not as EOF");
+    ++reads_past_end_;
     return failed;
   }
   files_.skip(GuestFiles::standard_input, 1);

@@ -27,7 +27,7 @@ class Semihosting {
   struct Options {
     std::ostream& out;  ///< both are flushed at the end of a line
     std::ostream& err;
-    std::string input;
+    ConsoleInput input;
     std::filesystem::path folder;  ///< empty: no files
     std::string command_line;
     std::function<std::uint64_t()> time_ns;
@@ -37,6 +37,7 @@ class Semihosting {
     std::int32_t code = 0;  ///< never 0 unless `normal`
     bool normal = true;     ///< the program chose to end, with whatever code
     std::string reason;     ///< such as "application exit" or "run-time error"
+    bool has_code = true;   ///< SYS_EXIT carries none on RV32
   };
 
   struct Result {
@@ -52,6 +53,8 @@ class Semihosting {
   /// Closes every file, and starts the input again. The warnings stay.
   void reset();
 
+  /// Calls of READC that have found no character.
+  [[nodiscard]] std::int64_t reads_past_end() const { return reads_past_end_; }
   /// Each once, in the order in which they arose. The list only grows.
   [[nodiscard]] const std::vector<std::string>& warnings() const { return warnings_; }
 
@@ -69,6 +72,7 @@ class Semihosting {
   std::string command_line_;
   std::function<std::uint64_t()> time_ns_;
   std::uint32_t errno_ = 0;
+  std::int64_t reads_past_end_ = 0;
   /// What the call under way gives if it fails: -1, or the bytes that READ or WRITE has not moved.
   std::uint32_t unmoved_ = 0;
   std::vector<std::string> warnings_;

@@ -1,11 +1,18 @@
 #include "pqvp_uart.h"
 
+#include <stddef.h>
+
 #include "pqvp_map.h"
+#include "pqvp_plic.h"
 
 static volatile uint8_t* const registers = (volatile uint8_t*)PQVP_UART_BASE;
 
-enum { DATA = 0, LINE_STATUS = 5 };
+enum { DATA = 0, INTERRUPT_ENABLE = 1, LINE_CONTROL = 3, LINE_STATUS = 5, MODEM_STATUS = 6 };
+enum { DIVISOR_LOW = 0, DIVISOR_HIGH = 1 };
 enum { DATA_READY = 1 << 0, READY_TO_SEND = 1 << 5 };
+enum { ON_RECEIVE = 1 << 0, EIGHT_BITS = 3, SHOW_DIVISOR = 1 << 7, CARRIER = 1 << 7 };
+
+static void (*receiver)(char byte);
 
 void pqvp_uart_put(char byte) {
   while (!(registers[LINE_STATUS] & READY_TO_SEND)) {
@@ -31,3 +38,23 @@ void pqvp_uart_print_hex(uint32_t value) {
 }
 
 int pqvp_uart_get(void) { return registers[LINE_STATUS] & DATA_READY ? registers[DATA] : -1; }
+
+bool pqvp_uart_ended(void) { return !(registers[MODEM_STATUS] & CARRIER); }
+
+static void on_interrupt(void* context) {
+  (void)context;
+  const int byte = pqvp_uart_get();
+  if (byte >= 0 && receiver != NULL) receiver((char)byte);
+}
+
+void pqvp_uart_on_receive(void (*handler)(char byte)) {
+  registers[INTERRUPT_ENABLE] = 0;
+  receiver = handler;
+  if (handler == NULL) return;
+  registers[LINE_CONTROL] = SHOW_DIVISOR;
+  registers[DIVISOR_LOW] = 1;
+  registers[DIVISOR_HIGH] = 0;
+  registers[LINE_CONTROL] = EIGHT_BITS;
+  pqvp_plic_attach(PQVP_UART_IRQ, on_interrupt, NULL);
+  registers[INTERRUPT_ENABLE] = ON_RECEIVE;
+}

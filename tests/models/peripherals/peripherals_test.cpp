@@ -121,6 +121,7 @@ TEST_F(UartTest, InputSurvivesTheUsualSetUpAndInterruptsUntilItIsRead) {
   EXPECT_EQ(terminal.str(), "");
   EXPECT_FALSE(irq.read());
 
+  pass(2 * 10 * 16 * (0x103 / 1.8432e6) * 1e9 + 1);
   bus.write(ier, 1);
   EXPECT_EQ(bus.read(iir), 0xC4);
   bus.write(fcr, 0x41);
@@ -132,6 +133,19 @@ TEST_F(UartTest, InputSurvivesTheUsualSetUpAndInterruptsUntilItIsRead) {
   EXPECT_FALSE(irq.read());
   EXPECT_EQ(bus.read(lsr), 0x60);
   EXPECT_EQ(bus.read(data), 0);
+}
+
+TEST_F(UartTest, InputComesAtTheRateOfALineThatIsSetUp) {
+  constexpr double character_ns = 10 * 1e9 / 9600;
+  bus.write(lcr, 0x03);
+  bus.write(ier, 1);
+  for (const char byte : {'o', 'k'}) {
+    pass(character_ns - 10);
+    EXPECT_FALSE(irq.read());
+    pass(11);
+    EXPECT_TRUE(irq.read());
+    EXPECT_EQ(bus.read(data), byte);
+  }
 }
 
 TEST_F(UartTest, EmptyTransmitterInterruptsUntilIirNamesIt) {

@@ -54,7 +54,12 @@ def execute(arguments: Namespace) -> int:
     else:
         files = prepare_outputs(arguments, config)
     config = technology.prepare(config, terminal.tell)
-    result = simulator.simulate(config, trace=arguments.trace, output=firmware_output(arguments))
+    result = simulator.simulate(
+        config,
+        trace=arguments.trace,
+        output=firmware_output(arguments),
+        console=runs_own_program(config.data),
+    )
     check_against_results(files, config, [result])
     if arguments.json:
         outputs.write_json(arguments.json, result.data)

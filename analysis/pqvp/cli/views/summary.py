@@ -103,7 +103,8 @@ def _jobs(data: Json) -> int:
 def _checked(data: Json) -> str:
     if runs_own_program(data):
         failed = sum(device.get("failed_jobs", 0) for device in data["devices"].values())
-        return "exit code 0" + (f", but {captions.counted(failed, 'job')} failed" if failed else "")
+        ending = "no exit code" if "exit_without_code" in data["firmware"] else "exit code 0"
+        return ending + (f", but {captions.counted(failed, 'job')} failed" if failed else "")
     if not data["verified"]:
         return "nothing checked"
     if follows_script(data):

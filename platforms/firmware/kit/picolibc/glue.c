@@ -7,7 +7,7 @@
 #include "pqvp_start.h"
 #include "pqvp_uart.h"
 
-/* A UART has no end of file, so Ctrl-D stands for one. */
+/* A terminal has no end of file, so Ctrl-D stands for one. */
 enum { END_OF_INPUT = 4 };
 
 static int put(char byte, FILE* stream) {
@@ -19,7 +19,9 @@ static int put(char byte, FILE* stream) {
 static int get(FILE* stream) {
   (void)stream;
   int byte = -1;
-  while (byte < 0) byte = pqvp_uart_get();
+  while ((byte = pqvp_uart_get()) < 0) {
+    if (pqvp_uart_ended()) return _FDEV_EOF;
+  }
   return byte == END_OF_INPUT ? _FDEV_EOF : byte;
 }
 

@@ -94,7 +94,9 @@ struct SemihostingTest : testing::Test {
   FakeTarget target;
   std::ostringstream out;
   std::ostringstream err;
-  Semihosting host{target, {out, err, "input", folder, "app -v", [] { return 5'000'123'456'789; }}};
+  Semihosting host{target, {out, err, ConsoleInput("input"), folder, "app -v", [] {
+                              return 5'000'123'456'789;
+                            }}};
 };
 
 TEST_F(SemihostingTest, WritesToBothConsoles) {
@@ -188,7 +190,7 @@ TEST_F(SemihostingTest, NeedsAFolderForFiles) {
   EXPECT_NE(open("a", mode_w), failed);
   EXPECT_EQ(bare.call(sys_open, block).value, failed);
   EXPECT_THAT(bare.warnings(), ElementsAre(HasSubstr("no folder")));
-  EXPECT_THAT([&] { Semihosting(target, {out, err, "", folder / "a"}); },
+  EXPECT_THAT([&] { Semihosting(target, {out, err, {}, folder / "a"}); },
               is_refused_with("name a folder that exists"));
 }
 
@@ -224,11 +226,13 @@ TEST_F(SemihostingTest, FillsBuffersOnlyWhereTheyFit) {
 }
 
 TEST_F(SemihostingTest, OnlyAnApplicationExitCanSucceed) {
-  EXPECT_THAT(*host.call(sys_exit, 0x20026).exit, FieldsAre(0, true, "application exit"));
-  EXPECT_THAT(*host.call(sys_exit, 0x20023).exit, FieldsAre(1, false, "run-time error"));
-  EXPECT_THAT(*result_of(sys_exit_extended, {0x20026, 256}).exit, FieldsAre(256, true, testing::_));
-  EXPECT_THAT(*result_of(sys_exit_extended, {7, 0}).exit, FieldsAre(1, false, "reason 0x7"));
-  EXPECT_THAT(*host.call(sys_exit_extended, 0).exit, FieldsAre(1, false, HasSubstr("pointer")));
+  EXPECT_THAT(*host.call(sys_exit, 0x20026).exit, FieldsAre(0, true, "application exit", false));
+  EXPECT_THAT(*host.call(sys_exit, 0x20023).exit, FieldsAre(1, false, "run-time error", true));
+  EXPECT_THAT(*result_of(sys_exit_extended, {0x20026, 256}).exit,
+              FieldsAre(256, true, testing::_, true));
+  EXPECT_THAT(*result_of(sys_exit_extended, {7, 0}).exit, FieldsAre(1, false, "reason 0x7", true));
+  EXPECT_THAT(*host.call(sys_exit_extended, 0).exit,
+              FieldsAre(1, false, HasSubstr("pointer"), true));
 }
 
 TEST_F(SemihostingTest, StopsAtTheEndOfMemoryAndLosesNoInput) {
