@@ -24,8 +24,10 @@ variants:
     axes: {acc.queue: [1, 4], workload.rate: [50000, 100000, 150000, 175000, 225000]}
   ML-KEM-768:
     platform: ntt
-    set: {clocks.core: 250 MHz, workload.scheme: mlkem768}
-    axes: {acc.butterflies: [2, 4, 8], acc.count: [3, 4, 5, 6, 8], acc.queue: [1, 4]}
+    set: {clocks.core: 150 MHz, workload.scheme: mlkem768}
+    axes:
+      pool: {acc.butterflies: [2, 2, 2, 4, 4, 4], acc.count: [12, 13, 14, 7, 8, 9]}
+      acc.queue: [1, 4]
 constraints:
   - workload.latency_p99_ns <= 100000
 objectives: {area.total.luts: min, workload.latency_p99_ns: min}
