@@ -14,7 +14,7 @@ struct TimingParameter {
   const char* name;
   std::uint32_t CpuConfig::* field;
   std::int64_t least;
-  /// Of ibex-small and ibex-maxperf, from "Pipeline Details" in the Ibex reference guide. With the
+  /// Of ibex-small and ibex-maxperf, from the Ibex reference guide. With the
   /// write-back stage of maxperf, only an instruction that needs a load's result waits for it.
   std::array<std::uint32_t, 2> of_cores;
   const char* help;
@@ -29,6 +29,7 @@ constexpr auto timing_parameters = std::to_array<TimingParameter>({
      "Of a load or a store, before any wait for memory or the bus."},
     {"load_use", &CpuConfig::load_use, 0, {0, 1},
      "Lost when an instruction uses the load just before it."},
+    {"rotate", &CpuConfig::rotate, 1, {2, 2}, "Of rol, ror and rori."},
     {"multiply", &CpuConfig::multiply, 1, {3, 1}, "Of mul."},
     {"multiply_high", &CpuConfig::multiply_high, 1, {4, 2},
      "Of mulh, mulhsu and mulhu. With the generic timing, multiply by default."},

@@ -30,6 +30,7 @@ struct CpuConfig {
   std::uint32_t jump = 2;
   std::uint32_t load_store = 1;
   std::uint32_t load_use = 1;
+  std::uint32_t rotate = 1;
   std::uint32_t multiply = 1;
   std::uint32_t multiply_high = 1;
   std::uint32_t divide = 34;

@@ -29,7 +29,7 @@ void Cpu::execute(const Site& site) {
   if (site.obstacle == Site::Obstacle::fetch_fault) return trap_on_fetch(site.pc);
   if (const auto sp = hart_.stack.take_refused()) {
     synchronise();
-    return environment_->stack_overflows(hart_.x[Hart::sp], *sp);
+    return environment_->stack_overflows(hart_.stack.above_own_word(), *sp);
   }
   const Instruction& in = site.instruction;
   if (in.loads() || in.stores()) return load_or_store(site);

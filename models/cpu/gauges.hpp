@@ -13,8 +13,8 @@ namespace pqvp {
 /// It also tells when a stack would pass its floor.
 class StackGauge {
  public:
-  /// How far a stack may grow that has reached this address. It is asked only once for each stack
-  /// that comes into use, and again before any refusal.
+  /// How far a stack may grow that holds the word below this address. It is asked only once for
+  /// each stack that comes into use, and again before any refusal.
   std::function<std::uint32_t(std::uint32_t sp)> floor_under;
 
   /// Whether it may be adjusted to this. After a refusal it may, until it is given another value.
@@ -23,6 +23,11 @@ class StackGauge {
   std::optional<std::uint32_t> take_refused() { return std::exchange(refused_, std::nullopt); }
   void forget_floor() { floor_ = sp_; }
   [[nodiscard]] std::uint32_t sp() const { return sp_; }
+  /// The address above a word that is surely the stack's. A variable that ends at sp may be an
+  /// empty stack's own array, but is the neighbour of any other.
+  [[nodiscard]] std::uint32_t above_own_word() const {
+    return sp_ == stacks_[0].top ? sp_ : sp_ + 4;
+  }
 
   /// Something was added to it.
   void adjusted(std::uint32_t sp) {
@@ -49,7 +54,7 @@ class StackGauge {
   };
 
   [[gnu::noinline]] bool finds_room(std::uint32_t sp) {
-    floor_ = floor_under ? floor_under(sp_) : 0;
+    floor_ = floor_under ? floor_under(above_own_word()) : 0;
     if (sp >= floor_) return true;
     refused_ = sp;
     floor_ = 0;

@@ -154,6 +154,7 @@ Interpreter::Site Interpreter::site_at(std::uint32_t pc) {
   const Instruction& in = *fetched;
   std::uint32_t cycles = is_mark(in) ? 0 : 1;
   if (in.among(mul, mulhu)) cycles = in.opcode == mul ? config_.multiply : config_.multiply_high;
+  if (in.among(rol, ror) || in.opcode == rori) cycles = config_.rotate;
   if (in.among(div, remu)) cycles = config_.divide;
   if (in.among(lb, sw) || in.is_atomic()) cycles = config_.memory_cycles();
   // The load pays for its use, so that the cost does not depend on where a block begins.

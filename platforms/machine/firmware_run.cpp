@@ -97,6 +97,10 @@ ConsoleInput FirmwareRun::make_input() {
 /// The kernel stands still meanwhile, so its watchdog cannot end the wait.
 void FirmwareRun::keep_waiting_for_input() {
   synchronised();
+  constexpr int periods_in_silence = 40;
+  if (++periods_waited_ == periods_in_silence && isatty(STDIN_FILENO) == 0) {
+    tell("simulated time stands still while the program waits for standard input");
+  }
   const std::chrono::nanoseconds limit(processor_.platform.simulation().max_wall_time_ns);
   if (limit.count() == 0 || std::chrono::steady_clock::now() - began_ < limit) return;
   fail(Failure::time_limit,

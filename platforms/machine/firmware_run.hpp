@@ -95,7 +95,8 @@ class FirmwareRun final : public sc_core::sc_module, private CpuEnvironment {
   std::chrono::steady_clock::time_point began_;
   std::optional<StopSignals> signals_;
   bool powered_ = false;
-  bool told_of_end_ = false;  ///< of the input
+  bool told_of_end_ = false;         ///< of the input
+  std::int64_t periods_waited_ = 0;  ///< for standard input
   bool resets_itself_ = false;
   std::optional<std::string> overflow_;  ///< which a debugger may have gone on from
   std::optional<Exit> exit_;

@@ -52,7 +52,7 @@ std::string address_map_json(const Configuration& configuration) {
   uart["irq"] = Uart::plic_source;
   const auto& cpu = device_named(configuration, platform.cpu_name);
   nlohmann::ordered_json out{
-      {"isa", text_setting(cpu, "isa")},
+      {"isa", Isa::parse(text_setting(cpu, "isa")).text()},
       {"cpu_clock", text_setting(cpu, "clock")},
       {"clocks", configuration.clocks},
       {"timer_hz", Clint::hertz},

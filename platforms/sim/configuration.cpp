@@ -122,8 +122,9 @@ Configuration::Configuration(std::istream& json) try {
   }
 
   const Json disabled_section = section("disabled");
-  for (const auto& [name, base] : disabled_section.items()) {
-    disabled.push_back({name, base.get<std::uint64_t>(), Accelerator::window_bytes});
+  for (const auto& [name, place] : disabled_section.items()) {
+    const auto [base, count] = place.get<std::pair<std::uint64_t, std::uint64_t>>();
+    disabled.push_back({name, base, count * Accelerator::window_bytes});
   }
 
   within("workload", [&] {

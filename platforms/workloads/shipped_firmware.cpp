@@ -39,9 +39,15 @@ Isa isa_of(const Platform& platform) {
   return (platform.processor != nullptr ? platform.processor->cpu.config() : CpuConfig{}).isa();
 }
 
-/// The richest that the CPU can run, or else the plainest, which it will then refuse.
-std::string build_for(const Isa& cpu) {
+/// The richest that the CPU can run.
+std::string build_for(const Platform& platform) {
+  const Isa cpu = isa_of(platform);
   std::string best = "rv32imc";
+  if (!cpu.covers(Isa::parse(best))) {
+    throw InputError(
+        platform.cpu_name + ".isa",
+        fmt::format("is {}, but pqvp's own firmware needs at least {}", cpu.text(), best));
+  }
   for (const auto& folder : std::filesystem::directory_iterator(data_folder() / "firmware")) {
     if (!folder.is_directory()) continue;
     const std::string name = folder.path().filename();
@@ -95,7 +101,7 @@ ShippedFirmware::ShippedFirmware(const Program& program, const Placement& placem
                                  Platform& platform, std::span<const PlacedBlock* const> blocks)
     : platform_(platform),
       name_(program.workload),
-      isa_(build_for(isa_of(platform))),
+      isa_(build_for(platform)),
       code_{"code",
             platform.free_memory("workload.code",
                                  placement.code.empty() ? usual_memory(platform) : placement.code)},

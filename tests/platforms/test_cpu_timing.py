@@ -112,6 +112,18 @@ def test_a_named_timing_has_its_manual_s_cycles_unless_overridden(
     assert tuple(spent[code] for code in _PIECES if code.startswith(starts)) == cycles
 
 
+def test_ibex_takes_two_cycles_for_a_rotation(build_firmware, on_pqvp):
+    # rol, ror and rori, from and to a0.
+    source = r"""int main(void) { __asm__(".word 0x60a51533, 0x60a55533, 0x60155513" ::: "a0"); }"""
+    elf = build_firmware(source)
+    ibex = {"cpu.timing": "ibex-small", "cpu.port": "private"}
+    named, quick = (
+        on_pqvp(elf, *options(ibex | more)).result["devices"]["cpu"]["cycles"]
+        for more in ({}, {"cpu.rotate": 1})
+    )
+    assert named - quick == 3
+
+
 @pytest.mark.parametrize("latency", [0, 9])
 def test_a_shared_port_takes_the_bus_s_time(pieces, on_pqvp, latency):
     settings = {"cpu.port": "shared", "ram.latency": latency, "simulation.check_protocol": "on"}

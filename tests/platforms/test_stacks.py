@@ -65,6 +65,20 @@ def test_many_stacks_raise_no_alarm(build_firmware, on_pqvp, stacks):
     assert run.status == 0, run.diagnostics
 
 
+@pytest.mark.parametrize(("frame", "offset"), [(16, 0), (32, 0), (32, 16)])
+def test_a_frame_that_ends_on_the_limit_does_not_hide_the_next(
+    build_firmware, on_pqvp, frame, offset
+):
+    source = f"""
+        _Alignas(32) char neighbour[64], own[256];
+        int main(void) {{
+          char* const top = (own > neighbour ? own : neighbour) + 64 - {offset};
+          __asm__ volatile("mv t1, sp; mv sp, %0; .rept 6; addi sp, sp, -{frame}; .endr; mv sp, t1"
+                           : : "r"(top) : "t1");
+        }}"""
+    assert "stack overflow" in on_pqvp(build_firmware(source)).result["message"]
+
+
 def test_a_task_that_outgrows_its_array_is_found(build_firmware, on_pqvp):
     run = on_pqvp(build_firmware(TASKS, flags=("-DSTACKS=first,second", "-DDEPTH=30")))
     assert "stack overflow" in run.result["message"]

@@ -36,8 +36,8 @@ class Config:
     warnings: tuple[str, ...]
     at_fmax: tuple[str, ...] = ()
     """The clocks that have only a stand-in until synthesis has given their frequency."""
-    disabled: dict[str, int] = field(default_factory=dict)
-    """Where the registers of each disabled device would lie."""
+    disabled: dict[str, tuple[int, int]] = field(default_factory=dict)
+    """Where the registers of each disabled device would begin, and its `count`."""
 
     @property
     def accelerators(self) -> list[str]:
@@ -159,7 +159,10 @@ class _Resolver:
             outputs=self._outputs,
             at_fmax=at_fmax,
             disabled={
-                name: int(devices[name].get("base", models[name].parameters["base"].default) or 0)
+                name: (
+                    int(devices[name].get("base", models[name].parameters["base"].default) or 0),
+                    int(devices[name].get("count", 1)),
+                )
                 for name in self._disabled
             },
             warnings=(

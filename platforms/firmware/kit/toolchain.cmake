@@ -18,7 +18,9 @@ set(pqvp_extensions ${CMAKE_MATCH_2})
 list(TRANSFORM PQVP_RV32_FLAGS REPLACE "^-march=.*" -march=${pqvp_base}
      OUTPUT_VARIABLE PQVP_LIBRARY_FLAGS)
 
-find_program(CMAKE_C_COMPILER NAMES ${PQVP_RV32_COMPILERS})
+if(NOT CMAKE_C_COMPILER)
+  find_program(CMAKE_C_COMPILER NAMES ${PQVP_RV32_COMPILERS})
+endif()
 if(NOT CMAKE_C_COMPILER)
   message(FATAL_ERROR "There is no RISC-V cross-compiler. On Debian or Ubuntu: "
                       "sudo apt install gcc-riscv64-unknown-elf picolibc-riscv64-unknown-elf")
