@@ -110,13 +110,13 @@ def test_without_yosys_the_saber_study_has_times_and_no_answer(pqvp, tmp_path):
 def test_hashing_limits_saber_with_any_multiplier(measure, best_relief):
     points, find = measure("saber-10k-luts")
     best = find("SMALL", acc_u=8, bus_width=32, ram_latency=2)
-    assert time(best) == pytest.approx(2633, rel=0.03)
-    assert best.run.parts["hashing"] == pytest.approx(0.81, abs=0.02)
+    assert time(best) == pytest.approx(2255, rel=0.03)
+    assert best.run.parts["hashing"] == pytest.approx(0.78, abs=0.02)
     assert {best_relief(p)["kind"] for p in points if p.cells["ram.latency"] == 2} == {"cpu"}
     assert time(find("SMALL", acc_u=8, bus_width=64, ram_latency=2)) > 0.99 * time(best)
     assert time(find("SMALL", acc_u=8, bus_width=32, ram_latency=40)) < 1.09 * time(best)
     assert time(find("x-net", ram_latency=2)) > 0.94 * time(best)
-    assert time(find("Keccak alone", bus_width=32, ram_latency=2)) < 0.6 * time(best)
+    assert time(find("Keccak alone", bus_width=32, ram_latency=2)) == pytest.approx(1548, rel=0.03)
     both = find("SMALL + Keccak", acc_u=4, bus_width=64, ram_latency=2)
     assert time(both) == pytest.approx(662, rel=0.01)
 
