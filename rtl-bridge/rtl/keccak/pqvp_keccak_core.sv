@@ -58,8 +58,7 @@ module pqvp_keccak_core
 
   function automatic error_e refusal();
     if (command.reserved != '0) return ErrorCommand;
-    if (command.permute && command[4:0] != '0) return ErrorCommand;
-    if (command.squeeze && {command[4:3], command[1:0]} != '0) return ErrorCommand;
+    if ((command.squeeze || command.permute) && $countones(command) > 1) return ErrorCommand;
     if (!lengths_suit()) return ErrorLength;
     if (command.squeeze && held_q != HeldShake) return ErrorState;
     if (command.append && (held_q != HeldMessage || held_function != command[1:0])) begin
