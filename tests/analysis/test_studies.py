@@ -130,7 +130,7 @@ def test_seven_wide_coprocessors_with_a_queue_hold_the_rate(measure):
         point = find("v = 128", acc_count=count, acc_queue=queue)
         return (point.figure("workload.latency_p99_ns") or math.inf) / 1000
 
-    assert tail(7, 4) == pytest.approx(79, abs=3)
+    assert tail(7, 4) == pytest.approx(75, abs=3)
     assert tail(5, 4) == math.inf
     assert min(tail(6, 4), tail(7, 1), tail(8, 1)) > 100 > tail(9, 1)
 

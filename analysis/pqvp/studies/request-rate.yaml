@@ -19,15 +19,15 @@ set:
 variants:
   v = 64: {set: {acc.v: 64}, axes: {acc.count: [10, 12, 14], acc.queue: [1, 4]}}
   v = 128: {set: {acc.v: 128}, axes: {acc.count: [5, 6, 7, 8, 9], acc.queue: [1, 4]}}
-  v = 128, by rate:
-    set: {acc.v: 128, acc.count: 7}
-    axes: {acc.queue: [1, 4], workload.rate: [50000, 100000, 150000, 175000, 225000]}
   ML-KEM-768:
     platform: ntt
     set: {clocks.core: 150 MHz, workload.scheme: mlkem768}
     axes:
       pool: {acc.butterflies: [2, 2, 2, 4, 4, 4], acc.count: [12, 13, 14, 7, 8, 9]}
       acc.queue: [1, 4]
+  v = 128, by rate:
+    set: {acc.v: 128, acc.count: 7}
+    axes: {acc.queue: [1, 4], workload.rate: [50000, 100000, 150000, 175000, 225000]}
 constraints:
   - workload.latency_p99_ns <= 100000
 objectives: {area.total.luts: min, workload.latency_p99_ns: min}
