@@ -59,6 +59,10 @@ def sample():
         for each in DRAWN
         if each.settings["workload.name"] == "polymul" and 1 < each.settings["workload.jobs"] <= 12
     ]
+    # Two accelerators hardly meet on a memory that answers at once.
+    short = [
+        each for each in short if each.scenario is not Scenario.PAIR or each.settings["ram.latency"]
+    ]
     scenarios = [each for each in Scenario if each is not Scenario.CPU]
     chosen = [next(each for each in short if each.scenario is wanted) for wanted in scenarios]
     runs = {}

@@ -54,7 +54,14 @@ def echoes(build_firmware, build_semihosted):
 def running(elf, stdin, *options, command="run"):
     words = [sys.executable, "-m", "pqvp", command, "xnet", "--elf", elf, *options]
     pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "bufsize": 0}
-    with subprocess.Popen(map(str, words), stdin=stdin, start_new_session=True, **pipes) as run:
+    with subprocess.Popen(
+        map(str, words),
+        stdin=stdin,
+        start_new_session=True,
+        # A shell's background job inherits an ignored SIGINT.
+        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
+        **pipes,
+    ) as run:
         try:
             yield run
         finally:
