@@ -44,6 +44,7 @@ void Cpu::execute(const Site& site) {
   }
   if (in.among(cbo_inval, cbo_flush)) return manage_dcache(site);
   if (in.among(csrrw, csrrci)) return access_csr(site);
+  const Cause call = csrs_.in_user_mode() ? Cause::user_call : Cause::environment_call;
   switch (in.opcode) {
     case fence_i:
       interpreter_.flush();
@@ -51,7 +52,7 @@ void Cpu::execute(const Site& site) {
       spend(config_.jump);
       return retire(site);
     case ecall:
-      return trap(csrs_.in_user_mode() ? Cause::user_call : Cause::environment_call);
+      return trap(call);
     case Opcode::ebreak:
       return ebreak(site);
     case mret:

@@ -306,7 +306,9 @@ def test_write_spares_its_input_and_an_old_file(kat, answers, tmp_path):
 
 def test_wrong_arguments_are_refused(kat, pqvp, answers):
     refusals = {
-        "the accelerators that fit it are: ntt, xnet": kat(answers, platform="copma", scheme="kyber512"),
+        "the accelerators that fit it are: ntt, xnet": kat(
+            answers, platform="copma", scheme="kyber512"
+        ),
         "did you mean saber?": kat(answers, scheme="sabre"),
         "or for another scheme": kat(answers, scheme="saber"),
         "follows from SCHEME and FILE": kat(answers, "--set", "workload.scheme=saber"),

@@ -1,4 +1,4 @@
-"""What a zeroize leaves in the RTL of the Scloud+ and NTT cores, whose every register is named `*_q`."""
+"""What a zeroize leaves in the Scloud+ and NTT cores' RTL, whose registers are named `*_q`."""
 
 import re
 import subprocess

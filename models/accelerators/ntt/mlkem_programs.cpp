@@ -135,7 +135,7 @@ struct Mlkem {
 };
 
 /// The sum stays in the NTT's domain, so it may be of any length.
-void write_product(RomWriter& out, std::int8_t small_max, bool adds, bool keeps) {
+void write_product(RomWriter& out, int small_max, bool adds, bool keeps) {
   constexpr std::uint32_t sum_tag = 1;
   constexpr Region small{0, n};
   const Region large = small.then(2 * n);
@@ -174,7 +174,7 @@ void write_mlkem(RomWriter& out) {
 }
 
 void write_products(RomWriter& out) {
-  for (const std::int8_t small_max : {2, 3}) {
+  for (const int small_max : {2, 3}) {
     for (const bool adds : {false, true}) {
       for (const bool keeps : {false, true}) write_product(out, small_max, adds, keeps);
     }

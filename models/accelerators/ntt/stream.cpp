@@ -167,7 +167,8 @@ Cycles StreamUnit::encode(const Instruction& instruction, const Polynomial& poly
     if (instruction.format == Format::parity) marks_[i] = got.value;
     const std::uint64_t field = got.value % (1U << bits);
     pending_ |= field << pending_bits_;
-    if ((pending_bits_ += bits) < word_bits) continue;
+    pending_bits_ += bits;
+    if (pending_bits_ < word_bits) continue;
     put_word(instruction, pending_);
     pending_bits_ -= word_bits;
     pending_ = field >> (bits - pending_bits_);

@@ -5,10 +5,11 @@
 static PQVP_DMA_BUFFER uint32_t in[16], out[16];
 static pqvp_accelerator engine;
 
-static bool survives_a_job(uint32_t* word) {
+static bool survives_a_job(const uint32_t* word) {
   const pqvp_job job = pqvp_hash_job(PQVP_SHA3_256, (pqvp_buffer){pqvp_bus_address(out), 32},
                                      (pqvp_buffer){pqvp_bus_address(in), 4});
-  uint32_t value, failed;
+  uint32_t value;
+  uint32_t failed;
   pqvp_cache_flush(in, sizeof in);
   __asm__ volatile("lr.w %0, (%1)" : "=r"(value) : "r"(word) : "memory");
   pqvp_cache_flush(out, sizeof out);
