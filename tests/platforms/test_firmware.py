@@ -162,7 +162,7 @@ def test_an_exit_that_carries_no_code_says_so(build_firmware, on_pqvp):
 
 
 def test_a_fault_at_a_disabled_device_names_the_setting(build_firmware, on_pqvp):
-    elf = build_firmware(_CASES / "bad_driver.c")
+    elf = build_firmware(Path(__file__).parent / "firmware/drivers/bad_driver.c")
     assert "set keccak.enabled=true" in on_pqvp(elf).result["message"]
     assert "disabled" not in on_pqvp(elf, "--set", "keccak.base=0x40002000").result["message"]
 

@@ -371,7 +371,7 @@ def test_strict_misuse_halts_and_still_fails_the_run(debug, build_firmware):
 )
 def test_a_watchpoint_names_the_dma_that_writes(debug, build_firmware, fidelity, port):
     settings = ("keccak.enabled=true", f"keccak.fidelity={fidelity}", f"cpu.port={port}")
-    elf = build_firmware(CASES / "bad_driver.c", flags=DEBUG)
+    elf = build_firmware(Path(__file__).parent / "firmware/drivers/bad_driver.c", flags=DEBUG)
     gdb, _ = debug(elf, *(f"--set={setting}" for setting in settings))
     gdb("tbreak main", "continue", "watch out.canary")
     stop = gdb("continue")
