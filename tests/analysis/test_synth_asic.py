@@ -475,7 +475,9 @@ def test_more_rounds_in_a_cycle_lower_the_clock():
     study = {"platform": "lfsr", "set": settings, "axes": {"keccak.rounds": rounds}}
     table = api.sweep(study | {"objectives": {"job.kge_us": "min"}})
     clocks = list(table["devices.keccak.clock_hz"])
-    assert clocks == sorted(clocks, reverse=True)
+    # Up to two rounds, the longest path is one through the shell.
+    assert clocks[0] == pytest.approx(clocks[1], rel=0.05)
+    assert clocks[1:] == sorted(clocks[1:], reverse=True)
     assert clocks[-1] < clocks[0] / 4
     assert not table["pareto"].iloc[-1]
 
