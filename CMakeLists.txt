@@ -12,7 +12,7 @@ add_subdirectory(rtl-bridge)
 add_subdirectory(platforms)
 include(cmake/RtlFolder.cmake)
 
-# What a user's own SystemC program links; docs/library.md describes it.
+# What a user's own SystemC program links; docs/study/library.md describes it.
 add_library(pqvp_pqvp INTERFACE)
 add_library(pqvp::pqvp ALIAS pqvp_pqvp)
 target_link_libraries(pqvp_pqvp INTERFACE pqvp_bridge pqvp_cores pqvp_driver pqvp_shell)

@@ -142,7 +142,7 @@ def _succeed(*command, cwd):
 
 @pytest.fixture
 def follow_tutorial(tmp_path):
-    """`follow_tutorial("tutorial-rtl.md")` does what a page in docs/ says, word for word.
+    """`follow_tutorial("rtl/first-block.md")` does what a page in docs/ says, word for word.
 
     It starts in an empty folder with a space in its path, and gives that folder. On the page:
 

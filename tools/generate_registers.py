@@ -167,7 +167,7 @@ def main() -> int:
         "models/accelerators/shell/generated/pqvp_shell_registers.inc": c_table(top),
         "rtl-bridge/rtl/shell/generated/pqvp_registers_pkg.sv": sv_package(top),
         "analysis/pqvp/export/generated/shell_registers.xml": svd_registers(top),
-        "docs/registers.md": page(top),
+        "docs/reference/registers.md": page(top),
     }
     for name, text in outputs.items():
         path = ROOT / name

@@ -1,4 +1,4 @@
-"""Run, compare and sweep from Python, as docs/python.md describes. Other modules are internal."""
+"""Run, compare and sweep, as docs/study/python.md describes. Other modules are internal."""
 
 from typing import TYPE_CHECKING
 

@@ -1,5 +1,5 @@
 /* What an accelerator offers, as plain data that its model, the host's driver and the firmware all
- * read. docs/services.md gives each service's jobs. */
+ * read. docs/reference/services.md gives each service's jobs. */
 #ifndef PQVP_SERVICES_H
 #define PQVP_SERVICES_H
 

@@ -10,7 +10,8 @@
 
 namespace pqvp {
 
-/// The CPU is in order and issues one instruction a cycle; docs/cpu.md has the timing in full.
+/// The CPU is in order and issues one instruction a cycle; docs/reference/cpu.md has the timing in
+/// full.
 struct CpuConfig {
   enum class Port : std::uint8_t { cached, private_ram, shared };
   enum class WritePolicy : std::uint8_t { back, through };

@@ -6,7 +6,7 @@
 namespace pqvp {
 
 /// Where the time of a master's bursts went, in cycles of the bus's clock, summed over the bursts.
-/// docs/bus.md defines the parts, which add up to `whole`.
+/// docs/reference/bus.md defines the parts, which add up to `whole`.
 struct BurstTimes {
   Cycles whole;
   Cycles grant_wait;

@@ -75,7 +75,7 @@ def test_the_commands_import_nothing_heavy(platform, tmp_path):
 
 
 def test_the_pages_example_runs(tmp_path, monkeypatch):
-    page = (Path(__file__).parents[2] / "docs/python.md").read_text(encoding="utf-8")
+    page = (Path(__file__).parents[2] / "docs/study/python.md").read_text(encoding="utf-8")
     monkeypatch.chdir(tmp_path)
     names = {}
     exec(re.search(r"```python\n(.*?)```", page, re.DOTALL)[1], names)

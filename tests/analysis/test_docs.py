@@ -87,17 +87,19 @@ def test_the_checks_find_mistakes(tmp_path):
 
 
 def test_the_readme_leads_to_every_page():
-    linked = {file for page in ("README.md", "docs/report.md") for file, _ in links(ROOT / page)}
+    linked = {
+        file for page in ("README.md", "docs/study/report.md") for file, _ in links(ROOT / page)
+    }
     assert [page.name for page in DOCS if page not in linked] == []
 
 
 def test_the_study_tutorial_works_word_for_word(follow_tutorial):
-    follow_tutorial("tutorial-study.md")
+    follow_tutorial("start/first-study.md")
 
 
 def test_the_core_tutorial_works_word_for_word(follow_tutorial):
-    follow_tutorial("tutorial-core.md")
+    follow_tutorial("study/first-model.md")
 
 
 def test_the_page_on_assumed_accelerators_works_word_for_word(follow_tutorial):
-    follow_tutorial("whatif.md")
+    follow_tutorial("study/whatif.md")

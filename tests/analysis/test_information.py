@@ -62,12 +62,15 @@ def test_doctor_says_how_to_get_what_is_missing(pqvp, without_verilator):
 
 
 def test_the_parameter_reference_is_current():
-    page = (DOCS / "parameters.md").read_text(encoding="utf-8")
+    page = (DOCS / "reference/parameters.md").read_text(encoding="utf-8")
     assert page == parameter_reference(simulator.describe()), "run ./dev generate"
 
 
 def test_every_key_of_a_result_is_documented(simulate):
-    pages = "".join((DOCS / page).read_text("utf-8") for page in ("results.md", "parameters.md"))
+    pages = "".join(
+        (DOCS / page).read_text("utf-8")
+        for page in ("reference/results.md", "reference/parameters.md")
+    )
     result = simulate("xnet", {"traffic.load": 0.3})
     groups = [result[key] for key in ("bus", "workload", "host", "provenance")]
     keys = {key for group in (result, *groups, *result["devices"].values()) for key in group}
@@ -75,7 +78,9 @@ def test_every_key_of_a_result_is_documented(simulate):
 
 
 def test_the_platforms_in_the_docs_run(simulate, platform):
-    examples = re.findall(r"```yaml\n(.*?)```", (DOCS / "platforms.md").read_text("utf-8"), re.S)
+    examples = re.findall(
+        r"```yaml\n(.*?)```", (DOCS / "start/platforms.md").read_text("utf-8"), re.S
+    )
     assert examples
     for example in examples:
         assert simulate(platform(example))["verified"]

@@ -1,4 +1,4 @@
-"""Each limit of docs/limits.md that the Python side keeps, at its edge and past it."""
+"""Each limit of docs/reference/limits.md that the Python side keeps, at its edge and past it."""
 
 import itertools
 import os

@@ -18,7 +18,7 @@ from pqvp.sweeps.columns import check_columns
 from pqvp.sweeps.plan import Plan
 from pqvp.sweeps.study import read_study
 
-PAGES = Path(__file__).parents[2] / "docs/studies"
+PAGES = Path(__file__).parents[2] / "docs/study/examples"
 
 pytestmark = pytest.mark.filterwarnings("ignore:several masters|.*traffic:UserWarning")
 

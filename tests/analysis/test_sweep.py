@@ -253,4 +253,4 @@ def test_a_terminal_gets_a_bar_and_a_log_gets_lines(sweep, tmp_path):
 
 
 def test_the_page_can_be_followed(follow_tutorial):
-    assert (follow_tutorial("sweep.md") / "out/results.csv").is_file()
+    assert (follow_tutorial("study/sweep.md") / "out/results.csv").is_file()

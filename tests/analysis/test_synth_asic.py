@@ -485,7 +485,7 @@ def test_more_rounds_in_a_cycle_lower_the_clock():
 @pytest.mark.full
 def test_the_energy_study_concludes_what_its_page_says():
     table = api.sweep("mlkem-energy")
-    page = (Path(__file__).parents[2] / "docs/studies/mlkem-energy.md").read_text()
+    page = (Path(__file__).parents[2] / "docs/study/examples/mlkem-energy.md").read_text()
     for _, rivals in table[table["feasible"]].groupby("cpu.cycle_energy"):
         best = rivals.loc[rivals["job.energy_nj"].idxmin()]
         assert (best["variant"], best["keccak.rounds"]) == ("Keccak", 1)

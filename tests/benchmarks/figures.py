@@ -1,4 +1,4 @@
-"""Rewrites the tables of simulated cycles in docs/kem.md, docs/ntt.md and docs/soc.md."""
+"""Rewrites the tables of simulated cycles on the pages about KEMs, the NTT and the SoC."""
 
 import itertools
 import subprocess
@@ -127,12 +127,14 @@ def main():
             ["core, scheme", "operation", "in software", "with the core", "speed-up"], cores
         ),
     }
-    page.rewrite(DOCS / "kem.md", tables)
+    page.rewrite(DOCS / "study/kem.md", tables)
     with ThreadPoolExecutor(2) as pool:
         parts = pool.map(ntt_rows, ("mlkem768", "mlkem1024", "mldsa65", "mldsa87"))
     head = ["scheme", "operation", *(f"k = {k}" for k in BUTTERFLIES)]
-    page.rewrite(DOCS / "ntt.md", {"cycles": page.table(head, list(itertools.chain(*parts)))})
-    page.rewrite(DOCS / "soc.md", {"requests": soc_table()})
+    page.rewrite(
+        DOCS / "designs/ntt.md", {"cycles": page.table(head, list(itertools.chain(*parts)))}
+    )
+    page.rewrite(DOCS / "study/soc.md", {"requests": soc_table()})
 
 
 if __name__ == "__main__":

@@ -54,7 +54,7 @@ def test_a_run_that_lacks_a_figure_fails_and_leaves_the_page_alone(monkeypatch, 
 
 
 def test_the_page_has_a_measured_row_for_each_ratio():
-    page = (ROOT / "docs/performance.md").read_text(encoding="utf-8")
+    page = (ROOT / "docs/start/performance.md").read_text(encoding="utf-8")
     assert [each.what for each in targets.RATIOS if f"| {each.what} |" not in page] == []
     assert "not measured" not in page
 

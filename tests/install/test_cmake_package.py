@@ -1,4 +1,4 @@
-"""What `cmake --install` gives, used as docs/library.md says."""
+"""What `cmake --install` gives, used as docs/study/library.md says."""
 
 import os
 import shutil
@@ -18,7 +18,9 @@ def test_the_example_runs_at_each_fidelity_with_the_package_s_rtl(
     follow_tutorial, prefix, tmp_path
 ):
     own = shutil.copytree(prefix, tmp_path / "own prefix")
-    program = follow_tutorial("library.md", {"PQVP_PREFIX": own}) / "my_platform/build/my_platform"
+    program = (
+        follow_tutorial("study/library.md", {"PQVP_PREFIX": own}) / "my_platform/build/my_platform"
+    )
     assert run(program, "at").stdout == run(program, "rtl").stdout
 
     moved = (own / "share/pqvp/rtl").rename(tmp_path / "moved rtl")

@@ -1,4 +1,4 @@
-"""The project of `pqvp new firmware`, as docs/tutorial-firmware.md uses it and beyond."""
+"""The project of `pqvp new firmware`, as docs/firmware/first-driver.md uses it and beyond."""
 
 import hashlib
 import socket
@@ -54,7 +54,7 @@ def free_port():
 
 
 def test_the_tutorial_works_word_for_word(follow_tutorial):
-    follow_tutorial("tutorial-firmware.md", {"PORT": free_port()})
+    follow_tutorial("firmware/first-driver.md", {"PORT": free_port()})
 
 
 @pytest.mark.parametrize("options", [[], CLANG], ids=["gcc", "clang"])

@@ -1,4 +1,4 @@
-"""The limits that docs/limits.md gives for what the simulator reads, at their edges and beyond."""
+"""The limits of docs/reference/limits.md on what the simulator reads, at and past each edge."""
 
 import json
 import os

@@ -100,7 +100,7 @@ def test_a_tie_may_be_wide_and_must_fit(project):
 
 
 def job(command, words_out):
-    """As docs/registers.md has them."""
+    """As docs/reference/registers.md has them."""
     registers = {0x18: command, 0x10: 1}
     for stream, (offset, size) in {0: (0, 12), 1: (16, 12), 3: (32, 4 * words_out)}.items():
         registers |= {0x20 + 8 * stream: RAM + offset, 0x24 + 8 * stream: size}

@@ -1,14 +1,14 @@
-"""docs/tutorial-rtl.md, which also covers `pqvp new rtl`, VHDL and a user's core."""
+"""docs/rtl/first-block.md, which also covers `pqvp new rtl`, VHDL and a user's core."""
 
 import json
 
 
 def test_the_page_on_drivers_works_as_written(follow_tutorial):
-    follow_tutorial("drivers.md")
+    follow_tutorial("rtl/drivers.md")
 
 
 def test_the_tutorial_works_as_written(follow_tutorial):
-    folder = follow_tutorial("tutorial-rtl.md") / "my-rtl"
+    folder = follow_tutorial("rtl/first-block.md") / "my-rtl"
     assert (folder / "waves/block.fst").stat().st_size > 0
 
     comparison = json.loads((folder / "out/compare.json").read_text())

@@ -1,4 +1,4 @@
-"""Makes docs/parameters.md from the simulator's description of itself."""
+"""Makes docs/reference/parameters.md from the simulator's description of itself."""
 
 from collections.abc import Iterable, Sequence
 
@@ -11,8 +11,8 @@ _INTRODUCTION = """\
 
 # Parameters
 
-Set a parameter in a [platform file](platforms.md) or with `--set`. Statistics are keys of a
-[result](results.md). `pqvp list NAME` prints the same facts."""
+Set a parameter in a [platform file](../start/platforms.md) or with `--set`. Statistics are keys
+of a [result](results.md). `pqvp list NAME` prints the same facts."""
 
 
 def parameter_reference(catalogue: Catalogue) -> str:

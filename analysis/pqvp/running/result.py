@@ -68,7 +68,7 @@ class Departure:
 @dataclass(frozen=True)
 class Result:
     data: Json
-    """As docs/results.md describes it. A run that failed may lack any of its figures."""
+    """As docs/reference/results.md describes it. A run that failed may lack any of its figures."""
     exit_status: int
 
     @property

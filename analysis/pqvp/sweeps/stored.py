@@ -44,7 +44,7 @@ class StoredSweep:
     warnings: list[str]
     version: str
     table: pd.DataFrame
-    """A row for each point, as docs/sweep.md describes it. What is unknown is NaN."""
+    """A row for each point, as docs/study/sweep.md describes it. What is unknown is NaN."""
 
     def result(self, point: str) -> Json:
         """The whole result behind a cell of `point` or `confirm.point`."""

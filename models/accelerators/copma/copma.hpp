@@ -9,7 +9,7 @@
 namespace pqvp {
 
 /// The COPMA multiplier: each large coefficient meets the small operand v coefficients at a time.
-/// docs/copma.md describes it.
+/// docs/designs/copma.md describes it.
 class Copma : public Multiplier {
  public:
   static constexpr const char* help = "The COPMA multiplier for Saber.";

@@ -6,7 +6,7 @@
 #include <string>
 #include <vector>
 
-/// The assembler. docs/copma-coprocessor.md gives its language and its limits.
+/// The assembler. docs/designs/copma-coprocessor.md gives its language and its limits.
 namespace pqvp::coprocessor {
 
 struct Program {

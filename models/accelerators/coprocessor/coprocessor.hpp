@@ -10,7 +10,8 @@
 
 namespace pqvp {
 
-/// The instruction-set Saber coprocessor around COPMA. docs/copma-coprocessor.md describes it.
+/// The instruction-set Saber coprocessor around COPMA. docs/designs/copma-coprocessor.md describes
+/// it.
 class Coprocessor : public Core {
  public:
   static constexpr const char* help = "The programmable Saber coprocessor around COPMA.";

@@ -8,7 +8,7 @@
 
 #include "models/crypto/hash/sha3.h"
 
-/// The instruction set of the Saber coprocessor. docs/copma-coprocessor.md describes it.
+/// The instruction set of the Saber coprocessor. docs/designs/copma-coprocessor.md describes it.
 namespace pqvp::coprocessor {
 
 inline constexpr std::uint32_t data_words = 2048;

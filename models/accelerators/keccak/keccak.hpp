@@ -13,7 +13,7 @@ namespace pqvp {
 void permute_state(const Job& job);
 
 /// The Keccak engine: a sponge that moves a 64-bit word, or runs `rounds` rounds, in each cycle.
-/// docs/keccak.md describes it.
+/// docs/designs/keccak.md describes it.
 class Keccak : public Core {
  public:
   static constexpr const char* help = "A Keccak engine for SHA3-256, SHA3-512 and SHAKE.";

@@ -9,7 +9,7 @@
 namespace pqvp {
 
 /// The LFSR units for A * B + C with a binary B: the sum rotates once round a ring of n adders.
-/// docs/lfsr.md describes them.
+/// docs/designs/lfsr.md describes them.
 class Lfsr : public Multiplier {
  public:
   static constexpr const char* help = "The LFSR units for A * B + C in binary Ring-LWE.";

@@ -8,8 +8,8 @@
 
 namespace pqvp {
 
-/// The NTT coprocessor: all of ML-KEM and ML-DSA, and products in ML-KEM's ring. docs/ntt.md
-/// describes it.
+/// The NTT coprocessor: all of ML-KEM and ML-DSA, and products in ML-KEM's ring.
+/// docs/designs/ntt.md describes it.
 class Ntt : public Core {
  public:
   static constexpr const char* help = "An NTT coprocessor for ML-KEM, ML-DSA and Kyber's products.";

@@ -9,8 +9,8 @@
 
 namespace pqvp {
 
-/// The Scloud+ core: the whole KEM, at the level that each command names. docs/scloud.md describes
-/// it.
+/// The Scloud+ core: the whole KEM, at the level that each command names. docs/designs/scloud.md
+/// describes it.
 class Scloud : public Core {
  public:
   static constexpr const char* help = "The Scloud+ core: the whole KEM at all three levels.";

@@ -27,7 +27,7 @@ struct StreamShape {
   std::uint32_t word_bytes = 0;
 };
 
-/// The SystemVerilog module that is this core, with the ports listed in docs/shell.md.
+/// The SystemVerilog module that is this core, with the ports listed in docs/designs/shell.md.
 struct CoreRtl {
   std::string module;
   /// Packages first. A relative name starts beside its plug-in, or else at rtl-bridge/rtl.

@@ -9,7 +9,7 @@
 namespace pqvp {
 
 /// The SMALL multiplier: one u x u Toeplitz block a cycle, and u results after each row of blocks.
-/// docs/small.md describes it.
+/// docs/designs/small.md describes it.
 class Small : public Multiplier {
  public:
   static constexpr const char* help = "The SMALL multiplier for Saber and binary Ring-LWE.";

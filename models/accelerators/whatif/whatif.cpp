@@ -17,7 +17,7 @@ namespace {
 constexpr std::array operation_names{"keygen", "encaps", "decaps", "sign", "verify"};
 
 /// A core of which only the figures are given. It reads all its inputs, computes for as long as it
-/// is told to, and then writes. docs/whatif.md describes it.
+/// is told to, and then writes. docs/study/whatif.md describes it.
 class WhatIf final : public Multiplier {
  public:
   static constexpr const char* help =

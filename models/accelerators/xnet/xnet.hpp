@@ -9,7 +9,7 @@
 namespace pqvp {
 
 /// The x-net multiplier: the small operand rotates past n accumulators while the large one streams
-/// in. docs/xnet.md describes it.
+/// in. docs/designs/xnet.md describes it.
 class Xnet : public Multiplier {
  public:
   static constexpr const char* help =

@@ -1,5 +1,5 @@
-/* Scloud+ (Wang et al.), in the two profiles of docs/scloud-scheme.md. This code is for modelling,
- * not for protecting data. Byte strings may have any alignment, and do not overlap. */
+/* Scloud+ (Wang et al.), in the two profiles of docs/designs/scloud-scheme.md. This code is for
+ * modelling, not for protecting data. Byte strings may have any alignment, and do not overlap. */
 #ifndef PQVP_CRYPTO_SCLOUD_SCLOUD_H
 #define PQVP_CRYPTO_SCLOUD_SCLOUD_H
 

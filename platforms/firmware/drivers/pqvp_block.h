@@ -1,4 +1,5 @@
-/* What a driver for your own RTL offers, and what it may call. docs/drivers.md has an example. */
+/* What a driver for your own RTL offers, and what it may call. docs/rtl/drivers.md has an example.
+ */
 #ifndef PQVP_BLOCK_H
 #define PQVP_BLOCK_H
 

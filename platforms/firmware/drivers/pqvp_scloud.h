@@ -1,4 +1,5 @@
-/* Jobs for the Scloud+ core, to give to pqvp_start or pqvp_run. docs/scloud.md describes them. */
+/* Jobs for the Scloud+ core, to give to pqvp_start or pqvp_run. docs/designs/scloud.md describes
+ * them. */
 #ifndef PQVP_SCLOUD_H
 #define PQVP_SCLOUD_H
 

@@ -36,8 +36,8 @@ class SeededJobs {
 
 Bytes random_bytes(Random& random, std::size_t count);
 
-/// The jobs of a JSON file, as docs/known-answers.md describes it. Throws an InputError for the key
-/// `input`.
+/// The jobs of a JSON file, as docs/firmware/known-answers.md describes it. Throws an InputError
+/// for the key `input`.
 std::vector<Job> read_jobs(const std::filesystem::path& file, const NativeScheme& native);
 
 }  // namespace pqvp::schemes

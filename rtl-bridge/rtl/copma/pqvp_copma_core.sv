@@ -1,4 +1,4 @@
-// The COPMA polynomial multiplier, as a core for the shell. docs/copma.md describes it.
+// The COPMA polynomial multiplier, as a core for the shell. docs/designs/copma.md describes it.
 //
 // Our implementation of the datapath in He, Tu, Bao, Sousa and Xie, "COPMA: Compact and Optimized
 // Polynomial Multiplier Accelerator for High-Performance Implementation of LWR-Based PQC".

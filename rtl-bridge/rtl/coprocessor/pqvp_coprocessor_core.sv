@@ -1,5 +1,5 @@
 // The Saber coprocessor around COPMA, as a core for the shell.
-// docs/copma-coprocessor.md describes it.
+// docs/designs/copma-coprocessor.md describes it.
 //
 // Our implementation of section V of He, Tu, Bao, Sousa and Xie, "COPMA: Compact and Optimized
 // Polynomial Multiplier Accelerator for High-Performance Implementation of LWR-Based PQC".

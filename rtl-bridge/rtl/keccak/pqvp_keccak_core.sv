@@ -1,4 +1,4 @@
-// The Keccak engine, as a core for the shell. docs/keccak.md describes it.
+// The Keccak engine, as a core for the shell. docs/designs/keccak.md describes it.
 module pqvp_keccak_core
   import pqvp_core_pkg::*;
 #(

@@ -1,5 +1,5 @@
-// An LFSR unit for W = A * B + C modulo x^N + 1 and 256, as a core for the shell. docs/lfsr.md
-// describes it.
+// An LFSR unit for W = A * B + C modulo x^N + 1 and 256, as a core for the shell.
+// docs/designs/lfsr.md describes it.
 //
 // Our implementation of the datapaths in Imana, He, Bao, Tu and Xie, "Efficient Hardware Arithmetic
 // for Inverted Binary Ring-LWE based Post-Quantum Cryptography".

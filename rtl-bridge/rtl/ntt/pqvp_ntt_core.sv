@@ -1,4 +1,4 @@
-// The NTT coprocessor, as a core for the shell. docs/ntt.md describes it.
+// The NTT coprocessor, as a core for the shell. docs/designs/ntt.md describes it.
 module pqvp_ntt_core
   import pqvp_core_pkg::*;
   import pqvp_ntt_pkg::*;

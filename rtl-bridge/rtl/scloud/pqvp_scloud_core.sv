@@ -1,4 +1,4 @@
-// The Scloud+ KEM, as a core for the shell. docs/scloud.md describes it.
+// The Scloud+ KEM, as a core for the shell. docs/designs/scloud.md describes it.
 //
 // Our implementation of the architecture in Tian, Wei, Xu, Wang, Wang, Qiu, Yao and Zeng, "Fast
 // Scloud+: A Fast Hardware Implementation for the Unstructured LWE-based KEM - Scloud+".

@@ -1,5 +1,5 @@
 // The paper's Random Bits Generator: the seeds, the Keccak pipeline with its input formats, and the
-// samplers on its output. docs/scloud-scheme.md defines the draws and the frames.
+// samplers on its output. docs/designs/scloud-scheme.md defines the draws and the frames.
 module pqvp_scloud_rbitsg
   import pqvp_keccak_pkg::state_t;
   import pqvp_scloud_pkg::*;

@@ -1,4 +1,4 @@
-// What a core and the shell say to each other. docs/shell.md gives the contract.
+// What a core and the shell say to each other. docs/designs/shell.md gives the contract.
 package pqvp_core_pkg;
 
   typedef enum logic [1:0] {

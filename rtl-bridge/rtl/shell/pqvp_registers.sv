@@ -1,4 +1,4 @@
-// The register file that docs/registers.md describes.
+// The register file that docs/reference/registers.md describes.
 module pqvp_registers
   import pqvp_core_pkg::*;
   import pqvp_shell_pkg::*;

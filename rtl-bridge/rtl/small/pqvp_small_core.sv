@@ -1,4 +1,4 @@
-// The SMALL polynomial multiplier, as a core for the shell. docs/small.md describes it.
+// The SMALL polynomial multiplier, as a core for the shell. docs/designs/small.md describes it.
 //
 // Our implementation of the datapath in Xie, He, Oliva Madrigal and Koc, "SMALL: Scalable Matrix
 // Originated Large Integer Polynomial Multiplication Accelerator for Lattice-based Post-Quantum

@@ -1,4 +1,4 @@
-// The x-net polynomial multiplier, as a core for the shell. docs/xnet.md describes it.
+// The x-net polynomial multiplier, as a core for the shell. docs/designs/xnet.md describes it.
 //
 // Our implementation of the datapath in Antognazza, Barenghi, Pelosi and Susella, "An Efficient
 // Unified Architecture for Polynomial Multiplications in Lattice-Based Cryptoschemes".

@@ -1,6 +1,6 @@
 """Measures LT and AT against RTL, and exits with 1 if a target is missed.
 
-Without --seed, --count and --out it also rewrites the figures of docs/accuracy.md.
+Without --seed, --count and --out it also rewrites the figures of docs/start/accuracy.md.
 """
 
 import argparse
@@ -49,9 +49,9 @@ def main(words: list[str]) -> int:
     (out / "accuracy.png").write_bytes(image)
     print(*parts.values(), f"Wrote accuracy.csv and accuracy.png to {out}", sep="\n\n")
     if (seed, count, out) == (SEED, COUNT, OUT):
-        page.rewrite(DOCS / "accuracy.md", parts)
+        page.rewrite(DOCS / "start/accuracy.md", parts)
         (DOCS / "images/accuracy.png").write_bytes(image)
-        print("Rewrote docs/accuracy.md")
+        print("Rewrote docs/start/accuracy.md")
     return 0 if all(verdict.met for verdict in verdicts) else 1
 
 

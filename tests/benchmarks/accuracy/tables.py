@@ -1,4 +1,4 @@
-"""Measurements as the parts of docs/accuracy.md, and as CSV."""
+"""Measurements as the parts of docs/start/accuracy.md, and as CSV."""
 
 import csv
 import textwrap

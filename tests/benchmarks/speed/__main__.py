@@ -1,6 +1,6 @@
 """Measures pqvp's speed against its targets, and exits with 1 unless all are met.
 
-A run with no argument that measures everything rewrites the table of docs/performance.md.
+A run with no argument that measures everything rewrites the table of docs/start/performance.md.
 """
 
 import argparse
@@ -12,7 +12,7 @@ from tests.benchmarks import page
 from tests.benchmarks.speed import commands, cpu, native, scale, targets, vhdl
 
 PARTS = (*native.FAMILIES, "cpu", "vhdl", "commands", "scale")
-PAGE = page.ROOT / "docs/performance.md"
+PAGE = page.ROOT / "docs/start/performance.md"
 CPU_PROGRAM = Path(os.environ.get("PQVP_SHARED", page.ROOT.parent / "shared"), "bench/cpu_loop.c")
 
 

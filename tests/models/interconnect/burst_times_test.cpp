@@ -1,4 +1,4 @@
-// The expected cycles follow by hand from the table and the rules in docs/bus.md.
+// The expected cycles follow by hand from the table and the rules in docs/reference/bus.md.
 
 #include "tests/models/interconnect/bench.hpp"
 

@@ -16,7 +16,7 @@ struct Measured {
   double loaded_ns;
 };
 
-/// What DRAMSys 5.1 gives for the same traces; docs/memory.md has its settings.
+/// What DRAMSys 5.1 gives for the same traces; docs/reference/memory.md has its settings.
 constexpr auto dramsys = std::to_array<Measured>({
     {"ddr4-1866", sequential, 11.951, 85.5, 26.0},
     {"ddr4-1866", random, 10.247, 99.4, 53.1},

@@ -148,7 +148,7 @@ TEST_P(ScloudTime, ExhaustiveMatchWithTwoMultipliersUnderLoad) {
   compare_with_rtl(loaded(), 2);
 }
 
-// The tables of docs/scloud.md. Only the sampler's steps depend on the data.
+// The tables of docs/designs/scloud.md. Only the sampler's steps depend on the data.
 TEST_P(ScloudTime, CyclesAreThoseOfThePage) {
   static constexpr Table loads{{{5, 912, 1812, 10, 907, 2726},
                                 {5, 1405, 2260, 10, 1400, 3666},
