@@ -124,16 +124,23 @@ def svd_registers(top: AddrmapNode) -> str:
     return f"<!-- {NOTICE} -->\n{ElementTree.tostring(root, 'unicode')}\n"
 
 
-def field_row(field: FieldNode) -> str:
+def field_row(field: FieldNode, name: str, meaning: str) -> str:
     bits = f"{field.msb}:{field.lsb}" if field.width > 1 else str(field.lsb)
     access = "w1c" if field.get_property("onwrite") else field.get_property("sw").name
     reset = field.get_property("reset")
     shown = reset if isinstance(reset, int) else "by platform"
-    return f"| {bits} | `{field.inst_name}` | {access} | {shown} | {description(field)} |"
+    return f"| {name} | {bits} | {access} | {shown} | {meaning} |"
 
 
 def page(top: AddrmapNode) -> str:
-    lines = [f"<!-- {NOTICE} -->", f"# {top.get_property('name')}", "", description(top)]
+    """A register with several fields has a section; the others share one table."""
+
+    def head(first: str) -> list[str]:
+        return [f"| {first} | bits | access | reset | meaning |", "|---|---|---|---|---|"]
+
+    task = "To see these registers in a debugger, load the file that `pqvp export svd xnet` prints."
+    lines = [f"<!-- {NOTICE} -->", f"# {top.get_property('name')}", "", task, "", description(top)]
+    plain = []
     for register, offset, array in registers(top):
         title = f"0x{offset:02X} `{register.inst_name}`"
         if array:
@@ -142,15 +149,17 @@ def page(top: AddrmapNode) -> str:
         elif register.is_array:
             title = f"0x{offset:02X} + {register.array_stride}·i `{register.inst_name}[i]`"
             title += f", i < {register.n_elements}"
-        lines += ["", f"## {title}", ""]
-        if text := description(array or register):
-            lines += [text, ""]
-        lines += ["| bits | field | access | reset | meaning |", "|---|---|---|---|---|"]
-        lines += [field_row(field) for field in register.fields()]
-        for field in register.fields():
+        text, fields = description(array or register), register.fields()
+        if [field.inst_name for field in fields] == ["VALUE"]:
+            plain.append(field_row(fields[0], title, f"{text} {description(fields[0])}".strip()))
+            continue
+        lines += ["", f"## {title}", "", *([text, ""] if text else []), *head("field")]
+        lines += [field_row(field, f"`{field.inst_name}`", description(field)) for field in fields]
+        for field in fields:
             if codes := field.get_property("encode"):
-                lines += ["", f"| `{field.inst_name}` | name | meaning |", "|---|---|---|"]
-                lines += [f"| {code.value} | `{code.name}` | {code.rdl_desc} |" for code in codes]
+                lines += ["", f"The values of `{field.inst_name}`:", ""]
+                lines += [f"- {code.value}, `{code.name}`: {code.rdl_desc}" for code in codes]
+    lines += ["", "## Registers with one field, `VALUE`", "", *head("register"), *plain]
     return "\n".join([*lines, ""])
 
 

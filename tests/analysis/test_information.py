@@ -66,6 +66,24 @@ def test_the_parameter_reference_is_current():
     assert page == parameter_reference(simulator.describe()), "run ./dev generate"
 
 
+def test_the_parameter_reference_leads_from_each_model_to_all_its_entries_and_no_others():
+    catalogue = simulator.describe()
+    sections = dict(re.findall(r"## (.*)\n([^\0]*?)(?=\n## |\Z)", parameter_reference(catalogue)))
+    for name, model in catalogue.models.items():
+        (own,) = (text for title, text in sections.items() if title.endswith(f" `{name}`"))
+        text = "\n".join([own, *(sections[title] for title in re.findall(r"\[(.*?)\]\(#", own))])
+        operands = re.findall(r"`(\w+)`", "".join(re.findall(r"Operands: [^.]*", own)))
+        lines = re.findall(r"^[|-] (`.*?`)(?: \| .* \| |(?: \(.*?\))?: )(.*?)(?: \|)?$", text, re.M)
+        found = [
+            (key.replace("OPERAND", operand), meaning)
+            for keys, meaning in lines
+            for key in re.findall(r"`(.*?)`", keys)
+            for operand in (operands if "OPERAND" in key else [""])
+        ]
+        declared = [(e.name, e.help) for e in (*model.parameters.values(), *model.statistics)]
+        assert sorted(found) == sorted(declared), name
+
+
 def test_every_key_of_a_result_is_documented(simulate):
     pages = "".join(
         (DOCS / page).read_text("utf-8")

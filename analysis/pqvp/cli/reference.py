@@ -1,8 +1,11 @@
 """Makes docs/reference/parameters.md from the simulator's description of itself."""
 
-from collections.abc import Iterable, Sequence
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
+from itertools import groupby
 
-from pqvp.base.catalogue import Catalogue, Model, Parameter
+from pqvp.base.catalogue import Catalogue, Model, Parameter, Statistic
 from pqvp.inputs.values import expectation, format_value
 from pqvp.running import simulator
 
@@ -11,53 +14,105 @@ _INTRODUCTION = """\
 
 # Parameters
 
-Set a parameter in a [platform file](../start/platforms.md) or with `--set`. Statistics are keys
-of a [result](results.md). `pqvp list NAME` prints the same facts."""
+To see everything that one device or workload takes and counts, run `pqvp list NAME`. Set a
+parameter with `--set` or in a [platform file](../start/platforms.md). Statistics are keys of a
+[result](results.md). What several devices or workloads share is listed once, after the workloads."""
+
+_FAMILIES = {
+    "Bus masters": "bursts_read",
+    "Shells": "fifo",
+    "Accelerators": "drain_cycles",
+    "All firmware": "gdb",
+    "Shipped firmware": "code",
+    "Whole schemes": "baseline",
+}
+"""A family is the models that have this parameter or statistic. Wider families come first."""
+
+_OPERAND = re.compile(r"(?<=^operands\.)\w+")
+_Entry = Parameter | Statistic
+_Row = tuple[str, ...]
 
 
 def parameter_reference(catalogue: Catalogue) -> str:
+    """What all members of a family declare alike is listed under the family, not under each."""
+    models = {
+        f"{kind} `{model.name}`": model
+        for kind, listed in (
+            ("Section", catalogue.sections),
+            ("Device", catalogue.devices),
+            ("Workload", catalogue.workloads),
+        )
+        for model in listed.values()
+    }
+    own = {title: _entries(model) for title, model in models.items()}
+    links: dict[str, list[str]] = {title: [] for title in models}
+    shared_blocks = []
+    for family, mark in _FAMILIES.items():
+        members = [t for t, model in models.items() if any(e.name == mark for e in _entries(model))]
+        shared = [entry for entry in own[members[0]] if all(entry in own[t] for t in members)]
+        for title in members:
+            own[title] = [entry for entry in own[title] if entry not in shared]
+            links[title].append(f"[{family}](#{family.lower().replace(' ', '-')})")
+        names = ", ".join(f"`{models[title].name}`" for title in members)
+        shared_blocks += [f"## {family}", f"Shared by {names}.", *_listings(shared)]
+
     blocks = [_INTRODUCTION]
-    for kind, models in (
-        ("Section", catalogue.sections),
-        ("Device", catalogue.devices),
-        ("Workload", catalogue.workloads),
-    ):
-        for model in models.values():
-            blocks += [f"## {kind} `{model.name}`", *_model_blocks(model)]
+    for title, model in models.items():
+        blocks += [f"## {title}", _summary(model, links[title]), *_listings(own[title])]
     rings = (
         (f"`{r.name}`", str(r.n), str(r.q), r.modulus, f"{r.small_min} to {r.small_max}")
         for r in catalogue.rings
     )
+    blocks += shared_blocks
     blocks += ["## Rings", _table(("ring", "n", "q", "modulus", "small coefficients"), rings)]
-    return "\n\n".join(blocks) + "\n"
+    return "\n\n".join(filter(None, blocks)) + "\n"
 
 
-def _model_blocks(model: Model) -> list[str]:
-    blocks = [model.help] if model.help else []
-    parameters = map(_parameter_row, model.parameters.values())
-    blocks.append(_table(("parameter", "default", "takes", "meaning"), parameters))
-    if model.statistics:
-        statistics = ((f"`{each.name}`", each.unit, each.help) for each in model.statistics)
-        blocks.append(_table(("statistic", "unit", "meaning"), statistics))
-    return blocks
+def _entries(model: Model) -> list[_Entry]:
+    """All operands have the same statistics, so one set stands for them."""
+    statistics = (replace(e, name=_OPERAND.sub("OPERAND", e.name)) for e in model.statistics)
+    return [*model.parameters.values(), *dict.fromkeys(statistics)]
 
 
-def _parameter_row(parameter: Parameter) -> tuple[str, ...]:
+def _summary(model: Model, links: Sequence[str]) -> str:
+    operands = dict.fromkeys(f"`{n}`" for e in model.statistics for n in _OPERAND.findall(e.name))
+    lists = {"Operands:": list(operands), "Also has everything under": links}
+    sentences = (f"{lead} {', '.join(items)}." for lead, items in lists.items() if items)
+    return " ".join([model.help, *sentences]).strip()
+
+
+def _listings(entries: Sequence[_Entry]) -> Iterator[str]:
+    if parameters := [_parameter_row(each) for each in entries if isinstance(each, Parameter)]:
+        yield _table(("parameter", "default", "takes", "meaning"), parameters)
+    if statistics := [_statistic_row(each) for each in entries if isinstance(each, Statistic)]:
+        yield "Statistics:"
+        yield "\n".join(f"- {names}{unit}: {text}" for names, unit, text in _merged(statistics))
+
+
+def _parameter_row(parameter: Parameter) -> _Row:
     default = format_value(parameter.default, parameter)
-    unit = f" ({parameter.unit})" if parameter.unit and parameter.type == "integer" else ""
-    return (
-        f"`{parameter.name}`",
-        f"`{default}`" if default else "",
-        expectation(parameter) + unit,
-        parameter.help,
-    )
+    takes = re.sub(r"^a (whole number|size|duration) from ", "", expectation(parameter))
+    unit = f" {parameter.unit}" if parameter.unit and parameter.type == "integer" else ""
+    return f"`{parameter.name}`", f"`{default}`" if default else "", takes + unit, parameter.help
 
 
-def _table(headings: Sequence[str], rows: Iterable[Sequence[str]]) -> str:
-    def line(cells: Sequence[str]) -> str:
+def _statistic_row(statistic: Statistic) -> _Row:
+    """The unit is left out where the name has it."""
+    unit = "" if statistic.unit.lower() in statistic.name else f" ({statistic.unit})"
+    return f"`{statistic.name}`", unit, statistic.help
+
+
+def _merged(rows: Iterable[_Row]) -> Iterator[_Row]:
+    """Neighbours that differ only in their name share a row."""
+    for cells, alike in groupby(rows, key=lambda row: row[1:]):
+        yield ", ".join(row[0] for row in alike), *cells
+
+
+def _table(headings: _Row, rows: Iterable[_Row]) -> str:
+    def line(cells: _Row) -> str:
         return "| " + " | ".join(cell.replace("|", "\\|") for cell in cells) + " |"
 
-    return "\n".join([line(headings), "|" + "---|" * len(headings), *map(line, rows)])
+    return "\n".join([line(headings), "|" + "---|" * len(headings), *map(line, _merged(rows))])
 
 
 if __name__ == "__main__":
