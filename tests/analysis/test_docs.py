@@ -87,10 +87,13 @@ def test_the_checks_find_mistakes(tmp_path):
 
 
 def test_the_readme_leads_to_every_page():
-    linked = {
-        file for page in ("README.md", "docs/study/report.md") for file, _ in links(ROOT / page)
-    }
-    assert [page.name for page in DOCS if page not in linked] == []
+    def linked_from(page):
+        return {file for file, _ in links(ROOT / page)}
+
+    index = ROOT / "docs/README.md"
+    examples = linked_from("docs/study/report.md") & set(ROOT.glob("docs/study/examples/*"))
+    assert index in linked_from("README.md")
+    assert set(DOCS) - {index} - linked_from(index) - examples == set()
 
 
 def test_the_study_tutorial_works_word_for_word(follow_tutorial):

@@ -16,7 +16,7 @@ _INTRODUCTION = """\
 
 To see everything that one device or workload takes and counts, run `pqvp list NAME`. Set a
 parameter with `--set` or in a [platform file](../start/platforms.md). Statistics are keys of a
-[result](results.md). What several devices or workloads share is listed once, after the workloads."""
+[result](results.md). What several devices or workloads share is listed once, near the end."""
 
 _FAMILIES = {
     "Bus masters": "bursts_read",
