@@ -12,6 +12,7 @@ from pqvp.base.errors import InputError
 from pqvp.silicon import liberty, library
 
 TINY = (Path(__file__).parent / "designs/tiny.lib").read_text()
+STATEMENTS = TINY.count(":") + TINY.count("(")
 
 
 def cell_text(name):
@@ -43,16 +44,27 @@ def test_figures_come_in_one_set_of_units(platform):
     ("name", "content"),
     [
         ("a.lib", TINY.replace("\n", "\r\n").encode()),
+        ("a.lib", TINY.replace(";\n", "\r").encode()),
+        ("a.lib", TINY.replace(") {\n", ")\n{\n").replace("  ", "\t\f").encode()),
+        ("a.lib", TINY.replace("A B", "A \\ \n  B").replace(" : ", "\xa0: ").encode()),
         ("a.lib", TINY.encode("utf-8-sig")),
         ("a.lib", b"/* \xa9 a foundry */\n" + TINY.encode()),
         ("a.lib", TINY.replace(";\n", "\n").replace('", "', '", \\\n "').encode()),
-        ("a.lib", TINY.replace("(NAND2)", '( "NAND2" ) // small\n').encode()),
+        ("a.lib", TINY.replace("(NAND2)", "( NAND2 ) // small\n").encode()),
         ("a b.LIB.GZ", gzip.compress(TINY.encode())),
     ],
 )
 def test_a_library_is_the_same_however_it_was_saved(platform, name, content):
     clean = library.load([platform(TINY, "clean.lib")])
-    assert repr(library.load([platform(content, name)]).cells) == repr(clean.cells)
+    found = library.load([platform(content, name)])
+    assert repr(found.cells) == repr(clean.cells)
+    assert found.texts == clean.texts  # which the tools read
+
+
+def test_a_name_may_be_quoted(platform):
+    assert (
+        "NAND2" in library.load([platform(TINY.replace("(NAND2)", '( "NAND2" )'), "a.lib")]).cells
+    )
 
 
 def test_a_library_that_is_cut_off_anywhere_is_refused(platform):
@@ -85,6 +97,12 @@ def test_damage_gives_a_message_or_a_library(platform):
         (TINY.replace("area : 3;", "area : 3; dont_use : true;"), "has no inverter"),
         (TINY.replace('"A\'"', '"A + C"'), "a.lib:31: cell INV cannot be read"),
         (TINY.replace("area : 6;", "area = 6;"), "area = 6; is out of place"),
+        (TINY.replace("area : 3;", "area : 3; dont_use : TRUE;"), "has no inverter"),
+        (TINY.replace("0, 100, 200", "0, 200, 100"), "INV .* cell_rise has an index that does not"),
+        (TINY.replace("0, 100, 200", "0, 100, 100"), "INV .* cell_rise has an index that does not"),
+        (TINY.replace('"1ps"', '"0ps"'), "time_unit is 0ps"),
+        (TINY.replace("power : 1;", "power : 1e307;"), "1e307 is no number"),
+        (with_cell("include_file (more.lib);"), "a.lib:139: include_file is not followed"),
         (with_cell(cell_text("INV")), "INV is given twice"),
         ("VERSION 5.7 ;\nMACRO INV\n", "is not a Liberty library"),
         (TINY.encode("utf-16"), "UTF-8"),
@@ -95,10 +113,21 @@ def test_a_library_that_cannot_serve_says_why(platform, text, phrase):
         library.load([platform(text, "a.lib")])
 
 
-def test_a_library_has_a_limit(platform, monkeypatch):
-    monkeypatch.setattr(liberty, "MAX_BYTES", 1 << 20)
-    with pytest.raises(InputError, match="limit of 1 MiB"):
-        library.load([platform(gzip.compress(b" " * (2 << 20)), "a.lib.gz")])
+@pytest.mark.parametrize(
+    ("limit", "filler", "words"),
+    [("MAX_BYTES", " ", "1 MiB, unpacked"), ("MAX_STATEMENTS", "a:1;", "attributes and groups")],
+)
+def test_a_library_has_limits(platform, monkeypatch, limit, filler, words):
+    """They are lowered here, since a file at the real ones takes long to read."""
+    most, used = (1 << 20, len(with_cell(""))) if filler == " " else (1000, STATEMENTS)
+    monkeypatch.setattr(liberty, limit, most)
+
+    def load(count):
+        library.load([platform(gzip.compress(with_cell(filler * count).encode()), "a.lib.gz")])
+
+    load(most - used)
+    with pytest.raises(InputError, match=f"a.lib.gz: passes the limit of .*{words}"):
+        load(most - used + 1)
 
 
 def test_cells_that_would_spoil_the_mapping_are_kept_from_the_tools(platform):

@@ -5,25 +5,29 @@ import os
 import shutil
 import subprocess
 import sys
+from types import SimpleNamespace
 
 import pytest
 
 import pqvp as api
 from pqvp.base import units
-from pqvp.base.errors import InputError
+from pqvp.base.errors import InputError, Place
 from pqvp.inputs.document import read_document
-from pqvp.inputs.own_rtl.manifest import read_core_manifest
+from pqvp.inputs.own_rtl.manifest import read_core_manifest, read_manifest
 from pqvp.inputs.own_rtl.script import read_script
-from pqvp.inputs.platforms import load_platform
+from pqvp.inputs.platforms import load_platform, with_plugin_files
 from pqvp.kat.acvp_file import read_vector_set
 from pqvp.kat.rsp_file import read_records
 from pqvp.report.files import read_findings
 from pqvp.running import simulator
 from pqvp.running.identity import check_input
+from pqvp.silicon import liberty
+from pqvp.silicon.targets import Asic
 from pqvp.sweeps.plan import Plan
 from pqvp.sweeps.study import read_study
 
 KIB, MIB, GIB = 2**10, 2**20, 2**30
+BLOCK = "top: a\nfiles: a.sv\nclock: clk\nreset: {port: r, active: low}\nslave: {protocol: apb}\n"
 
 
 def yaml(text_of):
@@ -78,6 +82,25 @@ def source(write, n):
     read_core_manifest(write("top: a\nfiles: a.sv\n"), simulator.describe())
 
 
+def driver(write, n):
+    write("", "a.sv")
+    sparse(write(" " * 100, "a.c"), n)
+    read_manifest(write(f"{BLOCK}driver: a.c\n"), simulator.describe())
+
+
+def plugins(*files):
+    """Compiles and loads nothing."""
+    with_plugin_files(SimpleNamespace(with_plugins=lambda _: None), files)
+
+
+def plugin(start):
+    return lambda write, n: plugins(sparse(write(start, "a"), n))
+
+
+def libraries(files_of):
+    return lambda write, n: liberty.check_files(files_of(write, n), Place(str(write(""))))
+
+
 def nested(levels, inner="x"):
     return "[" * levels + inner + "]" * levels
 
@@ -101,6 +124,20 @@ EDGES = {
     "words in lists": (lists(lambda n: ["-sv\n" * n]), 10_000, "10,000 names"),
     "bytes in lists": (lists(lambda n: ["-f 1.f", "#" * (n - 6)]), MIB, "1 MiB of lists"),
     "a source": (source, 64 * MIB, "64 MiB"),
+    "a driver": (driver, 16 * MIB, "16 MiB"),
+    "a plug-in's source": (plugin(" " * 100), 16 * MIB, "16 MiB"),
+    "a shared object": (plugin("\x7fELF\2"), 256 * MIB, "256 MiB"),
+    "Liberty bytes": (
+        libraries(lambda write, n: [sparse(write("", "a"), n)]),
+        256 * MIB,
+        "256 MiB",
+    ),
+    "Liberty files": (libraries(lambda write, n: [write("")] * n), 64, "limit of 64"),
+    "Liberty nesting": (
+        lambda write, n: liberty.parse(write(""), "library (a) {" * n + "}" * n),
+        16,
+        "16 levels",
+    ),
     "a range": (study(lambda n: f"{{seed: {{from: 1, to: {n}}}}}"), 100_000, "of 100,000"),
     "a point's file": (lambda write, n: check_input(sparse(write(""), n)), 256 * MIB, "256 MiB"),
     "records": (vectors(lambda n: "count = 0\n" * n), 10_000, "10,000 records"),
@@ -126,6 +163,13 @@ def test_a_limit_is_exact(platform, tmp_path, edge):
     with pytest.raises(InputError, match=words) as error:
         read(platform, limit + 1)
     assert str(error.value).startswith(str(tmp_path))
+
+
+def test_plugins_have_a_limit(platform, refusal):
+    names = [f"{k}.cpp" for k in range(65)]
+    plugins(*names[:64])
+    message = refusal("run", platform(f"extends: xnet\nplugins: {names}"))
+    assert "soc.yaml:2: 65 files pass the limit of 64 plug-ins" in message
 
 
 def test_a_number_has_a_limit_of_digits():
@@ -174,6 +218,9 @@ FILES = {
     "child.yaml": "extends: odd",
     "core.yaml": "top: a\nfiles: odd",
     "listed.yaml": "top: a\nfile_list: odd",
+    "block.yaml": f"{BLOCK}driver: odd.c",
+    "a.sv": "",
+    "prompt.json": '{"testGroups": [{"tgId": 1, "tests": [{"tcId": 1}]}]}',
     "study.yaml": "platform: copma\nset: {workload.input: odd}",
 }
 READERS = {
@@ -186,6 +233,10 @@ READERS = {
     "study": "sweep odd --out new",
     "point's file": "sweep study.yaml --out new",
     "vectors": "kat xnet saber odd",
+    "expected results": "kat xnet mlkem512 prompt.json --expected odd",
+    "plug-in": "run xnet --set plugins=odd",
+    "listed plug-in": "list --plugin odd",
+    "driver": "run xnet --set acc.type=rtl --set acc.manifest=block.yaml",
 }
 
 
@@ -195,9 +246,32 @@ def test_what_is_no_ordinary_file_is_refused(refusal, platform, tmp_path, reader
     for name, text in FILES.items():
         platform(text, name)
     ODD_FILES[kind](tmp_path / "odd")
+    (tmp_path / "odd.c").symlink_to("odd")
     message = refusal(*READERS[reader].split())
     assert "odd" in message
     assert any(cause in message for cause in CAUSES[kind])
+
+
+@pytest.mark.parametrize("kind", ODD_FILES)
+def test_an_odd_cell_library_is_refused(platform, tmp_path, kind):
+    ODD_FILES[kind](tmp_path / "odd")
+    config = simulator.configure(str(platform("extends: xnet\ntechnology: {liberty: odd}")))
+    with pytest.raises(InputError, match=f"odd: .*({'|'.join(CAUSES[kind])})"):
+        Asic.of(config)
+
+
+@pytest.mark.parametrize(
+    ("command", "content", "words"),
+    [
+        (READERS["plug-in"], "int a;".encode("utf-16"), "odd: is not UTF-8"),
+        (READERS["driver"], "int a;".encode("utf-16"), "odd.c: is not UTF-8"),
+        ("kat xnet mlkem512 odd --expected prompt.json", "", "odd:1: is not JSON"),
+    ],
+)
+def test_a_badly_saved_file_is_refused_in_one_line(refusal, platform, command, content, words):
+    for name, text in (FILES | {"odd": content, "odd.c": content}).items():
+        platform(text, name)
+    assert words in refusal(*command.split())
 
 
 @pytest.fixture(scope="module")

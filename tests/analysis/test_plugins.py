@@ -118,6 +118,15 @@ def test_a_shared_object_runs_unless_it_is_for_another_version(simulate, refusal
     built = (folder / "core.so").read_bytes()
     (folder / "core.so").write_bytes(built.replace(b"for version 0.1", b"for version 0.0"))
     assert "core.so, which was built for pqvp 0.0" in refusal("run", folder / "platform.yaml")
+    (folder / "core.so").write_bytes(built[:-1])
+    assert "core.so: is cut off" in refusal("run", folder / "platform.yaml")
+
+
+def test_a_source_may_be_saved_as_windows_does(simulate, folder):
+    source = folder / "schoolbook.cpp"
+    text = source.read_text().rstrip().replace("\n", "\r\n")
+    source.write_bytes("// \r\n".encode("utf-8-sig") + f"// © me\r\n{text}".encode("latin-1"))
+    assert simulate(folder / "platform.yaml")["verified"]
 
 
 @pytest.mark.parametrize(

@@ -164,6 +164,13 @@ def test_two_copies_work_side_by_side_under_soc(example, interrupt):
     )
 
 
+def test_a_driver_may_be_saved_as_windows_does(example):
+    file = example.folder / "driver.c"
+    text = file.read_text().rstrip().replace("\n", "\r\n")
+    file.write_bytes("// \r\n".encode("utf-8-sig") + f"// © me\r\n{text}".encode("latin-1"))
+    assert run(example)["verified"]
+
+
 def test_a_wrong_driver_is_caught_and_an_edit_is_seen(example):
     example.edit("driver.c", '#include "pqvp_block.h"', '#include "pqvp_block.h"\n#include "my.h"')
     example.edit("driver.c", "  return PQVP_OK;", "  product[3] ^= FLIP;\n  return STATUS_GIVEN;")

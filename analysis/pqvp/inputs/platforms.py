@@ -18,10 +18,12 @@ from pqvp.inputs.document import (
     read_document,
     spelled,
 )
+from pqvp.inputs.input_files import check_plugin
 from pqvp.inputs.values import names_in
 
 FORMAT = 1
 MAX_CHAIN = 32
+MAX_PLUGINS = 64
 
 _NAME = re.compile(r"[A-Za-z_][A-Za-z0-9_-]{0,63}")
 
@@ -113,6 +115,18 @@ def likely_key(wrong: str, platform: Platform) -> str | None:
     return next(misplaced, None) or closest(wrong, keys)
 
 
+def with_plugin_files(catalogue: Catalogue, files: tuple[str, ...]) -> Catalogue:
+    """Checks them all before any is compiled."""
+    if len(files) > MAX_PLUGINS:
+        raise InputError(
+            f"{len(files)} files pass the limit of {MAX_PLUGINS} plug-ins; "
+            "register several designs in one file"
+        )
+    for file in files:
+        check_plugin(Path(file))
+    return catalogue.with_plugins(files)
+
+
 def _with_plugins(platform: Platform, node: Node) -> Platform:
     """They add to the inherited ones, and replace any of those that has the same file name."""
     items = node.items if isinstance(node, Items) else () if is_blank(node) else (node,)
@@ -130,7 +144,7 @@ def _with_plugins(platform: Platform, node: Node) -> Platform:
         if Path(path).name not in replaced and not is_null(node)
     } | dict.fromkeys(paths, node.place)
     try:
-        catalogue = platform.catalogue.with_plugins(tuple(plugins))
+        catalogue = with_plugin_files(platform.catalogue, tuple(plugins))
     except InputError as error:
         raise InputError(str(error), node.place) from None
     return replace(platform, plugins=plugins, catalogue=catalogue)

@@ -18,7 +18,7 @@ _START = 1 << 16
 def read_suite(path: Path, dialect: Dialect, expected: Path | None = None) -> Suite:
     """`expected` is the second file of ACVP's two."""
     text = _text(path)
-    if _JSON.search(text, 0, _START):
+    if _JSON.search(text, 0, _START) or (expected and not text.strip()):
         vectors = read_vector_set(path, text)
         if expected:
             vectors = with_answers(vectors, read_vector_set(expected, _text(expected)))

@@ -5,7 +5,7 @@ import math
 import re
 from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 import numpy as np
@@ -28,6 +28,8 @@ _SPECIAL = ("dont_use", "is_isolation_cell", "is_level_shifter", "always_on", "p
 _SPECIAL_NAMES = re.compile("lpflow|probe")
 _FEWEST_LOADS = 3
 """In a gate's delay table. ABC fails on fewer."""
+_TOO_LARGE = 1e100
+"""For a figure, which might otherwise overflow when its unit is converted."""
 _RESETS = ("clear", "preset")
 _PREFIXES = {"f": 1e-15, "p": 1e-12, "n": 1e-9, "u": 1e-6, "m": 1e-3, "": 1.0}
 
@@ -102,9 +104,8 @@ def load(paths: Sequence[Path]) -> Library:
     for path in paths:
         text = liberty.read(path)
         root = liberty.parse(path, text)
-        groups, kept = list(root.all("cell")), []
-        reader = _Reader(root)
-        for group in groups:
+        kept, reader = [], _Reader(root)
+        for group in root.all("cell"):
             place = functools.partial(liberty.place_in, path, text, group.start)
             if group.name in cells:
                 problem = f"{shown(group.name)} is given twice; name one corner of each library"
@@ -112,21 +113,14 @@ def load(paths: Sequence[Path]) -> Library:
             try:
                 if cell := reader.cell(group):
                     cells[cell.name] = cell
-                    kept.append(_with_single_causes(group, text))
+                    kept.append(_with_single_causes(group))
             except (ValueError, RecursionError) as error:
                 problem = f"cell {shown(group.name)} cannot be read: {shown(str(error))}; mend it"
                 raise InputError(problem, place()) from None
         names.append(root.name)
         if kept:
-            edges = [
-                root.start,
-                *(at for each in groups for at in (each.start, each.end)),
-                root.end,
-            ]
-            around = "".join(
-                text[start:end] for start, end in zip(edges[::2], edges[1::2], strict=True)
-            )
-            texts.append("\n".join([around.removesuffix("}"), *kept, "}\n"]))
+            rest = (each for each in root.body if isinstance(each, str) or each.kind != "cell")
+            texts.append("\n".join([*replace(root, body=[*rest, *kept]).lines(), ""]))
     library = Library(" + ".join(names), cells, texts)
     needs = {"inverter": INVERTER, "buffer": BUFFER, "two-input NAND": NAND2}
     missing = [name for name, function in needs.items() if not library.doing(function)]
@@ -142,16 +136,26 @@ def load(paths: Sequence[Path]) -> Library:
     return library
 
 
-def _with_single_causes(cell: Group, text: str) -> str:
-    """Its text, with a timing group for each related pin, since ABC reads no list of them."""
-    parts, at = [], cell.start
-    for arc in (arc for pin in cell.all("pin") for arc in pin.all("timing")):
-        own = text[arc.start : arc.end]
-        if len(causes := arc.values.get("related_pin", "").split()) > 1:
-            copies = (own.replace(arc.values["related_pin"], cause) for cause in causes)
-            parts += [text[at : arc.start], *copies]
-            at = arc.end
-    return "\n".join([*parts, text[at : cell.end]])
+def _with_single_causes(group: Group) -> Group:
+    """With a timing group for each related pin, since ABC reads no list of them."""
+    body: list[str | Group] = []
+    for each in group.body:
+        if isinstance(each, str):
+            body.append(each)
+        elif each.kind == "timing" and len(causes := _related_pins(each)) > 1:
+            rest = [line for line in each.body if not _is_related_pin(line)]
+            body += (replace(each, body=[f'related_pin : "{pin}";', *rest]) for pin in causes)
+        else:
+            body.append(_with_single_causes(each))
+    return replace(group, body=body)
+
+
+def _related_pins(group: Group) -> list[str]:
+    return group.values.get("related_pin", "").split()
+
+
+def _is_related_pin(line: str | Group) -> bool:
+    return isinstance(line, str) and line.startswith("related_pin ")
 
 
 def _between(points: Reals, at: Reals) -> tuple[NDArray[np.intp], NDArray[np.intp], Reals]:
@@ -162,7 +166,7 @@ def _between(points: Reals, at: Reals) -> tuple[NDArray[np.intp], NDArray[np.int
 
 
 def _number(text: str) -> float:
-    if not math.isfinite(number := float(text)):
+    if not abs(number := float(text)) < _TOO_LARGE:
         raise ValueError(f"{text} is no number")
     return number
 
@@ -191,7 +195,7 @@ class _Reader:
         state = next(group.all("ff"), None)
         area = _number(group.values.get("area", "0"))
         if (
-            any(group.values.get(key) == "true" for key in _SPECIAL)
+            any(group.values.get(key, "").lower() == "true" for key in _SPECIAL)
             or _SPECIAL_NAMES.search(group.name)
             or any(group.all("latch", "statetable", "bus", "bundle"))
             or any("three_state" in each.values for each in pins.values())
@@ -245,7 +249,8 @@ class _Reader:
 
     def _unit(self, key: str, usual: str) -> float:
         text = self._root.values.get(key, usual).lower()
-        if not (found := re.fullmatch(r"([\d.]+)[\s,]*([fpnum]?)[sfvw]", text)):
+        found = re.fullmatch(r"([\d.]{1,20})[\s,]*([fpnum]?)[sfvw]", text)
+        if not found or not float(found[1]):
             raise ValueError(f"the library's {key} is {text}")
         return float(found[1]) * _PREFIXES[found[2]]
 
@@ -270,7 +275,7 @@ class _Reader:
         """Over rising and falling, and over the inputs that may be the cause."""
 
         def cause(group: Group) -> str:
-            return next(iter(group.values.get("related_pin", "").split()), causes[0])
+            return next(iter(_related_pins(group)), causes[0])
 
         return [
             (cause(group), weight / (1 if table.kind == "power" else 2), self._table(table, scale))
@@ -305,6 +310,8 @@ class _Reader:
         values = _numbers(given.get("values", ""))
         if len(values) != math.prod(map(len, indexes)) or not len(values):
             raise ValueError(f"{group.kind} does not fill its indexes")
+        if any((np.diff(index) <= 0).any() for index in indexes):
+            raise ValueError(f"{group.kind} has an index that does not rise")
         values = values.reshape([*map(len, indexes), 1, 1])
         slew = next((i for i, kind in enumerate(kinds) if "transition" in kind), len(kinds))
         load = next((i for i, kind in enumerate(kinds) if "total" in kind), len(kinds) + 1)

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, ClassVar
 from pqvp.base.errors import InputError, Place
 from pqvp.base.ownership import digest_of
 from pqvp.inputs.config import Config
+from pqvp.silicon import liberty
 
 if TYPE_CHECKING:
     from pqvp.silicon.library import Library
@@ -65,12 +66,14 @@ class Asic:
     def of(cls, config: Config) -> "Asic":
         technology = config.data["technology"]
         files = tuple(map(Path, technology.get("liberty", ()))) or (DEFAULT_LIBRARY,)
+        place = Place(config.place_of("technology.liberty").label)
+        liberty.check_files(files, place)
         digests = {file: digest_of(file) or "" for file in files}
         for file in (file for file in files if not digests[file]):
             if file == DEFAULT_LIBRARY:
                 raise InputError(NO_DEFAULT_LIBRARY)
             problem = f"technology.liberty names {file}, which is no file that can be read"
-            raise InputError(problem, Place(config.place_of("technology.liberty").label))
+            raise InputError(problem, place)
         return cls(files, tuple(digests.values()), technology.get("goal", "speed"))
 
     @property

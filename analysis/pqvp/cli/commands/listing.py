@@ -3,6 +3,7 @@
 from argparse import ArgumentParser, Namespace
 
 from pqvp.base.errors import ExitStatus
+from pqvp.inputs.platforms import with_plugin_files
 from pqvp.running import simulator
 
 SUMMARY = "show presets, devices, workloads and their parameters"
@@ -28,7 +29,7 @@ def add_arguments(parser: ArgumentParser) -> None:
 def execute(arguments: Namespace) -> int:
     from pqvp.cli.views import listing
 
-    catalogue = simulator.describe().with_plugins(tuple(arguments.plugin))
+    catalogue = with_plugin_files(simulator.describe(), tuple(arguments.plugin))
     if arguments.name is None:
         listing.print_overview(catalogue)
     else:

@@ -6,6 +6,7 @@ from pathlib import Path
 from pqvp.base.catalogue import Catalogue, Json
 from pqvp.base.errors import InputError, shown, way_out
 from pqvp.inputs.document import Scalar, Table, spelled
+from pqvp.inputs.input_files import check_code
 from pqvp.inputs.literals import IDENTIFIER, literal
 from pqvp.inputs.own_rtl.fields import Fields, Resolved, name_of, named, read_root, scalars
 from pqvp.inputs.own_rtl.file_list import FileLists
@@ -35,6 +36,7 @@ def read_manifest(path: Path, catalogue: Catalogue) -> Resolved:
             problem = f"driver is {spelled(node)}, but needs one C file, as in `driver: driver.c`"
             raise InputError(problem, node.place)
         driver = find(node.text, node.place, [node.place.folder])
+        check_code(driver)
         data["driver"], inputs = str(driver), (*inputs, driver)
     return Resolved(data, inputs, ports.clocks)
 
