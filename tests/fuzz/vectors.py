@@ -1,9 +1,8 @@
-"""The fuzzing target for vector files. As a program, it replays the files that it is given."""
+"""The fuzzing target for vector files."""
 
 import json
-import sys
-import tempfile
-from pathlib import Path
+
+from tests.fuzz.target import check_refusal, saved
 
 from pqvp.base.errors import InputError
 from pqvp.kat.dialect import Dialect
@@ -70,14 +69,11 @@ def run(data, folder):
     if not data:
         return False
     dialect = _DIALECTS[data[0] % len(_DIALECTS)]
-    file = _saved(folder / "a.rsp", data[1:])
+    file = saved(folder / "a.rsp", data[1:])
     try:
         suite = read_suite(file, dialect)
     except InputError as refusal:
-        message = str(refusal)
-        assert message.startswith(f"{file}:"), message
-        assert message.isprintable(), message
-        assert len(message) < 1000, message
+        check_refusal(refusal, file)
         return False
     for job in (job for case in suite.cases for job in case.jobs):
         _check_job(job.request, dialect)
@@ -87,19 +83,13 @@ def run(data, folder):
     return True
 
 
-def _saved(file, data):
-    file.unlink(missing_ok=True)  # Some file systems flush a file that is cut and written again.
-    file.write_bytes(data)
-    return file
-
-
 def _answers(suite):
     return [{name: each.value for name, each in case.expected.items()} for case in suite.cases]
 
 
 def _check_response(suite, file, dialect):
     """Made from the file's own answers, it reads back the same."""
-    response = _saved(file.with_name("response"), suite.respond(_answers(suite)))
+    response = saved(file.with_name("response"), suite.respond(_answers(suite)))
     path, expected = (response, None) if suite.noun == "record" else (file, response)
     assert _answers(read_suite(path, dialect, expected)) == _answers(suite)
 
@@ -116,9 +106,3 @@ def _check_job(job, dialect):
     for name in {"seed", *_SIZES} & set(job):
         assert len(bytes.fromhex(job[name])) == lengths_of(dialect)[name]
     assert "seed" in job or len(bytes.fromhex(job.get("random", ""))) == drawn
-
-
-if __name__ == "__main__":
-    with tempfile.TemporaryDirectory(prefix="pqvp-") as scratch:
-        for argument in sys.argv[1:]:
-            run(Path(argument).read_bytes(), Path(scratch))
