@@ -39,7 +39,7 @@ def test_fewer_jobs_in_a_platform_file_win_nothing(pqvp, platform, tmp_path):
     assert table["time_ns"][1] < table["time_ns"][0]
     assert list(table["pareto"]) == [True, False]
     said = " ".join(pqvp("report", "out", cwd=tmp_path).stdout.split())
-    assert "Best point: #1 xnet, with time a job" in said
+    assert "Best point: #1 xnet, with time per job" in said
 
 
 def test_the_start_up_does_not_count_against_a_short_run(front):

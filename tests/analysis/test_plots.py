@@ -19,7 +19,7 @@ from pqvp.report.columns import JOB_TIME, LUTS
 from pqvp.report.files import read_findings
 from pqvp.report.findings import Findings
 from pqvp.report.plots import against_axis, front, model_error, roofline, stacks
-from pqvp.sweeps.contest import WORK
+from pqvp.sweeps.contest import LEAVING_OUT, WORK
 
 pytestmark = pytest.mark.filterwarnings("ignore:.*(too few|cut its|different work):UserWarning")
 
@@ -246,7 +246,7 @@ def test_a_failed_point_is_named_in_its_panel_and_gets_no_figure(mixed):
     labels = [each for axes in figure.axes for each in labels_of(axes) if round(each.xy[0]) == 48]
     assert {number for each in labels for number in numbers_in(each.get_text())} == failed
     assert {place[0] for _, place, _ in marks_of(figure)} == {16, 64}
-    assert f"without figures: {len(failed)} points, #{min(failed)}" in notes_of(figure)
+    assert f"failed or cannot be built: {len(failed)} points, #{min(failed)}" in notes_of(figure)
 
 
 def lines_of(axes):
@@ -275,7 +275,7 @@ def test_no_line_joins_different_work_along_an_axis(five):
     )
     figure = drawn(along("terms"), findings)
     assert [lines_of(axes) for axes in figure.axes] == [[], []]
-    assert "do not compete" in notes_of(figure)
+    assert "ranked separately" in notes_of(figure)
     assert misread(figure, findings, "terms") == []
 
 
@@ -308,9 +308,9 @@ def test_thousands_of_points_are_all_drawn_and_the_plot_says_what_it_cannot_show
     assert len(figure.axes) <= 16
     labels = [each.get_text() for axes in figure.axes for each in labels_of(axes)]
     assert findings.front[0].number in {number for text in labels for number in numbers_in(text)}
-    assert f"{len(labels)} of 2,520 points bear the table's number" in notes_of(figure)
+    assert f"{len(labels)} of 2,520 points are labelled" in notes_of(figure)
     assert "points that differ only in e look alike" in notes_of(figure)
-    assert "some of 20 shades" in notes_of(figure)
+    assert "some of the 20 ordered shades" in notes_of(figure)
     assert clashes(figure) == []
 
 
@@ -318,3 +318,25 @@ def test_a_fidelity_keeps_its_colour(five):
     figure = drawn(along("a"), invented(five, {"a": [1, 2], "acc.fidelity": ["at", "rtl"]}))
     colours = [to_hex(handle.get_color()).upper() for handle in figure.legends[0].legend_handles]
     assert colours == [style.FIDELITY_COLOURS[name] for name in ("at", "rtl")]
+
+
+@pytest.mark.parametrize("draw", [front.draw_area, along("variant"), stacks.draw_time])
+def test_a_long_heading_is_wrapped_and_not_cut(five, draw):
+    works = {n: f"{LONG % n}, {LONG % 'again'}, and a little more" for n in (1, 2)}
+    findings = invented(five, {"a": works}, ["p", "q"], lambda at: {WORK: works[at["a"]]})
+    figure = drawn(draw, findings)
+    said = [" ".join(each.get_text().split()) for each in figure.findobj(Text)]
+    for work in works.values():
+        assert any(work in text for text in said)
+    assert clashes(figure) == []
+
+
+def test_headings_say_what_the_energy_leaves_out_only_where_that_differs(five):
+    def leaving_out(*parts):
+        works = [f"{work}{LEAVING_OUT}{part}" for work, part in zip("pq", parts, strict=True)]
+        return works, invented(five, {"a": [0, 1]}, cells=lambda at: {WORK: works[at["a"]]})
+
+    _, same = leaving_out("cpu", "cpu")
+    assert (list(same.contests), same.energy_left_out) == (["p", "q"], "cpu")
+    works, different = leaving_out("cpu", "cpu, ram")
+    assert (list(different.contests), different.energy_left_out) == (works, "")

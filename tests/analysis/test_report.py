@@ -91,12 +91,12 @@ def test_the_page_leads_with_the_best_point_that_is_valid_and_feasible(reported)
         rows = list(csv.DictReader(file))
     assert [row["variant"] for row in rows if row["pareto"] == "True"] == ODD_NAMES[:1]
     text = Page(reported / "report.html").text
-    best = f"Best feasible point #3 {ODD_NAMES[0]}, acc.v=64, with time of the workload"
+    best = f"Best feasible point #3 {ODD_NAMES[0]}, acc.v=64, with total time"
     assert f"{best} {float(rows[2]['time_ns']) / 1000:.2f} µs (simulated)" in text
     assert "With no constraint, the best is #4" in text
     assert text.index(best) < text.index("Plots")
     assert text.count("not valid an LT master shares the bus") == 3
-    assert "synthesis has not shown to be reachable" in text
+    assert "synthesis has not checked that the designs reach them" in text
 
 
 def test_an_impossible_point_has_its_reason_and_no_figure(reported):
@@ -106,7 +106,7 @@ def test_an_impossible_point_has_its_reason_and_no_figure(reported):
         figure = against_axis.draw(read_findings(reported), "", axis="acc.v")
     axes = figure.axes[0]
     assert xs_of(axes) == {16, 64, 128}
-    assert any("without figures: 2 points" in text for text in texts_of(figure))
+    assert any("cannot be built: 2 points" in text for text in texts_of(figure))
 
 
 def test_the_page_needs_no_other_file_and_names_stay_text(reported):
@@ -134,14 +134,14 @@ def test_plots_are_written_or_explained_and_stale_ones_go(reported):
 
 def test_only_the_leading_point_is_examined_and_its_relief_works_by_hand(pqvp, reported):
     text = Page(reported / "report.html").text
-    assert "The bottleneck is the cores: twice the cores' clock gains" in text
+    assert "The bottleneck is the cores: doubling the core clock gains" in text
     assert text.count("not examined") == 5
     findings = read_findings(reported)
     examine(findings)
     ((point, explanation),) = findings.explanations.items()
     assert point.number == 3
     assert f"gains {explanation.trials[0].gain:.1%}" in text
-    assert "core: twice the cores' clock --set clocks.core=500MHz" in text
+    assert "core: doubling the core clock --set clocks.core=500MHz" in text
     done = pqvp(*shlex.split(point.command)[1:], "--set", "clocks.core=500MHz", "--json", "-")
     rate = json.loads(done.stdout)["workload"]["jobs_per_second"]
     assert rate * point.figure(JOB_TIME) / 1e9 - 1 == pytest.approx(explanation.trials[0].gain)
@@ -162,7 +162,7 @@ def test_a_point_that_cannot_be_rerun_to_its_figures_is_not_examined(
     findings_of(tmp_path / "out", set={"workload.name": "firmware", "workload.elf": str(elf)})
     assert "The bottleneck is the CPU" in verdict()
     shutil.copy(program(1999), elf)
-    assert "not examined: it now gives other figures" in verdict()
+    assert "not examined: its results differ now" in verdict()
     elf.unlink()
     assert "not examined: it no longer runs" in verdict()
 
@@ -336,13 +336,13 @@ def test_a_sweep_in_which_nothing_ran_right_has_a_page(pqvp, tmp_path):
     assert pqvp("report", tmp_path / "out", "--out", tmp_path / "page").returncode == 0
     assert [path.name for path in (tmp_path / "page").glob("[!.]*")] == ["report.html"]
     text = Page(tmp_path / "page/report.html").text
-    assert "No point ran right." in text
+    assert "No point ran successfully." in text
     assert "time_limit" in text
 
 
 @pytest.mark.parametrize(
     ("change", "message"),
-    [({"format": 2}, "reads only format 1"), ({"complete": False}, "a sweep that has not ended")],
+    [({"format": 2}, "reads only format 1"), ({"complete": False}, "an unfinished sweep")],
 )
 def test_a_newer_or_unfinished_sweep_is_refused(refusal, reported, tmp_path, change, message):
     summary = shutil.copytree(reported, tmp_path / "out") / "sweep.json"

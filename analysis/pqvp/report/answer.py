@@ -24,7 +24,7 @@ class Answer:
 def answers(findings: Findings) -> list[Answer]:
     """One for each of the first few sets of points that compete."""
     if not findings.finished:
-        return [Answer("No answer", "No point ran right.", [])]
+        return [Answer("No answer", "No point ran successfully.", [])]
     return [_answer(findings, name) for name in list(findings.fronts)[:MOST_ANSWERS]]
 
 
@@ -34,24 +34,24 @@ def cautions(findings: Findings) -> list[str]:
     found = []
     if failures:
         kinds = ", ".join(f"{count:,} {status}" for status, count in failures.most_common())
-        found.append(f"Without figures: {counted(failures.total(), 'point')} ({kinds}).")
+        found.append(f"No results for {counted(failures.total(), 'point')} ({kinds}).")
     if invalid := sum(not each.is_valid for each in findings.finished):
         found.append(
-            f"Not valid, and never the answer: {counted(invalid, 'point')} where an LT master "
-            "shares the bus, and so neither waits for the others nor delays them."
+            f"The ranking leaves out {counted(invalid, 'point')} whose timing is not valid: an LT "
+            "master shares the bus, and LT ignores contention."
         )
     if assumed := sum(each.run.is_assumed for each in findings.points if each.run):
         found.append(f"{ASSUMED_NOTE}: {counted(assumed, 'point')}.")
     if warned := [f"#{each.number}" for each in findings.points if each.warnings]:
         first = ", ".join(warned[:_MOST_WARNED]) + (", ..." if warned[_MOST_WARNED:] else "")
-        found.append(f"With warnings in the table: {counted(len(warned), 'point')} ({first}).")
+        found.append(f"The table has warnings for {counted(len(warned), 'point')} ({first}).")
     if unchecked := sum(not each.run.is_verified for each in findings.points if each.run):
         found.append(f"pqvp did not check the outputs of {counted(unchecked, 'point')}.")
     parallel = sum(each.run.is_parallel for each in findings.points if each.run)
     if parallel and "latency" not in findings.measure:
         found.append(
-            f"In {counted(parallel, 'point')}, several accelerators work side by side: the time a "
-            "job is the inverse of their joint throughput, and not a latency."
+            f"In {counted(parallel, 'point')}, several accelerators work in parallel, so the time "
+            "per job is the inverse of their total throughput, not a latency."
         )
     if _memory_misses_the_cpu(findings):
         found.append(
@@ -74,10 +74,10 @@ def confirmation(point: Point) -> str:
     if status != "ok":
         return f"{status}: {point.cells.get('confirm.message', '')}" if status else ""
     error = point.figure("confirm.time_error")
-    timing = "the same time" if not error else f"the model's time is {format_error(error)} off"
+    timing = "the same time" if not error else f"the model's time is off by {format_error(error)}"
     missed = ", but a constraint is missed" if _is_refuted(point) else ""
     compared = point.settings.get("workload.name") not in ("firmware", "registers")
-    outputs = "the same outputs" if compared else "it ran to its end, with no outputs compared"
+    outputs = "the same outputs" if compared else "it finished, with no outputs compared"
     return f"{outputs}, and {timing}{missed}"
 
 
@@ -117,7 +117,7 @@ def _bottleneck(findings: Findings, point: Point) -> list[str]:
     if explanation := findings.explanations.get(point):
         return [evidence.verdict(explanation), evidence.loads(explanation.result)]
     reason = findings.unexamined.get(point)
-    return [f"Its bottleneck is not examined{f': {reason}' if reason else ''}."]
+    return [f"Its bottleneck was not examined{f': {reason}' if reason else ''}."]
 
 
 def _largest_parts(point: Point) -> list[str]:

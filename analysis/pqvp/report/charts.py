@@ -40,7 +40,7 @@ def draw_charts(findings: Findings) -> list[Chart]:
         for name, title, draw in _wanted(findings):
             try:
                 if not findings.finished:
-                    raise AbsentError("no point ran right")
+                    raise AbsentError("no point ran successfully")
                 figure = draw(findings, title)
             except AbsentError as absence:
                 charts.append(Chart(name, title, {}, str(absence)))
@@ -65,7 +65,7 @@ def _wanted(findings: Findings) -> Iterator[tuple[str, str, Drawing]]:
     yield "roofline", "Throughput against bandwidth", roofline.draw
     yield "traffic", "Memory traffic by operand", stacks.draw_traffic
     no_load = _absent(
-        "the background's load does not vary; add an axis `traffic.load: [0, 0.4, 0.8]`"
+        "the background load does not vary; add an axis `traffic.load: [0, 0.4, 0.8]`"
     )
     yield "load", "Latency under load", partial(against_axis.draw, axis=load) if load else no_load
     if RATE in axes:

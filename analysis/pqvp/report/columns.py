@@ -14,16 +14,16 @@ RATE = "workload.rate"
 TAIL_LATENCY = "workload.latency_p99_ns"
 
 _TIMES = {
-    JOB_TIME: "time a job",
-    contest.STEADY_TIME: "time a job after the first",
-    "time_ns": "time of the workload",
+    JOB_TIME: "time per job",
+    contest.STEADY_TIME: "time per job after the first",
+    "time_ns": "total time",
     "workload.latency_mean_ns": "mean latency",
     "workload.latency_median_ns": "median latency",
-    TAIL_LATENCY: "99th percentile of latency",
+    TAIL_LATENCY: "99th-percentile latency",
 }
 _OTHERS = {
     "energy_nj": ("known energy", "nJ"),
-    contest.JOB_ENERGY: ("known energy a job", "nJ"),
+    contest.JOB_ENERGY: ("known energy per job", "nJ"),
     KGE_TIME: ("area × time", "kGE × µs"),
     LUT_TIME: ("area × time", "LUTs × µs"),
 }
@@ -87,11 +87,11 @@ def column(key: str, axes: Mapping[str, str], figures: Iterable[float]) -> Colum
     elif key.endswith("_hz") or key.startswith("config.clocks."):
         unit = "Hz"
     elif key == RATE:
-        name, unit = "offered load", "requests a second"
+        name, unit = "offered load", "requests per second"
     elif key.endswith("cycles"):
         unit = "cycles"
     if key not in (*_TIMES, *_OTHERS) and key.startswith(contest.PER_JOB):
-        name = f"{key.removeprefix(contest.PER_JOB)} a job"
+        name = f"{key.removeprefix(contest.PER_JOB)} per job"
     least = min((abs(each) for each in figures if each), default=0)
     scales = _PREFIXED.get(unit, {unit: 1.0})
     # A time of 400 ns beside ones of 20 µs reads better as 0.4 µs.

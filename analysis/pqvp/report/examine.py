@@ -29,6 +29,6 @@ def _explain(point: Point, experiments: Experiments) -> Explanation:
     if result["status"] != "ok":
         raise PqvpError(f"it no longer runs: {result['message']}")
     if outcome(result) != point.run.outcome:
-        raise PqvpError("it now gives other figures, since pqvp or one of its files has changed")
+        raise PqvpError("its results differ now, because pqvp or an input file has changed")
     known = {name: point.figure(f"area.{name}.total.fmax_mhz") for name in result["devices"]}
     return experiments.explain(config, result, {name: each for name, each in known.items() if each})

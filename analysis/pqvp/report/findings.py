@@ -11,7 +11,7 @@ from pqvp.explain.experiment import Explanation
 from pqvp.report.columns import JOB_TIME, KGE, LUTS, TAIL_LATENCY, Column, column, is_area, setting
 from pqvp.report.points import Point
 from pqvp.report.sources import Study
-from pqvp.sweeps.contest import WORK
+from pqvp.sweeps.contest import LEAVING_OUT, WORK
 
 MOST_ANSWERS = 6
 
@@ -96,6 +96,12 @@ class Findings:
         return [self.column(key) for key in dict.fromkeys(keys)]
 
     @cached_property
+    def energy_left_out(self) -> str:
+        """What the energy of every point leaves out, if that is the same for all."""
+        parts = {str(point.cells[WORK]).partition(LEAVING_OUT)[2] for point in self.finished}
+        return parts.pop() if len(parts) == 1 else ""
+
+    @cached_property
     def contests(self) -> dict[str, list[Point]]:
         """The points that compete with each other, by what they share."""
         keys = dict.fromkeys(self.study.pareto_per)
@@ -103,7 +109,8 @@ class Findings:
         def contest(point: Point) -> str:
             units = self.study.axes
             words = [f"{key}={setting(point.cells.get(key), units.get(key, ''))}" for key in keys]
-            return ", ".join([*words, *([str(point.cells[WORK])] if len(works) > 1 else [])])
+            work = str(point.cells[WORK]).removesuffix(LEAVING_OUT + self.energy_left_out)
+            return ", ".join([*words, *([work] if len(works) > 1 else [])])
 
         works = {point.cells[WORK] for point in self.finished}
         return grouped(self.finished, contest)

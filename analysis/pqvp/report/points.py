@@ -171,8 +171,8 @@ def _traffic(working: dict[str, Json], jobs: int) -> dict[str, float]:
         } or {
             "DMA (read)": device["bytes_read"],
             "DMA (written)": device["bytes_written"],
-            "into registers": 4 * device.get("register_writes", 0),
-            "out of registers, with polls": 4 * device.get("register_reads", 0),
+            "register writes": 4 * device.get("register_writes", 0),
+            "register reads, with polling": 4 * device.get("register_reads", 0),
         }
         for name, size in parts.items():
             traffic[name] = traffic.get(name, 0) + size / jobs

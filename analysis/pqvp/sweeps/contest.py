@@ -30,7 +30,7 @@ _NO_TOTAL = re.compile(
 """Figures that do not grow with the number of jobs. Any other is taken to."""
 _RATES = ("workload.rate", "config.workload.rate", "workload.jobs_per_second")
 _MOST_NAMED = 4
-_LEAVING_OUT = ", with energy that leaves out "
+LEAVING_OUT = ", with energy that leaves out "
 
 
 class Rules:
@@ -65,7 +65,7 @@ class Rules:
         if unshared - {"time_ns"} and done != work.jobs:
             rivals += f", with {done:,} done"
         if self._judges_energy and (left_out := result.get(LEFT_OUT)):
-            rivals += _LEAVING_OUT + left_out
+            rivals += LEAVING_OUT + left_out
         self._shared |= {*shared}
         self._seen.setdefault(group, {}).setdefault(rivals, {})[work] = None
         entry: Row = {WORK: rivals, **per_job(result, cells)}
@@ -106,7 +106,7 @@ class Rules:
         if kinds := next((each for each in self._seen.values() if len(each) > 1), None):
             more = "; ..." if len(kinds) > _MOST_NAMED else ""
             how = f"the points do different work ({'; '.join(list(kinds)[:_MOST_NAMED])}{more})"
-            works, _, left_out = zip(*(each.partition(_LEAVING_OUT) for each in kinds), strict=True)
+            works, _, left_out = zip(*(each.partition(LEAVING_OUT) for each in kinds), strict=True)
             if len({*works}) == 1:
                 odd = left_out_by_only_some(left_out)
                 how = f"the energy of only some points leaves out {listed(odd)}"
@@ -147,7 +147,7 @@ def disqualification(result: Json) -> str | None:
         return f"{counted(failed, 'job')} failed, so it did not do its work"
     if result["workload"].get("overloaded"):
         capacity = format_number(round(result["workload"]["capacity_per_second"]))
-        return f"overload: it holds {capacity} requests a second"
+        return f"overload: its capacity is {capacity} requests per second"
     if fast := [name for name, each in result["devices"].items() if each.get("above_fmax")]:
         return f"the clock of {listed(fast)} is above Fmax"
     return None

@@ -41,10 +41,10 @@ def draw(findings: Findings, title: str, *, axis: str, key: str = "") -> Figure:
         swept = [point for each in moving for point in each] or swept
     drawn = [point for point in swept if point.run and key in point.cells]
     if not drawn:
-        raise AbsentError("no point on this axis has the figure")
+        raise AbsentError("no point on this axis has a value to plot")
     notes = []
     if tied := tied_to(axis, swept):
-        notes.append(wording.plain(f"Moving with it: {', '.join(tied)}.", 110))
+        notes.append(wording.plain(f"Swept together with it: {', '.join(tied)}.", 110))
     if len(swept) < len(findings.points):
         names = ", ".join(dict.fromkeys(point.name for point in swept))
         notes.append(wording.plain(f"Only the variants that sweep it: {names}.", 110))
@@ -96,12 +96,12 @@ def _draw_lines(
         return scatter.Extras(lines, failed=grouped((p for at, p in failed if at is panel), x_of))
 
     if encoding.hidden:
-        notes.insert(0, "A line joins the best of the points that look alike.")
+        notes.insert(0, "Each line joins the best points of one colour and shape.")
     if len({(groups[each], contests[each]) for each in drawn}) > len({*groups.values()}):
-        notes.insert(0, "Points at different values of this axis do not compete.")
+        notes.insert(0, "Each value on this axis is ranked separately.")
     if any(panel for panel, _ in failed):
         is_overloaded = any(point.cells.get("workload.overloaded") for _, point in failed)
-        why = "is overloaded, or has no figures" if is_overloaded else "has no figures"
+        why = "is overloaded, or has no result" if is_overloaded else "has no result"
         notes.append(f"A red triangle on the upper edge marks a point that {why}.")
     if intervals:
         notes.append("Bars are 95% confidence intervals.")
@@ -160,7 +160,7 @@ def _draw_rows(
     row_of = {point: row for row, (_, points) in table.places.items() for point in points}
     drawn = [point for point in drawn if point in row_of]
     if not drawn:
-        raise AbsentError(f"none of its first {_MOST_ROWS} values has the figure")
+        raise AbsentError(f"none of its first {_MOST_ROWS} values has a result")
     encoding = encode(
         findings,
         drawn,

@@ -10,7 +10,7 @@ from matplotlib.colors import to_hex
 
 from pqvp.plots import style
 from pqvp.report.findings import Findings, grouped
-from pqvp.report.plots.wording import distinct_texts
+from pqvp.report.plots.wording import LONGEST_HEADING, distinct_texts
 from pqvp.report.points import Point
 
 VARIANT = "variant"
@@ -257,12 +257,13 @@ def _palette(findings: Findings, dimension: Dimension | None) -> list[str]:
 
 def _panels(by_group: Mapping[str, list[Point]], facets: Sequence[Dimension]) -> list[Panel]:
     panels = []
-    names = distinct_texts(by_group, _LONGEST_VALUE)
+    names = distinct_texts(by_group, LONGEST_HEADING)
     for name, (group, points) in zip(names, by_group.items(), strict=True):
         parts = grouped(points, lambda point: tuple(each.ranks[point] for each in facets))
         for ranks in sorted(parts):
             heading = [name] if name and len(by_group) > 1 else []
             labels = (each.labels[rank] for each, rank in zip(facets, ranks, strict=True))
-            heading += [label for label in labels if f", {label}, " not in f", {name}, "]
+            parts_of_labels = (part for label in labels for part in label.split(", "))
+            heading += [part for part in parts_of_labels if part not in name.split(", ")]
             panels.append(Panel(group, heading, parts[ranks]))
     return panels

@@ -31,7 +31,7 @@ class AbsentError(Exception):
 
 def clock_note(findings: Findings) -> str:
     if not findings.technologies:
-        return "Times rest on the platform's clocks, which synthesis has not shown to be reachable."
+        return "Times assume the platform's clocks; synthesis has not checked that they can be met."
     return wording.plain(" ".join(findings.technologies), 600)
 
 
@@ -52,7 +52,7 @@ def frame(
         notes.append(f"{ASSUMED_NOTE}: {wording.numbered(assumed)[0]}.")
     if missing := [point for point in findings.points if not point.run]:
         notes.append(
-            f"Failed or impossible, and so without figures: {counted(len(missing), 'point')}, "
+            f"Not drawn, because they failed or cannot be built: {counted(len(missing), 'point')}, "
             f"{wording.numbered(missing)[0]}."
         )
     shapes = [(legend, *_shape(legend)) for legend in legends if legend]

@@ -16,7 +16,7 @@ from pqvp.report.points import Point
 
 _MOST_ROWS = 20
 _LEAST_PERCENT = 1.0
-_HEADING = "error of the model's time against RTL's (%, both simulated)"
+_HEADING = "the model's timing error against RTL (%, both simulated)"
 
 
 def draw(findings: Findings, title: str) -> Figure:
@@ -72,7 +72,7 @@ def _draw_panels(
 
     rulers = (
         Ruler(time.heading),
-        Ruler("error of the time (%, both simulated)", lambda _: (-reach, reach)),
+        Ruler("timing error (%, both simulated)", lambda _: (-reach, reach)),
     )
     encoding = encode(findings, list(places))
     return scatter.plot(

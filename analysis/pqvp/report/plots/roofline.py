@@ -65,8 +65,8 @@ def draw(findings: Findings, title: str) -> Figure:
         return [min(places[each][1] for each in points) / _ROOM, corner(points)[1]]
 
     notes = [
-        "Slope: a job's bytes fill the busier channel. Level: the core never waits.",
-        "A roof has the colour and the dashes that its points share, and is else grey and solid.",
+        "Sloped roof: limited by the busier bus channel. Flat roof: limited by the core.",
+        "A roof takes its points' colour and dashes, or is solid grey if they differ.",
     ]
     if any(len(under_each_roof(panel.points)) > _MOST_ROOFS for panel in encoding.panels):
         notes.append(
@@ -74,7 +74,7 @@ def draw(findings: Findings, title: str) -> Figure:
         )
     rulers = (
         Ruler("bandwidth of each bus channel (GB/s)", bandwidths, is_log=True),
-        Ruler("thousand jobs a second (simulated)", rates, is_log=True),
+        Ruler("thousand jobs per second (simulated)", rates, is_log=True),
     )
     if idle := [point for point in findings.finished if point not in roofs]:
         notes.append(f"Left out, since {_NO_ROOF}: {wording.numbered(idle)[0]}.")

@@ -1,5 +1,6 @@
 """Plots that give a row to each point or value."""
 
+import math
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Generic, TypeVar
@@ -19,11 +20,13 @@ Item = TypeVar("Item")
 SIZE = 8
 _MOST_LINES = 2
 _LONGEST_NAME = 36
+_LEAST_HEADING_ROOM = 200
+"""Typographic points, in the narrowest panel."""
 
 
 @dataclass(frozen=True)
 class Rows(Generic[Item]):
-    """Row k is at y = k, from the top. If there are several contests, a row heads each."""
+    """Row k is at y = k, from the top. If there are several contests, each has a heading."""
 
     places: dict[int, Item]
     labels: dict[int, str]
@@ -32,7 +35,7 @@ class Rows(Generic[Item]):
     """A row's height in inches."""
 
     def __len__(self) -> int:
-        return len(self.places) + len(self.headings)
+        return len(self.places) + sum(map(_rows_for, self.headings.values()))
 
     @property
     def inches(self) -> float:
@@ -40,7 +43,7 @@ class Rows(Generic[Item]):
 
     @property
     def notes(self) -> list[str]:
-        return ["Points compete only with those under the same heading."] * bool(self.headings)
+        return ["The points under each heading are ranked separately."] * bool(self.headings)
 
     def texts(self, room: float) -> dict[int, str]:
         """The labels, cut to lines of `room` typographic points."""
@@ -55,8 +58,9 @@ class Rows(Generic[Item]):
         for row, heading in self.headings.items():
             axes.axhline(row - 0.45, color=style.QUIET_COLOUR, lw=0.6)
             across = axes.get_yaxis_transform()
-            text = _fitted(heading, heading_room)
-            axes.text(0.01, row, text, size=SIZE, style="italic", va="center", transform=across)
+            text = wording.wrapped(heading, SIZE, heading_room)
+            middle = row + (_rows_for(heading) - 1) / 2
+            axes.text(0.01, middle, text, size=SIZE, style="italic", va="center", transform=across)
 
 
 def arrange(
@@ -72,7 +76,8 @@ def arrange(
     rows = Rows[Item]({}, {}, {})
     for name, members in groups.items():
         if has_headings:
-            rows.headings[len(rows)] = "without figures" if name is None else name
+            heading = "no result" if name is None else name
+            rows.headings[len(rows)] = wording.plain(heading, wording.LONGEST_HEADING)
         for item in members:
             rows.labels[len(rows)] = label(item)
             rows.places[len(rows)] = item
@@ -104,6 +109,11 @@ def row_figure(
     axes = figure.add_subplot()
     rows.mark(axes, room=290, heading_room=300)
     return figure, axes
+
+
+def _rows_for(heading: str) -> int:
+    lines = wording.wrapped(heading, SIZE, _LEAST_HEADING_ROOM).count("\n") + 1
+    return math.ceil(lines / _MOST_LINES)
 
 
 def _fitted(text: str, room: float) -> str:

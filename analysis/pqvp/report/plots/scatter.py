@@ -30,7 +30,7 @@ _MOST_OF_A_CROWD = 24
 _MOST_RUNS = 12
 """Of consecutive numbers, in one label."""
 _MOST_KEYS = 16
-_NUMBERS_NOTE = "Numbers are those of the table; one label names all the points at a place."
+_NUMBERS_NOTE = "Labels are the points' numbers in the table. Points that coincide share one."
 # In typographic points.
 _SIZES = (6, 9.5, 13)
 """Of marks at one place, from the top, so that those below show."""
@@ -102,8 +102,8 @@ def plot(
         for spot, pile in () if is_crowded else failed.items():
             labels.add(spot, wording.numbered(pile, _MOST_RUNS)[0], style.FAILURE_COLOUR)
     if named < len(points):
-        why = "of so many, only the best do" if is_crowded else "the others have no room"
-        note = f"{named:,} of {len(points):,} points bear the table's number: {why}."
+        why = "only the best, to keep it readable" if is_crowded else "the rest do not fit"
+        note = f"{named:,} of {len(points):,} points are labelled: {why}."
         footer = next(each for each in figure.texts if each.get_text().startswith(_NUMBERS_NOTE))
         footer.set_text(footer.get_text().replace(_NUMBERS_NOTE, note))
     return figure
@@ -123,16 +123,14 @@ def _names(pile: Sequence[Point], ringed: Set[Point], most_runs: int) -> tuple[s
 def _notes(encoding: Encoding) -> list[str]:
     notes = list(encoding.notes)
     if len({panel.group for panel in encoding.panels}) > 1:
-        notes.append(
-            "A heading starts with its group. Groups do not compete, and their scales differ."
-        )
+        notes.append("Each heading starts with its group. Groups are ranked and scaled separately.")
     if encoding.hidden:
         notes.append(
             f"Too many to tell apart: points that differ only in {listed(encoding.hidden)} look "
             "alike. Sweep fewer values, or see the table."
         )
     if encoding.colour and len(encoding.colour) > _MOST_KEYS:
-        notes.append(f"The legend has some of {len(encoding.colour):,} shades, which run in order.")
+        notes.append(f"The legend shows only some of the {len(encoding.colour):,} ordered shades.")
     if any(point.is_valid and not point.is_feasible for point in encoding.points):
         notes.append("Hollow points miss a constraint.")
     return notes

@@ -76,7 +76,7 @@ def draw_time(findings: Findings, title: str) -> Figure:
     for row, point in table.places.items():
         _stack(axes, row, bars[point], fills, column.quantity(times[point]), point.is_valid)
     _scale(axes, bars.values())
-    axes.set_xlabel("share of the time a job (%, simulated)" if in_shares else column.heading)
+    axes.set_xlabel("share of the time per job (%, simulated)" if in_shares else column.heading)
     if in_shares:
         axes.set_xticks(range(0, 101, 20))
     return figure
@@ -109,7 +109,7 @@ def draw_traffic(findings: Findings, title: str) -> Figure:
         total = f"{format_number(sum(moved[point].values()))} B"
         _stack(axes, row, moved[point], fills, total, is_trusted=True)
     _scale(axes, bars)
-    axes.set_xlabel("traffic a job (bytes, simulated)")
+    axes.set_xlabel("traffic per job (bytes, simulated)")
     return figure
 
 

@@ -13,6 +13,9 @@ from pqvp.report.points import Point
 LINE_SPACING = 1.25
 """A line's height over its type's size."""
 
+LONGEST_HEADING = 400
+"""Letters. A group's heading is wrapped, and is shortened only past this."""
+
 _WIDTH_MARGIN = 1.04
 """Hinting and kerning make a text a little wider or narrower than its letters."""
 
