@@ -220,8 +220,8 @@ void AcceleratorDevice::warn(std::vector<std::string>& warnings, Cycles /*bus_cy
   const std::uint32_t longest = config_.shell.fifo / 2 / bus_.bytes();
   if (longest >= bus_.burst) return;
   warnings.push_back(fmt::format(
-      "{0} cut its bursts to {1} beats, half a FIFO, although bus.burst is {2}; set {0}.fifo to "
-      "{3} for whole ones",
+      "{0} cut its bursts to {1} beats (half its FIFO), although bus.burst is {2}; set {0}.fifo to "
+      "{3} for full-length bursts",
       name, longest, bus_.burst, std::bit_ceil(2 * bus_.burst * bus_.bytes())));
 }
 

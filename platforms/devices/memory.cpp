@@ -63,10 +63,10 @@ void MemoryDevice::report(Statistics& out, Cycles bus_cycles) const {
 
 void MemoryDevice::warn(std::vector<std::string>& warnings, Cycles /*bus_cycles*/) const {
   if (times_are_exact()) return;
-  warnings.push_back(fmt::format(
-      "at LT {} serves each master by itself and in order, which it would not have done at AT: "
-      "times and row counts are approximate; run at AT for exact ones",
-      name));
+  warnings.push_back(
+      fmt::format("at LT, {} does not interleave or reorder requests as it would at AT, so "
+                  "times and row counts are approximate; run at AT for exact ones",
+                  name));
 }
 
 std::vector<Unused> MemoryDevice::unused() const {

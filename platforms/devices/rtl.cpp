@@ -151,9 +151,9 @@ void RtlDevice::warn(std::vector<std::string>& warnings, Cycles /*bus_cycles*/) 
   if (block_->runner().has_narrow_master() &&
       read.beats + written.beats > read.bursts + written.bursts) {
     warnings.push_back(
-        fmt::format("a master of {} is narrower than the bus, so each of its beats is a "
-                    "transaction that counts "
-                    "against bus.outstanding; for whole bursts, set bus.width to the master's",
+        fmt::format("a master of {} is narrower than the bus, so each beat becomes a separate "
+                    "transaction and counts against bus.outstanding; to keep its bursts, set "
+                    "bus.width to the master's width",
                     name));
   }
   if (const auto offset = block_->runner().registers().unknown_read()) {

@@ -379,15 +379,15 @@ void FirmwareRun::warn(std::vector<std::string>& warnings) const {
   warnings.insert(warnings.end(), more.begin(), more.end());
   if (exit_ && !exit_->has_code) {
     warnings.emplace_back(
-        "the program gave no exit code, and is taken to have passed: semihosting's "
-        "SYS_EXIT carries none on RV32; end it with SYS_EXIT_EXTENDED or the test finisher");
+        "the program gave no exit code, so it counts as passed: semihosting's SYS_EXIT has no "
+        "exit code on RV32; end it with SYS_EXIT_EXTENDED or the test finisher");
   }
   if (!options_.allow_misuse) return;
   if (options_.strict) {
     warnings.emplace_back("workload.allow_misuse has no effect with --strict; drop one");
   } else if (misuses_ != 0) {
     warnings.push_back(
-        fmt::format("the firmware misused a device {}, which workload.allow_misuse lets pass",
+        fmt::format("the firmware misused a device {}, which workload.allow_misuse permits",
                     misuses_ == 1 ? "once" : fmt::format("{} times", misuses_)));
   }
 }

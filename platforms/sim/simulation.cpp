@@ -134,9 +134,8 @@ void collect_of_rtl(const PlacedBlock& placed, Result& result) {
   if (placed.open_inputs.empty()) return;
   result.figures.push_back({"devices." + placed.name + ".open_inputs", placed.open_inputs});
   result.warnings.push_back(
-      fmt::format("nothing drives these inputs of {}, so they are 0: {}; for one of the top's, the "
-                  "manifest has "
-                  "`tie` and `slave.ports`",
+      fmt::format("nothing drives these inputs of {}, so they are 0: {}; to drive a top-level "
+                  "input, use `tie` or `slave.ports` in the manifest",
                   placed.name, fmt::join(placed.open_inputs, ", ")));
 }
 

@@ -28,7 +28,7 @@ class GivenRings {
     // Such a ring shapes the hardware.
     if (rings_of(placed.services.product).size() <= rings_covered_by(*usual).size()) return;
     warnings.push_back(fmt::format(
-        "{0}.ring has no effect, since {0} has several and {1} chooses its jobs' rings; drop it",
+        "{0}.ring has no effect, since {0} supports several rings and {1} picks the ring; drop it",
         placed.name, chooser));
   }
 

@@ -96,7 +96,7 @@ def test_lt_is_marked_as_untrusted_only_on_a_shared_bus(pqvp, compared, tmp_path
     options = ["--fidelity", "lt,at", "--set", "traffic.load=0.5", "--out", tmp_path]
     done = pqvp("compare", "xnet", *options)
     assert [cell[0] == "*" for cell in row(done.stdout, "busy cycles")] == [True, False]
-    assert "Not to be trusted" in done.stdout
+    assert "Timing is not valid" in done.stdout
     assert "warning" in done.stderr
     for plot in ("time", "throughput"):
         assert "ignores contention" in words_in(tmp_path / f"{plot}.svg")

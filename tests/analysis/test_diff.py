@@ -39,7 +39,7 @@ def table(lines, heading):
 
 def test_host_times_alone_leave_two_results_equal(diff, plain):
     other = plain | {"host": {"simulate_s": 99.0}}
-    assert diff(plain, other) == [["The two results are equal, leaving out host times."]]
+    assert diff(plain, other) == [["The two results are equal, apart from host times."]]
 
 
 def test_settings_are_as_a_user_writes_them_and_lead_from_one_to_the_other(diff, plain, simulate):

@@ -252,7 +252,7 @@ def test_a_wider_bus_with_single_beats_has_no_more_in_flight(explain):
 def test_a_gain_that_a_new_crossing_hides_is_told(pqvp):
     settings = (f"--set={key}={value}" for key, value in (DECAPS | {"cpu.port": "shared"}).items())
     said = " ".join(pqvp("explain", "copma", *settings).stdout.split())
-    assert "twice the CPU's clock loses only since it adds a clock crossing" in said
+    assert "doubling the CPU clock is slower only because it adds a clock crossing" in said
 
 
 def test_a_driver_that_spins_under_a_relief_is_given_up(explain, build_firmware):

@@ -76,7 +76,7 @@ def test_a_residual_is_reported_and_is_no_failure(lfsr):
     assert with_load[:6] == ["288", "289", "289", "289", "+1", "400"]
     assert float(with_load[6]) == pytest.approx(289 / 400, abs=0.001)
     assert "µs*" in lfsr[0]
-    assert "* Rests on the paper" in lfsr[0]
+    assert "* MHz is the paper's Fmax" in lfsr[0]
 
 
 def test_a_point_outside_the_sample_has_no_rtl_figure_anywhere(lfsr):

@@ -19,7 +19,7 @@ def test_the_summary_shows_the_results_figures(pqvp, tmp_path):
     done = pqvp("run", "xnet", "--json", "r.json", cwd=tmp_path)
     acc = json.loads((tmp_path / "r.json").read_text())["devices"]["acc"]
     assert (done.returncode, done.stderr) == (0, "")
-    assert "8 polymul jobs, every product checked and right" in done.stdout
+    assert "8 polymul jobs, every product checked and correct" in done.stdout
     for key in ("busy_cycles", "compute_cycles", "stall_cycles", "bytes_read", "bursts_written"):
         assert re.search(rf"{key.replace('_', ' ')} +{acc[key]:,} ", done.stdout), key
 

@@ -63,7 +63,7 @@ def test_killed_and_resumed_it_gives_the_same_table(stuck_sweep, sweep, tmp_path
         pass
     kept = len(list((tmp_path / "out/points").glob("*.json")))
     assert 1 <= kept <= 3
-    with pytest.raises(InputError, match="has not ended"):
+    with pytest.raises(InputError, match="an unfinished sweep"):
         load(tmp_path / "out")
     assert sweep(env=env) == f"Runs: {4 - kept} simulated, {kept} reused"
     sweep(out="fresh", env=env)

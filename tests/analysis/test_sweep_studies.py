@@ -34,7 +34,7 @@ MISTAKES = {
     "axes: {clocks.core: {from: 1 MHz, to: 9 MHz}}": "step is 1, but it needs a frequency",
     "axes: {acc.ring: {from: saber, to: firesaber}}": "has no range",
     "axes: {seed: {from: 0, to: 1e30}}": "past the limit of 100,000",
-    "axes: {pair: {acc.v: [4, 8], bus.width: [32]}}": "give them equally many",
+    "axes: {pair: {acc.v: [4, 8], bus.width: [32]}}": "give them the same number",
     "axes: {seed: [1], simulation.seed: [2]}": "is also given at study.yaml:2",
     "axes: {platform: [xnet]}": "platform is also given at study.yaml:1",
     "fidelity: [at, tlm]": "needs one of lt, at, rtl",

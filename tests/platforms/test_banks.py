@@ -51,7 +51,7 @@ def test_at_lt_accelerators_that_take_turns_find_the_rows_that_the_other_left_op
 
 def test_banks_that_lt_and_at_masters_both_use_are_pointed_out(simulate):
     [warning] = simulate("copma", IN_TURN | {"keccak.fidelity": "lt"})["warnings"]
-    assert "at LT ram serves each master by itself" in warning
+    assert "at LT, ram does not interleave or reorder requests" in warning
 
 
 def test_row_times_without_banks_are_pointed_out(simulate):

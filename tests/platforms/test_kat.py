@@ -311,7 +311,7 @@ def test_wrong_arguments_are_refused(kat, pqvp, answers):
         ),
         "did you mean saber?": kat(answers, scheme="sabre"),
         "or for another scheme": kat(answers, scheme="saber"),
-        "follows from SCHEME and FILE": kat(answers, "--set", "workload.scheme=saber"),
+        "is set by SCHEME and FILE": kat(answers, "--set", "workload.scheme=saber"),
         "nothing.rsp: cannot be read": pqvp("kat", "xnet", "saber", "nothing.rsp"),
     }
     for words, done in refusals.items():

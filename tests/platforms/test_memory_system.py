@@ -56,7 +56,7 @@ def test_lt_beside_a_busy_cpu_gets_a_warning(simulate):
     settings = {"workload.name": "kem", "workload.jobs": 1, "keccak.enabled": True}
     assert simulate("xnet", settings, fidelity="lt")["warnings"] == []
     [warning] = simulate("xnet", settings | {"cpu.dcache": 512}, fidelity="lt")["warnings"]
-    assert "which a master at LT does not see" in warning
+    assert "LT ignores that traffic" in warning
 
 
 def test_a_standard_gives_no_more_than_its_data_sheet(simulate):

@@ -28,7 +28,9 @@ def percent(gain: float) -> str:
 def verdict(explanation: Explanation) -> str:
     """The bottleneck with its gain, and the best relief of another kind."""
     if explanation.bottleneck == NONE:
-        return "No bottleneck: no relief gains anything." + _hidden_by_crossings(explanation)
+        return "No bottleneck: none of the changes tried makes it faster." + _hidden_by_crossings(
+            explanation
+        )
     best, *others = explanation.trials
     measure = " in capacity" if has_arrivals(explanation.result) else ""
     text = (
@@ -49,9 +51,9 @@ def _hidden_by_crossings(explanation: Explanation) -> str:
         beyond = (1 + trial.gain) / (1 + trial.crossing) - 1
         if beyond >= _WORTH_NAMING:
             text += (
-                f" But {trial.relief.what} loses only since it adds a clock crossing, which alone "
-                f"costs {percent(-trial.crossing)}; from there it gains {percent(beyond)}, so try "
-                "raising the clock that is shared with the bus."
+                f" But {trial.relief.what} is slower only because it adds a clock crossing, which "
+                f"costs {percent(-trial.crossing)}. Apart from that it gains {percent(beyond)}, so "
+                "try raising the clock that is shared with the bus."
             )
     return text
 
@@ -60,7 +62,7 @@ def loads(result: Json) -> str:
     """How full the channels and the memories were, and how busy the CPU."""
     text = " ".join(
         f"{'The bus' if name == 'bus' else name}'s read channel is "
-        f"{load['read_utilisation']:.1%} full, "
+        f"{load['read_utilisation']:.1%} busy, "
         f"and its write channel {load['write_utilisation']:.1%}."
         for name, load in channel_loads(result).items()
     )

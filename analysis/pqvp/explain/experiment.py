@@ -91,8 +91,8 @@ class Experiments:
         """`result` is what `run` gave, and is ok. `fmax_mhz` has each known Fmax, by device."""
         if not result["bus"]["contention_modelled"]:
             raise InputError(
-                "several masters share the bus and one is LT, which sees no contention, so no "
-                "gain would be right; run them all at AT"
+                "several masters share the bus and one is LT, which ignores contention, so the "
+                "gains would be wrong; run them all at AT"
             )
         reliefs = [_marked(each, result["config"], fmax_mhz) for each in reliefs_of(result)]
         limited = _limited(_repeatable(config), _PATIENCE * (int(result["time_ns"]) + 1000))
@@ -132,7 +132,7 @@ def _repeatable(config: Config) -> Config:
     workload = {k: v for k, v in config.data["workload"].items() if k not in _IN_NO_RERUN}
     if workload.get("folder"):
         raise InputError(
-            "workload.folder cannot be shared by runs side by side; set it to null",
+            "workload.folder cannot be shared by parallel runs; set it to null",
             config.place_of("workload.folder"),
         )
     if "baseline" in config.workload.parameters:

@@ -59,24 +59,24 @@ class _Platform:
 
     def reliefs(self) -> Iterator[Relief]:
         cores, cpus = self._cores, self._cpus
-        yield Relief("core", "twice the cores' clock", self._faster(cores), self._parting(cores))
-        yield Relief("cpu", "twice the CPU's clock", self._faster_cpu(), self._parting(cpus))
-        yield Relief("bus", "a bus twice as wide", self._wider_bus())
-        yield Relief("bus", "twice the bus's clock", self._faster_bus())
+        yield Relief("core", "doubling the core clock", self._faster(cores), self._parting(cores))
+        yield Relief("cpu", "doubling the CPU clock", self._faster_cpu(), self._parting(cpus))
+        yield Relief("bus", "doubling the bus width", self._wider_bus())
+        yield Relief("bus", "doubling the bus clock", self._faster_bus())
         crossbar: Settings = {"bus.topology": "crossbar"} if self._shares_channels else {}
         yield Relief("bus", "a crossbar", crossbar)
-        yield Relief("memory", "half the memory's latency", self._nearer_memory())
-        yield Relief("memory", "twice the memory's banks", self._more_banks())
-        yield Relief("memory", "a memory twice as wide", self._wider_memory())
-        yield Relief("memory", "twice the memory's clock", self._faster(self._off_the_bus()))
+        yield Relief("memory", "halving the memory latency", self._nearer_memory())
+        yield Relief("memory", "doubling the memory banks", self._more_banks())
+        yield Relief("memory", "doubling the memory width", self._wider_memory())
+        yield Relief("memory", "doubling the memory clock", self._faster(self._off_the_bus()))
         caches = {key: 2 * size for key, size in self._caches.items()}
-        yield Relief("memory", "caches twice as large", caches)
+        yield Relief("memory", "doubling the caches", caches)
         silence: Settings = {f"{name}.load": 0 for name in self._traffic}
-        yield Relief("contention", "a bus with no background traffic", silence)
+        yield Relief("contention", "removing the background traffic", silence)
         fifos = {f"{name}.fifo": 2 * each["fifo"] for name, each in self._accelerators.items()}
-        yield Relief("buffering", "FIFOs twice as large", fifos)
+        yield Relief("buffering", "doubling the FIFOs", fifos)
         in_flight = {"bus.outstanding": 2 * self._bus["outstanding"]} if self._cores else {}
-        yield Relief("buffering", "twice the bursts in flight", in_flight)
+        yield Relief("buffering", "doubling the bursts in flight", in_flight)
 
     def _faster(self, names: Collection[str], *, bus: bool = False) -> Settings:
         """Doubles the clocks of these devices. Whatever shares one is parted from it."""

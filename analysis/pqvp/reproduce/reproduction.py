@@ -102,7 +102,7 @@ class Measurement:
             # The coprocessor loads its program once for all operations.
             even = not self.paper.seeds and (self.paper.workload != "kem" or phase == "compute")
             if even and any(total % JOBS for total in totals.values()):
-                return "uneven_cycles", f"the {jobs} did not take equally long: {counted}"
+                return "uneven_cycles", f"the {jobs} took different numbers of cycles: {counted}"
         return None
 
 

@@ -36,7 +36,7 @@ def add_speedups(config: Config, result: Result, simulate: Callable[[Config], Re
         try:
             software = _in_software(config, result.data["config"], simulate)
         except _BaselineError as error:
-            problem = f"there is no speed-up, since the software baseline failed: {error}"
+            problem = f"the speed-up is unknown, since the software baseline failed: {error}"
             result.data["warnings"].append(problem)
             return
     for name in operations.keys() & software.keys():

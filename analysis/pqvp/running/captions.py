@@ -7,15 +7,15 @@ from pqvp.base.catalogue import Json
 from pqvp.base.units import format_frequency, format_number, format_rounded
 from pqvp.running.result import assumed_devices, count_of, follows_script, ring_of, runs_own_program
 
-BESIDE_CPU_NOTE = "LT does not see the CPU's bursts, so these times may be too low; AT is exact."
+BESIDE_CPU_NOTE = "LT ignores the CPU's bus traffic, so these times may be too low; AT is exact."
 CONTENTION_MARK = "*"
 CONTENTION_NOTE = (
-    f"{CONTENTION_MARK} Not to be trusted for timing: the bus is shared, "
-    "and an LT master neither waits for the others nor delays them."
+    f"{CONTENTION_MARK} Timing is not valid: several masters share the bus, "
+    "and LT ignores contention."
 )
-ASSUMED_NOTE = "Assumed, with given cycles and area and no design"
+ASSUMED_NOTE = "Cycles and area are assumed, with no design behind them"
 ROUGH_MARK = "~"
-ROUGH_NOTE = f"{ROUGH_MARK} Too short a run to time well: raise workload.jobs."
+ROUGH_NOTE = f"{ROUGH_MARK} The run was too short to time accurately; raise workload.jobs."
 WAITS = {
     "grant_wait_cycles": "grant wait",
     "own_wait_cycles": "own wait",
@@ -115,7 +115,7 @@ def workload_caption(result: Json) -> str:
         return counted(result["workload"]["jobs"], f"{workload['scheme']} job") + manner(workload)
     caption = counted(result["workload"]["jobs"], f"{workload['name']} job")
     if rate := workload.get("rate"):
-        return f"{caption} at {format_number(rate)} a second"
+        return f"{caption} at {format_number(rate)} per second"
     terms = workload.get("accumulate", 1)
     return f"{caption} in sums of {terms}" if terms > 1 else caption
 
@@ -201,7 +201,7 @@ def _block_caption(result: Json, name: str) -> str:
     clocked = f"{manifest['top']} at {format_frequency(result['devices'][name]['clock_hz'])}"
     values = manifest["parameters"] | config["devices"][name].get("parameters", {})
     is_free = "driver" in manifest and config["workload"]["name"] == "polymul"
-    note = "with no time for its driver's instructions" if is_free else ""
+    note = "not counting its driver's CPU time" if is_free else ""
     words = [_several(result, name) + clocked, ring_of(result, name), parameters(values)]
     return ", ".join(filter(None, [*words, *_shell_options(config["devices"][name]), note]))
 
@@ -209,6 +209,6 @@ def _block_caption(result: Json, name: str) -> str:
 def technology_caption(made_by: Json) -> str:
     return (
         f"In the cells of {made_by['library']}, before placement: no clock tree, routed wires or "
-        f"delay of RAMs. Mapped by Yosys {made_by['yosys']} with `{made_by['script']}`, and timed "
+        f"RAM delays. Mapped by Yosys {made_by['yosys']} with `{made_by['script']}`, and timed "
         f"by OpenSTA {made_by['opensta']}."
     )

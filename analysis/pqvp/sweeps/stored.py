@@ -63,7 +63,7 @@ def load_sweep(folder: Path) -> StoredSweep:
     if summary is None:
         raise InputError("is not a sweep's folder; name the --out of a pqvp sweep", place)
     if not summary.get("complete"):
-        raise InputError("holds a sweep that has not ended; run pqvp sweep again to end it", place)
+        raise InputError("holds an unfinished sweep; run pqvp sweep again to finish it", place)
     plain = ("title", "description", "variants", "axes", "objectives", "pareto_per", "confirm")
     try:
         return StoredSweep(

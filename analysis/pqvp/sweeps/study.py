@@ -108,7 +108,7 @@ def _text(root: Fields, key: str) -> str:
     node = root.entries.get(key)
     if node is not None and not isinstance(node, Scalar):
         raise InputError(
-            f"{key} is {spelled(node)}, but needs a text; put it in quotes", node.place
+            f"{key} is {spelled(node)}, but needs a string; put it in quotes", node.place
         )
     return node.text.strip() if node else ""
 

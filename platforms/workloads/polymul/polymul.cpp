@@ -171,9 +171,9 @@ void Polymul::warn(std::vector<std::string>& warnings) const {
   const double share = (*first)->ended_s() / (*last)->ended_s();
   if (!(*last)->finished() || share > 0.9) return;
   warnings.push_back(fmt::format(
-      "{} was done after {:.0f}% of the run, and {} had less to contend with from then on; the "
-      "total rate and the bus's utilisation average over both parts, and workload.by_device has "
-      "each one's own rate",
+      "{} was done after {:.0f}% of the run, so {} saw less contention from then on; total "
+      "throughput and bus utilisation average over the whole run, and workload.by_device has "
+      "each device's own rate; the soc workload keeps them all busy to the end",
       (*first)->device(), 100 * share, (*last)->device()));
 }
 

@@ -16,7 +16,7 @@ inline void warn_of_rounds(std::vector<std::string>& warnings, const pqvp_scheme
   const double expected = scheme.expected_rounds;
   if (mean == 0 || std::abs(mean - expected) <= expected / 4) return;
   warnings.push_back(
-      fmt::format("the mean of signing's rounds is {:.3g}, where {} expects {}, so its time is not "
+      fmt::format("signing took {:.3g} rounds on average, where {} expects {}, so its time is not "
                   "typical; raise workload.jobs, and compare only runs with the same seed and jobs",
                   mean, scheme.name, expected));
 }

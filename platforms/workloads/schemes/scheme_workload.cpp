@@ -81,9 +81,10 @@ void SchemeWorkload::fit(std::span<const DeviceSettings> devices) {
   for (const DeviceSettings& each : devices) {
     const unsigned functions = each.device->services().hash.functions;
     if (!cpu_hashes || functions == 0 || functions == PQVP_ALL_HASH_FUNCTIONS) continue;
-    in_vain_.push_back(each.name +
-                       " does not hash for the scheme, which needs all of SHA3-256, SHA3-512, "
-                       "SHAKE128 and SHAKE256");
+    in_vain_.push_back(
+        each.name +
+        " is not used for hashing, since the scheme needs all of SHA3-256, SHA3-512, "
+        "SHAKE128 and SHAKE256");
   }
   asked_.scheme = offload_.scheme->name;
   if (!offload_.device.empty()) asked_.device = offload_.device;
@@ -109,7 +110,7 @@ void SchemeWorkload::find_settings_in_vain() {
   }
   if (asked_.offload && !offload_.uses_any()) {
     in_vain_.push_back(software +
-                       ", since no accelerator is left that fits it; enable one, or set "
+                       ", since no enabled accelerator supports it; enable one, or set "
                        "workload.offload to false");
   }
 }
@@ -239,8 +240,8 @@ void SchemeWorkload::warn(std::vector<std::string>& warnings) const {
   }
   if (const std::int64_t failures = session_->decryption_failures()) {
     warnings.push_back(fmt::format(
-        "in {} of {} jobs decapsulation gave another secret than encapsulation, as the native code "
-        "does: the scheme failed, or the keys are no pair",
+        "in {} of {} jobs the decapsulated secret differs from the encapsulated one, as it does in "
+        "the reference code: either a decryption failure of the scheme, or mismatched keys",
         failures, jobs()));
   }
 }

@@ -238,7 +238,7 @@ void DemandConfig::warn(std::vector<std::string>& warnings, const Platform& plat
     const auto takes_it = [&](const auto& placed) { return is_for(placed->services); };
     if (!is_set || std::ranges::any_of(platform.blocks(), takes_it)) return;
     warnings.push_back(fmt::format(
-        "workload.{} has no effect without a device that it is for; add one, or drop it", name));
+        "workload.{} has no effect without a device that uses it; add one, or drop it", name));
   };
   const DemandConfig usual;
   const auto asked = [&](const pqvp_services& its) {

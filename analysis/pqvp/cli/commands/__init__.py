@@ -18,8 +18,8 @@ examples:
   pqvp reproduce copma --out out/copma
   pqvp new firmware my-driver
 
-exit status: 0 right, 1 a wrong result or a failure, 2 bad input, 3 a hang or
-a limit"""
+exit status: 0 success, 1 a wrong result or a failure, 2 bad input, 3 a hang or
+a time limit"""
 
 
 def make_parser(first_word: str = "") -> ArgumentParser:

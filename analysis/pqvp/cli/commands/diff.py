@@ -19,7 +19,7 @@ def add_arguments(parser: ArgumentParser) -> None:
         help="a result: from run's --json or --out, compare's --out, or a sweep's points/",
     )
     parser.add_argument(
-        "second", type=path_argument, metavar="B.json", help="another; changes are from A to B"
+        "second", type=path_argument, metavar="B.json", help="the result to compare it with"
     )
 
 

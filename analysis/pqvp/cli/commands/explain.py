@@ -16,7 +16,7 @@ from pqvp.cli.views import terminal
 from pqvp.inputs.config import with_fidelity
 from pqvp.running.result import Result
 
-SUMMARY = "find what limits a platform, by running it with each resource relieved"
+SUMMARY = "find the bottleneck, by doubling one resource at a time"
 
 
 def add_arguments(parser: ArgumentParser) -> None:

@@ -23,7 +23,7 @@ from pqvp.running import captions, files_read, simulator
 if TYPE_CHECKING:
     from pqvp.kat.cases import Suite
 
-SUMMARY = "check a scheme's known answers, as firmware on a platform"
+SUMMARY = "run a scheme's known-answer tests as firmware on a platform"
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -102,7 +102,7 @@ def _configure(arguments: Namespace, catalogue: Catalogue) -> Config:
     settings = [parse_override(text) for text in arguments.set]
     for setting in settings:
         if setting.key in (f"workload.{name}" for name in OWN_PARAMETERS):
-            raise InputError("follows from SCHEME and FILE; leave it out", setting.place)
+            raise InputError("is set by SCHEME and FILE; leave it out", setting.place)
     place = Place(f"scheme {shown(arguments.scheme)}")
     # For a misspelt scheme, the workload that can suggest the right one.
     likely = closest(arguments.scheme, catalogue.schemes)

@@ -16,7 +16,9 @@ def add_arguments(parser: ArgumentParser) -> None:
         choices=("firmware", "model", "rtl"),
         help="a program for the CPU, a model of a multiplier, or a block and a core as RTL",
     )
-    parser.add_argument("folder", type=path_argument, metavar="DIR", help="made if need be")
+    parser.add_argument(
+        "folder", type=path_argument, metavar="DIR", help="created if it does not exist"
+    )
     parser.add_argument(
         "sources",
         type=path_argument,
@@ -24,9 +26,9 @@ def add_arguments(parser: ArgumentParser) -> None:
         metavar="SOURCE",
         help="for rtl: your Verilog, VHDL or .f lists, from whose ports a manifest is drafted",
     )
-    parser.add_argument("--top", metavar="NAME", help="their top, if more than one could be")
+    parser.add_argument("--top", metavar="NAME", help="the top module, if it is ambiguous")
     parser.add_argument(
-        "--set", action="append", default=[], metavar="NAME=VALUE", help="a parameter of that top"
+        "--set", action="append", default=[], metavar="NAME=VALUE", help="a parameter of the top"
     )
 
 

@@ -18,7 +18,7 @@ def add_arguments(parser: ArgumentParser) -> None:
         help="the --out of a sweep or a comparison, or a folder of --json results",
     )
     parser.add_argument(
-        "--out", type=path_argument, metavar="DIR", help="write the report here, and not in DIR"
+        "--out", type=path_argument, metavar="DIR", help="write the report here instead"
     )
 
 

@@ -6,7 +6,7 @@ from pqvp.base import outputs
 from pqvp.cli.commands.options import path_argument, prepare_out
 from pqvp.cli.views import terminal
 
-SUMMARY = "set the papers' cycles beside those of LT, AT and RTL"
+SUMMARY = "compare the papers' cycle counts with LT, AT and RTL"
 
 
 def add_arguments(parser: ArgumentParser) -> None:

@@ -24,7 +24,7 @@ def add_arguments(parser: ArgumentParser) -> None:
     )
     where = parser.add_mutually_exclusive_group()
     where.add_argument(
-        "--jobs", type=_jobs, metavar="N", help="run so many points at once (default: one a core)"
+        "--jobs", type=_jobs, metavar="N", help="run N points at once (default: one per core)"
     )
     where.add_argument("--scheduler", metavar="ADDRESS", help="run on this Dask cluster")
 
@@ -46,7 +46,7 @@ def execute(arguments: Namespace) -> int:
     print_sweep(study, tally)
     terminal.tell(f"Wrote {arguments.out / TABLE}")
     if (arguments.out / "report.html").exists():
-        terminal.warn(["the report in that folder is of the earlier table; run pqvp report again"])
+        terminal.warn(["the report in that folder is now out of date; run pqvp report again"])
     return tally.exit_status
 
 

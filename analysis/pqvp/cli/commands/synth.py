@@ -28,7 +28,7 @@ def add_arguments(parser: ArgumentParser) -> None:
     add(
         "--check",
         action="store_true",
-        help="only look for latches and what is not synthesizable, which is far quicker",
+        help="only check for latches and unsynthesizable code (much faster)",
     )
 
 
@@ -53,7 +53,9 @@ def execute(arguments: Namespace) -> int:
     terminal.warn([*config.warnings, *without, *silicon.vet(config, silicon.designs(config))])
     if arguments.check:
         for name in silicon.check(config):
-            terminal.say(f"{name}: elaborates, with no latch, loop or second driver")
+            terminal.say(
+                f"{name}: elaborates, with no latches, combinational loops or multiple drivers"
+            )
         return ExitStatus.OK
 
     target = Asic.of(config) if arguments.target == "asic" else Fpga()

@@ -26,8 +26,9 @@ def print_survey(survey: Survey) -> None:
             terminal.say("No area is published for this design point.")
             terminal.say()
     terminal.say(
-        f"Synthesised by Yosys {survey.yosys_version} for {FAMILY}, and not placed. LUTs include "
-        "those used as RAM and as shift registers (SRL). Depth is in LUTs, and is not Fmax."
+        f"Synthesised by Yosys {survey.yosys_version} for {FAMILY}, without place and route. LUTs "
+        "include those used as RAM and as shift registers (SRL). Depth counts levels of LUTs, "
+        "and is not a timing result."
     )
 
 

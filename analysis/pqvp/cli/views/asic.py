@@ -37,7 +37,7 @@ def print_asic_survey(survey: Json) -> None:
         if rows := [row for row in published_area(device["config"]) if "gates" in row.figures]:
             print_published(rows)
             terminal.say()
-    terminal.say(technology_caption(survey["provenance"]) + " RAMs are in bits alone.")
+    terminal.say(technology_caption(survey["provenance"]) + " RAMs are counted in bits, not area.")
 
 
 def _sizes(part: Json) -> list[str]:

@@ -25,9 +25,9 @@ _OF_PINS = (
     "register_writes",
 )
 _DEPARTS_IN = {
-    "data": "the word given",
-    "take": "whether a word is taken",
-    "give": "whether a word is given",
+    "data": "the output word",
+    "take": "whether it accepts a word",
+    "give": "whether it outputs a word",
     "phase": "the phase",
     "end": "whether the job ends",
     "error": "the job's error",
@@ -78,7 +78,7 @@ def _print_verdict(comparison: Comparison) -> None:
         else:
             terminal.say("The script checks nothing.", style="yellow")
     elif comparison.runs_own_program and comparison.digests_differ:
-        text = "The firmware's output DIFFERS between fidelities, which is right only for times."
+        text = "The firmware's output DIFFERS between fidelities. Only printed timings should."
         terminal.say(text, style="yellow")
     elif comparison.runs_own_program:
         terminal.say(f"The firmware exited with 0 and the same output at {where}.", style="green")
@@ -167,7 +167,7 @@ class _Rows:
         self._timing("simulated time", lambda r: format_time(r.figures["time_ns"], like=shortest))
         if has_arrivals(comparison.finished[0].figures):
             self._timing(
-                "capacity a second",
+                "capacity per second",
                 lambda run: format_number(run.figures["workload"]["capacity_per_second"]),
             )
             self._timing("mean latency", _latency("mean"))
@@ -177,7 +177,7 @@ class _Rows:
             self._row("checks", lambda run: format_number(run.figures["workload"]["checks"]))
         else:
             self._timing(
-                "jobs a second",
+                "jobs per second",
                 lambda run: format_number(run.figures["workload"]["jobs_per_second"]),
             )
         if "firmware" in comparison.finished[0].figures:
@@ -244,7 +244,7 @@ class _Rows:
             return f"{rough}{format_rounded(value)}{unit}"
 
         self._heading("simulation speed")
-        self._row("  jobs a host second", lambda run: speed(run.simulation_speed, "", run))
+        self._row("  jobs per host second", lambda run: speed(run.simulation_speed, "", run))
         if reference:
             self._row(
                 "  against RTL",

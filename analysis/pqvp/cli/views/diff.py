@@ -33,7 +33,7 @@ def print_diff(names: Sequence[str], first: StoredResult, second: StoredResult) 
         for caution in _cautions(result):
             terminal.say(f"{letter} {caution}")
     if not warnings and not any(vars(changes).values()):
-        terminal.say("The two results are equal, leaving out host times.")
+        terminal.say("The two results are equal, apart from host times.")
         return
     if first.work and second.work and first.work != second.work:
         is_fair = first.work.kind == second.work.kind
@@ -77,7 +77,7 @@ def _cautions(result: StoredResult) -> Iterator[str]:
     elif result.outcome["status"] != "ok":
         yield f"ended with {result.outcome['status']}, so its figures may cover only part of a run."
     if result.figures.get("bus.contention_modelled") is False:
-        yield "has an LT master on a shared bus, so its timing is not to be trusted."
+        yield "has an LT master on a shared bus, so its timing is not valid."
 
 
 def _text(value: object) -> str:

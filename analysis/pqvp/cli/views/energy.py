@@ -28,16 +28,16 @@ def print_silicon(result: Json) -> None:
 
 def print_notes(result: Json) -> None:
     if left_out := result.get("energy_left_out"):
-        terminal.say(f"The energy leaves out what is unknown: {left_out}.", style="yellow")
+        terminal.say(f"Not in the total, for lack of an energy figure: {left_out}.", style="yellow")
     if made_by := result["provenance"]["technology"]:
         terminal.say(captions.technology_caption(made_by))
 
 
 def _print_energy(result: Json) -> None:
     jobs = jobs_of(result)
-    table = terminal.figure_table("energy", "total", *(["a job"] if jobs > 1 else []))
+    table = terminal.figure_table("energy", "total", *(["per job"] if jobs > 1 else []))
 
-    parts = {"all that is known": result, "bus": result["bus"]} | result["devices"]
+    parts = {"all known parts": result, "bus": result["bus"]} | result["devices"]
     for name, part in parts.items():
         if part.get("type") != "traffic":
             shares = dict.fromkeys([1, jobs or 1])

@@ -10,9 +10,9 @@ from pqvp.running import captions
 def print_explanation(platform: str, explanation: Explanation) -> None:
     result = explanation.result
     rate = result["workload"].get("jobs_per_second")
-    speed = f"{format_number(rate)} jobs a second" if rate else format_time(result["time_ns"])
+    speed = f"{format_number(rate)} jobs per second" if rate else format_time(result["time_ns"])
     if capacity := result["workload"].get("capacity_per_second"):
-        speed = f"with a capacity of {format_number(capacity)}"
+        speed = f"with a capacity of {format_number(capacity)} per second"
     terminal.say(f"{platform}: {captions.workload_caption(result)}, {speed}", style="bold")
     terminal.say(" ".join([evidence.verdict(explanation), *captions.assumed_notes(result)]))
     terminal.say()
@@ -27,10 +27,12 @@ def print_explanation(platform: str, explanation: Explanation) -> None:
     terminal.say(evidence.loads(result))
     if counts := evidence.cycles_by_job(result):
         labels = list(dict.fromkeys(label for each in counts.values() for label in each))
-        table = terminal.figure_table("cycles a job", *labels)
+        table = terminal.figure_table("cycles per job", *labels)
         for name, each in counts.items():
             table.add_row(name, *(format_number(each[k]) if k in each else "" for k in labels))
         terminal.say()
         terminal.print_figures(table)
         if labels[2:]:
-            terminal.say("Waits and beats are in the bus's clock, summed over bursts that overlap.")
+            terminal.say(
+                "Waits and beats are in bus cycles, summed over bursts, which can overlap."
+            )

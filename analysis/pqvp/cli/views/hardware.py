@@ -20,8 +20,9 @@ def print_hardware(hardware: dict[str, list[Table]]) -> None:
             _print_table(table)
     terminal.say()
     terminal.say(
-        "All are of the core alone, and our LUTs are Yosys's for UltraScale+. MHz, and mW at that "
-        "clock, come from different technologies: compare only the ratios to a table's first row."
+        "All figures are for the core alone. Our LUTs come from Yosys, for UltraScale+. Our MHz "
+        "and mW (at that clock) are for a different technology than the paper's, so compare only "
+        "the ratios to each table's first row."
     )
     made_by = [table.made_by for tables in hardware.values() for table in tables]
     for caption in dict.fromkeys(map(captions.technology_caption, made_by)):

@@ -45,7 +45,7 @@ def print_split(result: Json) -> None:
     if workload["device"]:
         for key in _DEVICE_ROWS:
             figure(f"{workload['device']} {key.replace('_', ' ')}", key)
-    figure("loading the program, apart", "program_cycles")
+    figure("program load (not in total)", "program_cycles")
     if workload["device"] or workload["keccak"]:
         figure("cycles in software", "software_cycles")
         figure("speed-up", "speedup", captions.speedup)

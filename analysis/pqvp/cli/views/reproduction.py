@@ -13,10 +13,10 @@ from pqvp.running import captions
 _ABSENT = "-"
 _HEADINGS = ("", "paper", *map(str.upper, FIDELITIES), "residual", "MHz*", "µs*")
 _LEGEND = (
-    "Cycles are the core's own for one job, without any wait for the bus. The residual is our "
-    "count less the paper's, where every fidelity that ran gives the same count.",
-    "* Rests on the paper: MHz is its Fmax on that device, which our RTL has not been shown to "
-    "reach, and µs is our count of the phases named, at that clock.",
+    "Cycles are core cycles per job, without bus stalls. The residual is our count minus the "
+    "paper's, and is shown when all the fidelities that ran agree.",
+    "* MHz is the paper's Fmax on that device; we have not shown that our RTL reaches it. "
+    "µs is our cycle count for the listed phases, at that clock.",
 )
 
 
@@ -83,7 +83,7 @@ def _cells(row: Row) -> list[Text]:
 
 
 def _print_summary(reproduction: Reproduction) -> None:
-    headings = ("configurations", "right as RTL", "failed", "residual")
+    headings = ("configurations", "passed at RTL", "failed", "residual")
     table = terminal.figure_table("design", *headings)
     for design in reproduction.designs:
         measurements = design.measurements.values()
@@ -101,7 +101,7 @@ def _print_summary(reproduction: Reproduction) -> None:
         terminal.say(f"FAILED: no residual or time is given for {counted}.", style="bold red")
     else:
         terminal.say(
-            "All results of each run were right, and the fidelities that ran agree.",
+            "Every result was correct, and the fidelities that ran agree.",
             style="green",
         )
     if not reproduction.full:

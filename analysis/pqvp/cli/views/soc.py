@@ -10,7 +10,7 @@ _PERCENTILES = ("latency_median_ns", "latency_p99_ns")
 
 def _at_the_rate(workload: Json) -> str:
     capacity = format_number(round(workload["capacity_per_second"]))
-    load = f"{workload['offered_load']:.0%} of the {capacity} a second that the system can hold"
+    load = f"{workload['offered_load']:.0%} of the system's capacity, {capacity} per second"
     if workload["overloaded"]:
         return f"Overload: the rate is {load}."
 
@@ -29,7 +29,7 @@ def _at_the_rate(workload: Json) -> str:
 def print_requests(result: Json) -> None:
     workload = result["workload"]
     table = terminal.figure_table(
-        "", "as", "requests", "a second", "median", "99th pct", "busy", "bus share"
+        "", "as", "requests", "per second", "median", "99th pct", "busy", "bus share"
     )
     table.padding = (0, 1, 0, 0)  # A narrower gap, to fit 80 columns.
     for name, own in workload["by_device"].items():
@@ -38,7 +38,7 @@ def print_requests(result: Json) -> None:
             result["devices"][name]["fidelity"].upper(),
             format_number(own["requests"]),
             format_number(own["requests_per_second"]),
-            *(format_time(own[key]) if key in own else "no bound" for key in _PERCENTILES),
+            *(format_time(own[key]) if key in own else "unbounded" for key in _PERCENTILES),
             f"{own['busy_share']:.0%}" if "busy_share" in own else "-",
             f"{own['bus_share']:.1%}" if own["bus_share_valid"] else "not valid",
         )

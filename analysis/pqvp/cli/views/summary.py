@@ -60,7 +60,7 @@ def print_summary(config: Config, result: Result) -> None:
         _print_bursts(result)
         return
     mark = "" if data["bus"]["contention_modelled"] else captions.CONTENTION_MARK
-    headings = ["total", "a job"] if _jobs(data) else ["total"]
+    headings = ["total", "per job"] if _jobs(data) else ["total"]
     table = terminal.figure_table("", *(heading + mark for heading in headings))
     _add_platform(table, data)
     for name, device in result.devices.items():
@@ -86,7 +86,7 @@ def _print_bursts(result: Result) -> None:
     masters = {name: each for name, each in result.devices.items() if each.get("burst_cycles")}
     if not masters:
         return
-    table = terminal.figure_table("a burst", *_BURST_TIMES.values(), "bus cycles")
+    table = terminal.figure_table("per burst", *_BURST_TIMES.values(), "bus cycles")
     for name, master in masters.items():
         bursts = master["bursts_read"] + master["bursts_written"]
         means = (master[key] / bursts for key in (*_BURST_TIMES, "burst_cycles"))
@@ -110,7 +110,7 @@ def _checked(data: Json) -> str:
     if follows_script(data):
         return f"{captions.counted(data['workload']['checks'], 'check')} passed"
     products = data["config"]["workload"]["name"] == "polymul"
-    return f"every {'product' if products else 'output'} checked and right"
+    return f"every {'product' if products else 'output'} checked and correct"
 
 
 def _add_platform(table: Table, data: Json) -> None:
@@ -121,14 +121,14 @@ def _add_platform(table: Table, data: Json) -> None:
 
     table.add_row("simulated time", *times(data["time_ns"]))
     if jobs:
-        table.add_row("jobs a second", format_number(data["workload"]["jobs_per_second"]))
+        table.add_row("jobs per second", format_number(data["workload"]["jobs_per_second"]))
     for name, load in channel_loads(data).items():
         for channel in ("read", "write"):
             share = load[f"{channel}_utilisation"]
             table.add_row(f"{name} utilisation, {channel}", f"{share:.1%}")
     if firmware := data.get("firmware"):
         for part in ("code", "data", "stack"):
-            table.add_row(f"firmware's {part} bytes", format_number(firmware[f"{part}_bytes"]))
+            table.add_row(f"firmware {part} bytes", format_number(firmware[f"{part}_bytes"]))
     table.add_row("host CPU time", *times(data["host"]["simulate_s"] * 1e9))
 
 

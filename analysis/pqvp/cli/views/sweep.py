@@ -63,7 +63,7 @@ def _print_front(study: Study, tally: Tally) -> None:
     first, direction = next(iter(tally.objectives.items()))
     rows = sorted(tally.front, key=lambda row: float(row[first] or 0), reverse=direction == "max")
     names = [name for name in rows[0] if not name.startswith("confirm.")]
-    table = terminal.figure_table(*names, *(["time against RTL"] if study.confirm else []))
+    table = terminal.figure_table(*names, *(["error against RTL"] if study.confirm else []))
     for row in rows[:_MOST_ROWS]:
         cells = [_shown(row[name], tally.axes.get(name, "")) for name in names]
         if study.confirm:

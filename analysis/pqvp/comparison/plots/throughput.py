@@ -52,7 +52,7 @@ def _draw_throughput(axes: Axes, comparison: Comparison) -> None:
     axes.set_xlim(0, _ROOM_FOR_LABELS * max(rates.values()))
     axes.xaxis.set_major_locator(MaxNLocator(5))
     axes.xaxis.set_major_formatter(EngFormatter(sep=""))
-    axes.set_xlabel("throughput (jobs a simulated second)")
+    axes.set_xlabel("throughput (jobs per simulated second)")
     axes.set_title("How fast the hardware is")
 
 
@@ -76,5 +76,5 @@ def _draw_speed(axes: Axes, comparison: Comparison) -> None:
         axes.set_xlim(10 ** math.floor(math.log10(min(speeds) / 1.3)), max(speeds) * 10)
     axes.xaxis.set_major_formatter(EngFormatter(sep=""))
     axes.xaxis.set_minor_formatter(NullFormatter())
-    axes.set_xlabel("speed (jobs a host CPU second, log scale)")
+    axes.set_xlabel("speed (jobs per host CPU second, log scale)")
     axes.set_title("How fast the model runs")

@@ -74,7 +74,7 @@ def _draw_accelerator(axes: Axes, comparison: Comparison, name: str) -> None:
     limit = _ROOM_FOR_TOTALS * max(sum(cycles.values()) for cycles in parts.values())
     frame.fidelity_rows(axes, runs, [frame.timing_label(run) for run in runs])
     axes.set_xlim(0, limit)
-    axes.set_xlabel("mean time a job (cycles of the accelerator's clock)")
+    axes.set_xlabel("mean time per job (cycles of the accelerator's clock)")
     axes.set_title(frame.accelerator_title(comparison, name))
     for row, run in enumerate(runs):
         if not run.ok:

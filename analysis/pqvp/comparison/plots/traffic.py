@@ -75,5 +75,5 @@ def _draw_accelerator(axes: Axes, comparison: Comparison, name: str) -> None:
     axes.tick_params(axis="x", length=0)
     axes.grid(axis="y")
     axes.set_xlabel("operand")
-    axes.set_ylabel("mean traffic a job (bytes)")
+    axes.set_ylabel("mean traffic per job (bytes)")
     axes.set_title(frame.accelerator_title(comparison, name))
