@@ -68,7 +68,7 @@ class Workload {
   std::set<std::string> given;  ///< the parameters that are not left at their defaults
 };
 
-/// What the presets ask for, of any workload.
+/// What the presets ask for, of `polymul` and `kem`.
 inline constexpr std::int64_t usual_jobs = 8;
 
 /// The warning for a number of jobs that an input file with `listed` overrules.

@@ -15,7 +15,7 @@ LEAN = {"acc.unaligned": False, "acc.counters": False}
 FAST_XNET = {"acc.alpha": 8, "acc.beta": 4, "acc.gamma": 4, "bus.width": 128, "ram.latency": 11}
 
 pytestmark = pytest.mark.filterwarnings(
-    "ignore:overload|the mean latency|the CPU was|several|below 100"
+    "ignore:overload|the mean latency|the CPU was|several|with fewer than 100"
 )
 
 
@@ -89,7 +89,7 @@ def test_overload_gives_the_rate_that_can_be_held_and_is_never_feasible(pqvp, se
     assert list(table["pareto"]) == [False, True, False]
     assert list(table["workload.latency_p99_ns"].isna()) == [False, False, True]
     assert list(table["workload.capacity_per_second"]) == pytest.approx([capacity] * 3, rel=0.005)
-    assert table["unmet"][2].startswith("overload: it holds")
+    assert table["unmet"][2].startswith("overload: its capacity is")
     assert pqvp("report", tmp_path).returncode == 0
     assert (tmp_path / "report-latency.png").is_file()
 

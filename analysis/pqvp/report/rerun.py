@@ -95,6 +95,9 @@ class Commands:
                 defaults[f"{owner}.{name}"] = _text(default, parameter)
             if values.get("core_rtl"):
                 defaults[f"{owner}.fidelity"] = "rtl"
+            if owner == "workload" and values.get("rate"):
+                # A rate changes the default.
+                defaults.pop("workload.jobs", None)
             if values.get("memory_wait"):
                 defaults[f"{owner}.port"] = "private"
             if "jump" in values and values["timing"] == "generic":

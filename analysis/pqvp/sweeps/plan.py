@@ -15,6 +15,7 @@ from pqvp.inputs.overrides import Override, apply_overrides
 from pqvp.inputs.platforms import Platform, load_platform
 from pqvp.inputs.values import FMAX
 from pqvp.running.identity import check_input
+from pqvp.running.sample_size import with_enough_jobs
 from pqvp.sweeps.goals import Row
 from pqvp.sweeps.keys import MAX_POINTS, Choice, check_key, choices, known_keys, too_many, unit_of
 from pqvp.sweeps.settings import Axis, Range, Setting, key_of
@@ -121,7 +122,7 @@ class Plan:
         overrides = [each for each in point.overrides if each.key != "fidelity"]
         if self.study.energy:
             overrides.append(Override("simulation.energy", "true", self.study.place))
-        config = resolve(apply_overrides(point.platform, overrides))
+        config = resolve(with_enough_jobs(apply_overrides(point.platform, overrides)))
         for key in _NOT_IN_A_SWEEP:
             if key in config.places:
                 raise InputError(
@@ -186,7 +187,7 @@ class Plan:
             if len(values) != len(found[0][1]):
                 raise InputError(
                     f"{setting.name} has {len(values)} values, but is tied to {axis[0].name}, "
-                    f"which has {len(found[0][1])}; give them equally many",
+                    f"which has {len(found[0][1])}; give them the same number",
                     setting.place,
                 )
         return found

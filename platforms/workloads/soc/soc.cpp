@@ -24,7 +24,7 @@ void Soc::declare(Parameters& p) {
   p.integer(
       "jobs", quota_, {1, 1'000'000'000}, "requests",
       "The run ends when the slowest accelerator has done so many; the others go on until then. "
-      "With a rate it is those of each pool, 5,000 in place of the default or a preset's 8.");
+      "With a rate it is those of each pool, and 5,000 by default.");
   p.real("rate", rate_, {0, 1'000'000'000}, "1/s",
          "Requests a second that arrive at each pool, at random; 0 keeps every accelerator busy.");
   p.integer("coalesce", coalesce_, {1, ShellConfig::longest_queue}, "jobs",
@@ -36,7 +36,7 @@ void Soc::declare(Parameters& p) {
 void Soc::fit(std::span<const DeviceSettings> devices) {
   for (const DeviceSettings& each : devices) devices_.push_back(each.device);
   given_rings_.note(devices);
-  if (rate_ != 0 && (!given.contains("jobs") || quota_ == usual_jobs)) quota_ = usual_arrivals;
+  if (rate_ != 0 && !given.contains("jobs")) quota_ = usual_arrivals;
 }
 
 void Soc::check() {
@@ -227,12 +227,12 @@ void Soc::warn(std::vector<std::string>& warnings) const {
   }
   if (load_->is_overloaded()) {
     warnings.push_back(fmt::format(
-        "overload: the system holds {:.0f} requests a second for each pool, and {:.0f} arrive, so "
-        "the latency has no bound; lower workload.rate, or see what limits it with pqvp explain",
+        "overload: each pool can serve {:.0f} requests per second, but {:.0f} arrive, so latency "
+        "grows without bound; lower workload.rate, or find the bottleneck with pqvp explain",
         load_->capacity(), rate_));
   } else if (load_->has_measured() && quota_ < requests_for_p99) {
     warnings.push_back(
-        fmt::format("below {0} requests a 99th percentile is just the longest "
+        fmt::format("with fewer than {0} requests, the 99th percentile is just the longest "
                     "latency seen; set workload.jobs to {0} or more",
                     requests_for_p99));
   } else if (const double doubt = load_->latencies().uncertainty(); doubt > too_uncertain) {
@@ -242,7 +242,7 @@ void Soc::warn(std::vector<std::string>& warnings) const {
   if (load_->cpu_share() > saturated) {
     warnings.push_back(
         fmt::format("the CPU was awake for {:.0f}% of the time, so it limits the "
-                    "accelerators; give it a faster clock, or use fewer",
+                    "accelerators; give it a faster clock, or use fewer accelerators",
                     100 * load_->cpu_share()));
   }
 }

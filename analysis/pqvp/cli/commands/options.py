@@ -15,6 +15,7 @@ from pqvp.inputs.overrides import Override, apply_overrides, parse_override
 from pqvp.inputs.platforms import load_platform, named_model
 from pqvp.running import files_read, simulator
 from pqvp.running.result import Result
+from pqvp.running.sample_size import with_enough_jobs
 from pqvp.running.simulator_files import trace_files
 
 _ENERGY = Override("simulation.energy", "true", Place("--energy"))
@@ -43,7 +44,7 @@ def add_fidelity(parser: ArgumentParser) -> None:
         "--fidelity",
         type=str.lower,
         choices=FIDELITIES,
-        help="for each device that has none of its own (default: at, or rtl with core_rtl)",
+        help="for every device that does not set its own (default: at, or rtl with core_rtl)",
     )
 
 
@@ -58,13 +59,13 @@ def add_run_options(parser: ArgumentParser) -> None:
     add("--strict", action="store_true", help="end the run if firmware misuses a device")
     add("--seed", metavar="N", help="seed of operands and background traffic")
     add("--max-time", metavar="TIME", help="stop at this simulated time, as in 10ms")
-    add("--max-wall-time", metavar="TIME", help="stop after so much real time, as in 60s")
+    add("--max-wall-time", metavar="TIME", help="stop after this much real time, as in 60s")
     add("--json", type=path_argument, metavar="FILE", help="write the result here (- for stdout)")
 
 
 def add_energy(parser: ArgumentParser) -> None:
     parser.add_argument(
-        "--energy", action="store_true", help="also give the energy, from a cell library"
+        "--energy", action="store_true", help="also estimate energy, from a cell library"
     )
 
 
@@ -81,7 +82,7 @@ def _trace_window(arguments: Namespace) -> list[Override]:
     place = Place(f"--trace-window {arguments.trace_window}")
     start, dots, end = (part.strip() for part in arguments.trace_window.partition(".."))
     if not dots or not (start or end):
-        raise InputError("is not a stretch of time; write 10us..2ms, 10us.. or ..2ms", place)
+        raise InputError("is not a time range; write 10us..2ms, 10us.. or ..2ms", place)
     if not arguments.trace:
         raise InputError("needs a trace; add --trace DIR", place)
     ends = {"simulation.trace_from": start, "simulation.trace_to": end}
@@ -115,7 +116,7 @@ def configure(arguments: Namespace) -> Config:
         *([Override("workload.strict", "true", Place("--strict"))] if arguments.strict else []),
         *shorthand("--gdb", "workload.gdb", getattr(arguments, "gdb", None)),
     ]
-    return resolve(apply_overrides(platform, for_firmware))
+    return resolve(with_enough_jobs(apply_overrides(platform, for_firmware)))
 
 
 def firmware_output(arguments: Namespace) -> IO[bytes] | None:
