@@ -1,11 +1,12 @@
-"""How time and memory grow with the work: a million LT jobs, and AT sweeps on two cores.
+"""How time and memory grow with ten times the jobs, requests, devices and points.
 
-These are long, and run once.
+Each usual size is large enough that start-up is a small part of its time. These are long, and run
+once.
 """
 
 import json
-import os
 import re
+import resource
 import subprocess
 import sys
 import tempfile
@@ -14,11 +15,9 @@ from collections import defaultdict
 from contextlib import suppress
 from pathlib import Path
 
-from tests.benchmarks.speed.commands import PQVP, jobs_at_lt, timed
+from tests.benchmarks.speed.commands import PQVP, jobs_at_lt
 
-CORES = 2
 POLL_S = 0.01
-DESIGNS = {"acc.v": [8, 16, 32, 64, 128], "bus.width": [32, 64]}
 
 
 def family_of(pid):
@@ -46,40 +45,54 @@ def peak_bytes(command):
     return sum(peaks.values())
 
 
-def sweep(latencies, jobs, watch):
-    """Gives what `watch` makes of the command that runs the sweep."""
+def cost_of(command):
+    """Its CPU seconds, with its children's, and its peak bytes."""
+    before = resource.getrusage(resource.RUSAGE_CHILDREN)
+    peak = peak_bytes(command)
+    after = resource.getrusage(resource.RUSAGE_CHILDREN)
+    return after.ru_utime + after.ru_stime - before.ru_utime - before.ru_stime, peak
+
+
+def at_run(*settings):
+    return [*PQVP, "run", "xnet", "--fidelity", "at", *(f"--set={each}" for each in settings)]
+
+
+def jobs(count):
+    return cost_of(jobs_at_lt(count))
+
+
+def requests(count):
+    """At under half of the rate that the platform can hold."""
+    return cost_of(at_run("workload.name=soc", "workload.rate=50000", f"workload.jobs={count}"))
+
+
+def devices(count):
+    """They share one bus, and each does the same number of jobs."""
+    return cost_of(at_run(f"acc.count={count}", "workload.jobs=6000"))
+
+
+def points(count):
     with tempfile.TemporaryDirectory() as scratch:
         study, out = Path(scratch, "study.yaml"), Path(scratch, "out")
-        keys = {"platform": "copma", "fidelity": "at", "set": {"workload.jobs": jobs}}
-        keys["objectives"] = {"time_ns": "min", "acc.v": "min"}
-        keys["axes"] = DESIGNS | {"ram.latency": [*range(1, latencies + 1)]}
-        study.write_text(json.dumps(keys))
-        seen = watch([*PQVP, "sweep", study, "--out", out, "--jobs", str(CORES)])
+        axes = {"acc.v": [8, 16, 32, 64, 128], "ram.latency": [*range(1, count // 5 + 1)]}
+        goals = {"time_ns": "min", "acc.v": "min"}
+        study.write_text(
+            json.dumps({"platform": "copma", "fidelity": "at", "axes": axes, "objectives": goals})
+        )
+        cost = cost_of([*PQVP, "sweep", study, "--out", out, "--jobs", "2"])
         counts = json.loads((out / "sweep.json").read_text())["statuses"]
-    if list(counts) != ["ok"]:
+    if counts != {"ok": count}:
         sys.exit(f"not every point ran: {counts}")
-    return seen
+    return cost
 
 
-def cpu_seconds(command):
-    return timed(command)[0]
+USUAL = {jobs: 40_000, requests: 8000, devices: 3, points: 100}
 
 
 def measure():
-    os.sched_setaffinity(0, sorted(os.sched_getaffinity(0))[:CORES])
-    began = time.monotonic()
-    thousand = sweep(100, 8, cpu_seconds)
-    return {
-        "1000_points/wall": time.monotonic() - began,
-        "1000_points": thousand,
-        "100_points": sweep(10, 8, cpu_seconds),
-        "1000_points/bytes": sweep(100, 8, peak_bytes),
-        "100_points/bytes": sweep(10, 8, peak_bytes),
-        "2000_jobs": sweep(1, 2000, cpu_seconds),
-        "200_jobs": sweep(1, 200, cpu_seconds),
-        "2000_jobs/bytes": sweep(1, 2000, peak_bytes),
-        "200_jobs/bytes": sweep(1, 200, peak_bytes),
-        "million/bytes": peak_bytes(jobs_at_lt(1_000_000)),
-        "ten_thousand/bytes": peak_bytes(jobs_at_lt(10_000)),
-        "million": cpu_seconds(jobs_at_lt(1_000_000)),
-    }
+    figures = {}
+    for work, usual in USUAL.items():
+        for size, count in (("usual", usual), ("tenfold", 10 * usual)):
+            name = f"{work.__name__}/{size}"
+            figures[name], figures[f"{name}/bytes"] = work(count)
+    return figures
