@@ -61,7 +61,7 @@ def test_a_ram_that_is_too_small_only_for_the_baseline_costs_just_the_speed_up(p
     settings = {"ram.size": f"{size_needed(pqvp, 'copma-coprocessor', KEM)}KiB"}
     result = simulate("copma-coprocessor", KEM | settings | {"workload.baseline": True})
     [warning] = result["warnings"]
-    assert re.search(r"no speed-up.*make it at least \d+ KiB", warning)
+    assert re.search(r"speed-up is unknown.*make it at least \d+ KiB", warning)
 
 
 def schemes():

@@ -13,7 +13,7 @@ CONTENTION_NOTE = (
     f"{CONTENTION_MARK} Timing is not valid: several masters share the bus, "
     "and LT ignores contention."
 )
-ASSUMED_NOTE = "Cycles and area are assumed, with no design behind them"
+ASSUMED_NOTE = "Assumed cycles and area, with no design behind them"
 ROUGH_MARK = "~"
 ROUGH_NOTE = f"{ROUGH_MARK} The run was too short to time accurately; raise workload.jobs."
 WAITS = {
