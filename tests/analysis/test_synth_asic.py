@@ -298,7 +298,6 @@ UNSEEN = [
     {"simulation.seed": 3, "ram.latency": 400, "bus.outstanding": 1, "workload.jobs": 2},
 ]
 KECCAK = {"acc": None, "keccak.enabled": True, "workload.name": "soc", "workload.hash_bytes": 700}
-KECCAK |= {"workload.jobs": 8}
 
 
 @pytest.mark.parametrize(
@@ -471,7 +470,7 @@ def test_lfsr_ii_agrees_with_a_run_of_the_same_script_outside_pqvp(synth):
 
 @pytest.mark.full
 def test_more_rounds_in_a_cycle_lower_the_clock():
-    settings = KECCAK | {"clocks.core": "fmax", "workload.hash_bytes": "4 KiB"}
+    settings = KECCAK | {"clocks.core": "fmax", "workload.hash_bytes": "4 KiB", "workload.jobs": 8}
     rounds = [1, 2, 4, 8, 24]
     study = {"platform": "lfsr", "set": settings, "axes": {"keccak.rounds": rounds}}
     table = api.sweep(study | {"objectives": {"job.kge_us": "min"}})
