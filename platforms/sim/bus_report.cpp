@@ -40,12 +40,12 @@ void BusReport::warn(std::vector<std::string>& warnings, Cycles cycles) const {
   constexpr double light_load = 0.05;
   if (lt_met_others_) {
     warnings.emplace_back(
-        "several masters share the bus, and LT ignores contention: times are too low and bus "
-        "utilisation is not valid; run them at AT");
+        "several masters share the bus, and one at LT ignores contention: times are too low and "
+        "bus utilisation is not valid; run them at AT");
   } else if (const double load = share(cpu_beats_, cycles); lt_met_cpu_ && load > light_load) {
     warnings.push_back(fmt::format(
-        "the CPU takes {:.0f}% of a bus channel, and LT ignores that traffic: times are too low "
-        "wherever the CPU and an LT master overlap; run at AT",
+        "the CPU takes {:.0f}% of a bus channel, and a master at LT ignores that traffic: times "
+        "are too low wherever the two overlap; run at AT",
         100 * load));
   }
 }
