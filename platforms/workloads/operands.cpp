@@ -16,9 +16,21 @@ Operands generate(const pqvp_ring& ring, Small small, Large large) {
 }  // namespace
 
 Operands random_operands(const pqvp_ring& ring, Random& random) {
-  return generate(
-      ring, [&](int) { return random.between(ring.small_min, ring.small_max); },
-      [&](int) { return random.between(0, ring.q - 1); });
+  Operands operands{&ring, std::vector<std::int8_t>(ring.n), std::vector<std::uint16_t>(ring.n)};
+  std::int8_t* const small = operands.small.data();
+  std::uint16_t* const large = operands.large.data();
+  const auto draw = [=](std::size_t i, std::uint64_t first, std::uint64_t second) {
+    small[i] = static_cast<std::int8_t>(Random::scaled(first, ring.small_min, ring.small_max));
+    large[i] = static_cast<std::uint16_t>(Random::scaled(second, 0, ring.q - 1));
+  };
+  for (std::size_t i = 0; i < ring.n;) {
+    const auto words = random.take(2 * (ring.n - i));
+    for (std::size_t at = 0; at + 1 < words.size(); at += 2) draw(i++, words[at], words[at + 1]);
+    if (const std::uint64_t odd = words.back(); words.size() % 2 != 0) {
+      draw(i++, odd, random.take(1).front());
+    }
+  }
+  return operands;
 }
 
 Operands extreme_operands(const pqvp_ring& ring, Random& random, std::int64_t kind) {

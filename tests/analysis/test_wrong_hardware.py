@@ -33,7 +33,7 @@ def test_compare_finds_the_job_and_coefficient_that_broken_rtl_gets_wrong(
     assert done.returncode == 1, done.stderr
     assert re.search(r"^  job 2, coefficient 37 +42 +42 +32$", done.stdout, re.M)
     assert (
-        "RTL DIFFERS from LT, AT and the schoolbook product, first at job 2, coefficient 37 of "
+        "RTL DIFFERS from LT, AT and the reference product, first at job 2, coefficient 37 of "
         "acc: RTL has 32, where the right value is 42."
     ) in " ".join(done.stdout.split())
     assert max(map(len, done.stdout.splitlines())) <= 80
@@ -46,10 +46,10 @@ def test_compare_finds_the_job_and_coefficient_that_broken_rtl_gets_wrong(
     assert summary["fidelities"]["rtl"]["mismatch"] == place | {"got": 32}
 
 
-def test_wrong_rtl_alone_is_set_against_the_schoolbook_product(pqvp, rtl_that_subtracts_c):
+def test_wrong_rtl_alone_is_set_against_the_reference_product(pqvp, rtl_that_subtracts_c):
     done = pqvp("compare", "lfsr", "--fidelity", "rtl", env=rtl_that_subtracts_c)
     assert done.returncode == 1
-    assert "RTL DIFFERS from the schoolbook product, first at job 0" in done.stdout
+    assert "RTL DIFFERS from the reference product, first at job 0" in done.stdout
     assert "All products" not in done.stdout
 
 

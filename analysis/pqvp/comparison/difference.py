@@ -12,7 +12,7 @@ class Difference:
     job: int
     coefficient: int
     expected: int
-    """The schoolbook product's value."""
+    """The reference product's value."""
     values: dict[str, int]
     """By fidelity. One that is not known to have reached this coefficient is left out."""
 

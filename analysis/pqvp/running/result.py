@@ -42,7 +42,7 @@ def cpu_name(result: Json) -> str:
 
 @dataclass(frozen=True)
 class Mismatch:
-    """A run's first coefficient that differs from the schoolbook product's. Both count from 0."""
+    """A run's first coefficient that differs from the reference product's. Both count from 0."""
 
     device: str
     job: int

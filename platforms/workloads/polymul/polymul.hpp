@@ -13,7 +13,7 @@ namespace pqvp {
 class Polymul final : public Workload {
  public:
   static constexpr const char* help =
-      "Small x large products on every multiplier at once, each checked against a schoolbook "
+      "Small x large products on every multiplier at once, each checked against an independent "
       "product.";
 
   void declare(Parameters& p) override;

@@ -5,11 +5,11 @@
 #include <algorithm>
 #include <bit>
 
-#include "models/crypto/schoolbook.h"
 #include "models/kernel/failure.hpp"
 #include "models/kernel/input_error.hpp"
 #include "platforms/devices/block_driver.hpp"
 #include "platforms/firmware/drivers/pqvp_multiplier.h"
+#include "platforms/workloads/fourier_product.hpp"
 
 namespace pqvp {
 namespace {
@@ -32,6 +32,7 @@ ProductRun::ProductRun(std::string device, Plan plan, Window& memory, std::size_
   // Aligned to its size, no buffer crosses a 4 KiB boundary, so all jobs have the same bursts.
   const pqvp_ring largest = layout_of(plan_.largest_ring);
   stride_ = std::bit_ceil(pqvp_large_bytes(&largest));
+  bytes_.resize(stride_);
   const std::uint64_t alignment = plan_.driver != nullptr ? 4096 : stride_;
   const std::uint64_t scratch = (memory.base + alignment - 1) / alignment * alignment;
   const std::uint64_t base = scratch + (plan_.driver != nullptr ? PQVP_SCRATCH_BYTES : 0);
@@ -136,10 +137,10 @@ void ProductRun::prepare_batch(NativeDriver& native) {
     const pqvp_ring* const ring = &layout;
     const pqvp_operands at{address, address + stride_, address + (2 * stride_),
                            address + (3 * stride_)};
-    std::vector<std::uint8_t> bytes(pqvp_small_bytes(ring));
+    std::span bytes = std::span(bytes_).first(pqvp_small_bytes(ring));
     pqvp_store_small(ring, bytes.data(), operands.small.data());
     transfer(native, tlm::TLM_WRITE_COMMAND, at.small, bytes);
-    bytes.resize(pqvp_large_bytes(ring));
+    bytes = std::span(bytes_).first(pqvp_large_bytes(ring));
     pqvp_store_large(ring, bytes.data(), operands.large.data(), plan_.offer.large_top_first);
     transfer(native, tlm::TLM_WRITE_COMMAND, at.large, bytes);
     if (!operands.addend.empty()) {
@@ -166,23 +167,23 @@ void ProductRun::check_batch(NativeDriver& native) {
     least_bytes_ += ring->n * static_cast<std::int64_t>(std::bit_width(ring->q) - 1) / 8;
     if (job % plan_.sum == 0) expected_ = addend;
     expected_.resize(ring->n);
-    pqvp_ring_schoolbook(ring, expected_.data(), small.data(), large.data(), true);
+    add_fourier_product(expected_, prepared->operands);
     if (prepared->job.out.bytes == 0) continue;
 
-    std::vector<std::uint8_t> bytes(prepared->job.out.bytes);
+    const std::span bytes = std::span(bytes_).first(prepared->job.out.bytes);
     transfer(native, tlm::TLM_READ_COMMAND, prepared->job.out.address, bytes);
-    std::vector<std::uint16_t> result(ring->n);
+    result_.resize(ring->n);
     const pqvp_ring layout = layout_of(ring);
-    pqvp_load_large(&layout, result.data(), bytes.data(), plan_.offer.product_top_first);
-    if (const auto [want, got] = std::ranges::mismatch(expected_, result); got != result.end()) {
+    pqvp_load_large(&layout, result_.data(), bytes.data(), plan_.offer.product_top_first);
+    if (result_ != expected_) {
+      const auto [want, got] = std::ranges::mismatch(expected_, result_);
       native.synchronise();
-      mismatch_ = {job, got - result.begin(), *want, *got};
-      fail(Failure::wrong_result,
-           fmt::format("{}, job {}: coefficient {} is {}, but the schoolbook product has {}",
-                       device_, job, mismatch_->coefficient, *got, *want));
+      mismatch_ = {job, got - result_.begin(), *want, *got};
+      fail(Failure::wrong_result, fmt::format("{}, job {}: coefficient {} is {}, but should be {}",
+                                              device_, job, mismatch_->coefficient, *got, *want));
     }
-    for (const auto coefficient : result) digest_.add(coefficient);
-    if (plan_.on_result) plan_.on_result(result);
+    for (const auto coefficient : result_) digest_.add(coefficient);
+    if (plan_.on_result) plan_.on_result(result_);
   }
 }
 

@@ -11,8 +11,8 @@
 
 namespace pqvp {
 
-/// Runs products on one multiplier through the C driver, and checks each against a schoolbook
-/// product. It works in batches: make the operands, run them, check them. The
+/// Runs products on one multiplier through the C driver, and checks each against a product
+/// of its own. It works in batches: make the operands, run them, check them. The
 /// queue stays full from one batch to the next.
 class ProductRun {
  public:
@@ -87,8 +87,10 @@ class ProductRun {
 
   pqvp_accelerator handle_{};
   std::optional<NativeBlock> block_;
-  std::deque<Prepared> batch_;  ///< from the first job that has not been checked
+  std::deque<Prepared> batch_;       ///< from the first job that has not been checked
+  std::vector<std::uint8_t> bytes_;  ///< of one buffer, on their way to or from memory
   std::vector<std::uint16_t> expected_;
+  std::vector<std::uint16_t> result_;
   std::int64_t jobs_checked_ = 0;
   std::int64_t jobs_done_ = 0;
   std::int64_t jobs_started_ = 0;

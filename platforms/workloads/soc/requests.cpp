@@ -5,12 +5,11 @@
 #include <algorithm>
 #include <bit>
 
-#include "models/crypto/schoolbook.h"
 #include "models/kernel/input_error.hpp"
 #include "platforms/firmware/drivers/pqvp_block.h"
 #include "platforms/firmware/drivers/pqvp_keccak.h"
 #include "platforms/firmware/drivers/pqvp_multiplier.h"
-#include "platforms/workloads/operands.hpp"
+#include "platforms/workloads/fourier_product.hpp"
 #include "platforms/workloads/plain_sponge.hpp"
 #include "platforms/workloads/schemes/driver_jobs.hpp"
 #include "platforms/workloads/schemes/jobs.hpp"
@@ -50,7 +49,7 @@ Demand products(const pqvp_product_service& offer, bool by_driver, ShippedFirmwa
       sum = random_operands(*ring, random).large;
       request.inputs.push_back({"addend", at.addend, laid_out(sum, offer.large_top_first)});
     }
-    pqvp_ring_schoolbook(ring, sum.data(), operands.small.data(), operands.large.data(), true);
+    add_fourier_product(sum, operands);
     request.outputs = {{"product", at.product, laid_out(sum, offer.product_top_first)}};
     return request;
   };

@@ -1,4 +1,4 @@
-pqvp_add_test(plain_tests SOURCES plain_test.cpp LIBRARIES pqvp_platform)
+pqvp_add_test(plain_tests SOURCES operands_test.cpp plain_test.cpp LIBRARIES pqvp_platform)
 
 # The linker leads the models' calls of these functions through faults_test.cpp.
 if(PQVP_RV32_GCC)

@@ -13,6 +13,8 @@
 namespace {
 
 std::string_view fault;
+std::size_t wrong_coefficient = 3;
+unsigned wrong_bit = 6;
 
 pqvp_scloud_kernels with_faulty_product(pqvp_scloud_kernels kernels) {
   kernels.multiply_right = [](auto* sums, const auto* strip, const auto* secret) {
@@ -72,7 +74,7 @@ void __wrap_pqvp_hash(pqvp_hash_function function, std::uint8_t* out, std::size_
 void __wrap_pqvp_ring_multiply(const pqvp_ring* ring, std::uint16_t* sum, const std::int8_t* small,
                                const std::uint16_t* large, bool accumulate) {
   __real_pqvp_ring_multiply(ring, sum, small, large, accumulate);
-  if (fault == "product") sum[3] ^= 64U;
+  if (fault == "product") sum[wrong_coefficient] ^= 1U << wrong_bit;
 }
 }
 // NOLINTEND(bugprone-reserved-identifier,readability-identifier-naming)
@@ -101,6 +103,25 @@ TEST_P(SharedCode, OnlyAFaultMakesAWrongResult) {
   const auto failure = simulate(configuration, {}).failure;
   EXPECT_EQ(failure ? status_name(failure->failure) : "ok",
             fault == "none" ? "ok" : "wrong_result");
+}
+
+/// Runs a process's one simulation, and ends it with 0 if the run names the wrong coefficient.
+[[noreturn]] void look_for_the_wrong_coefficient() {
+  std::istringstream json(R"({"clocks": {"sys": 250000000},
+      "devices": {"ram": {"type": "memory"}, "acc": {"type": "copma", "fidelity": "lt"}},
+      "workload": {"name": "polymul", "jobs": 1}})");
+  Configuration configuration(json);
+  const auto failure = simulate(configuration, {}).failure;
+  const auto named = fmt::format("job 0: coefficient {} is", wrong_coefficient);
+  std::_Exit(failure && failure->message.find(named) != std::string::npos ? 0 : 1);
+}
+
+TEST(PolymulDeathTest, FindsOneWrongBitInAnyCoefficient) {
+  fault = "product";
+  for (wrong_coefficient = 0; wrong_coefficient < 256; ++wrong_coefficient) {
+    wrong_bit = wrong_coefficient % 13;
+    EXPECT_EXIT(look_for_the_wrong_coefficient(), testing::ExitedWithCode(0), "");
+  }
 }
 
 using testing::Combine;

@@ -108,7 +108,7 @@ def _position(departure: Departure) -> str:
 
 def _in_words(difference: Difference) -> str:
     wrong = [name.upper() for name in difference.wrong]
-    right = [*(name.upper() for name in difference.right), "the schoolbook product"]
+    right = [*(name.upper() for name in difference.right), "the reference product"]
     values = ", ".join(f"{name.upper()} has {difference.values[name]}" for name in difference.wrong)
     return (
         f"{captions.listed(wrong)} {'DIFFERS' if len(wrong) == 1 else 'DIFFER'} from "
