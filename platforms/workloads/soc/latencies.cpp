@@ -59,8 +59,8 @@ Latencies::Figures Latencies::intervals() const {
   return halves;
 }
 
-double Latencies::uncertainty() const {
-  return std::ssize(of_batches_) == batches ? intervals()[0] / all_.figures()[0] : 0;
+bool Latencies::is_uncertain() const {
+  return std::ssize(of_batches_) == batches && intervals()[0] > 0.1 * all_.figures()[0];
 }
 
 void Latencies::report(Statistics& out) const {
@@ -70,7 +70,7 @@ void Latencies::report(Statistics& out) const {
                           "pools. None in overload."},
                          {"latency_median_ns", median, "ns", "The same, by nearest rank."},
                          {"latency_p99_ns", p99, "ns", "The same at the 99th percentile."}});
-  if (all_.count() != 0 && std::ssize(of_batches_) != batches) return;
+  if (is_uncertain() || (all_.count() != 0 && std::ssize(of_batches_) != batches)) return;
   const auto [of_mean, of_median, of_p99] = intervals();
   out.insert(out.end(), {{"latency_mean_ci_ns", of_mean, "ns",
                           "With a rate: half the width of the mean's 95% confidence interval."},

@@ -19,8 +19,9 @@ class Latencies {
 
   void add(const sc_core::sc_time& latency);
   void report(Statistics& out) const;
-  /// Half the width of the mean's interval, over the mean; 0 if there is none.
-  [[nodiscard]] double uncertainty() const;
+  /// Whether the batches differ so much that the queue outlasts one. Their spread would then give
+  /// intervals that are too narrow, so there are none.
+  [[nodiscard]] bool is_uncertain() const;
 
  private:
   using Figures = std::array<double, 3>;  ///< in ns

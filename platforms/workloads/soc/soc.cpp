@@ -16,7 +16,6 @@ const ShippedFirmware::Program soc_program{"soc", "soc"};
 constexpr std::int64_t requests_for_p99 = 100;
 constexpr std::int64_t usual_arrivals = 5000;
 constexpr double saturated = 0.9;
-constexpr double too_uncertain = 0.1;
 
 }  // namespace
 
@@ -235,9 +234,10 @@ void Soc::warn(std::vector<std::string>& warnings) const {
         fmt::format("with fewer than {0} requests, the 99th percentile is just the longest "
                     "latency seen; set workload.jobs to {0} or more",
                     requests_for_p99));
-  } else if (const double doubt = load_->latencies().uncertainty(); doubt > too_uncertain) {
-    warnings.push_back(fmt::format(
-        "the mean latency is known only to within {:.0f}%; raise workload.jobs", 100 * doubt));
+  } else if (load_->latencies().is_uncertain()) {
+    warnings.emplace_back(
+        "at this load the latencies are uncertain by over 10%, and have no confidence "
+        "intervals; raise workload.jobs");
   }
   if (load_->cpu_share() > saturated) {
     warnings.push_back(
