@@ -24,7 +24,9 @@ Cycles BusPort::fill(const Window& part, Cycles cycle) {
 }
 
 void BusPort::post(const Window& part, Cycles cycle) {
-  writes_.start(part.base, std::span(unused_).first(part.size), cycle, false);
+  // Not `unused_`, which a fill would change while the write is in flight.
+  static std::array<std::uint8_t, CacheTags::longest_line> nothing{};
+  writes_.start(part.base, std::span(nothing).first(part.size), cycle, false);
 }
 
 BusPort::Direction::Direction(const char* name, InitiatorSocket& socket, BusPort& port,
@@ -72,7 +74,7 @@ void BusPort::Direction::on_response(Payload& payload, const sc_core::sc_time& a
   const Cycles first = bus.cycle_from(at);
   answered(payload, first);
   link_.finish(payload, bus.edge(first + Cycles{payload.is_read() ? beats_ : 1}));
-  responded_.notify(sc_core::SC_ZERO_TIME);
+  Agenda::notify(responded_);
 }
 
 }  // namespace pqvp

@@ -77,9 +77,11 @@ void Cpu::run_until_next_event() {
     const sc_core::sc_time& now = sc_time_stamp();
     return clock_.cycle_from(now + std::min(time, clock_.edge(longest_slice))).count();
   };
-  const std::int64_t deadline = cycles_in(sc_core::sc_time_to_pending_activity());
   const std::int64_t pause =
       std::max(cycles_in(tlm_utils::tlm_quantumkeeper::get_global_quantum()), hart_.cycle + 1);
+  const std::int64_t deadline =
+      cycles_in(environment_->bus_reaches_nobody() ? Agenda::time_to_activity_off_the_bus()
+                                                   : sc_core::sc_time_to_pending_activity());
   synchronised_ = false;
   do {
     if (!take_interrupt()) {

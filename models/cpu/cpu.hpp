@@ -41,6 +41,8 @@ class CpuEnvironment {
   /// For the `time` CSR.
   virtual std::uint64_t real_time(const sc_core::sc_time& at) = 0;
   virtual void trap_loop() = 0;
+  /// Whether the bursts that are under way can do nothing that the CPU would notice off the bus.
+  [[nodiscard]] virtual bool bus_reaches_nobody() const { return false; }
   /// Comes at least once a quantum while the CPU runs.
   virtual void synchronised() {}
   /// The CPU does nothing more, because of `Cpu::stop` or else because the debugger killed it.
@@ -52,9 +54,9 @@ class CpuEnvironment {
 
 /// An RV32 hart with machine and user mode.
 ///
-/// It runs ahead of the kernel, but begins no instruction at or after the kernel's next event, and
-/// lets each instant settle before it looks. So nothing depends on the quantum, or on DMI.
-/// A simulation can hold only one.
+/// It runs ahead of the kernel, but begins no instruction at or after the next event that can
+/// reach it, which is any but those of background traffic. It lets each instant settle before it
+/// looks. So nothing depends on the quantum, or on DMI. A simulation can hold only one.
 class Cpu final : public sc_core::sc_module, public DebugTarget, public Snooper, private DataPath {
  public:
   static constexpr const char* help =

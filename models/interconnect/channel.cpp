@@ -1,6 +1,7 @@
 #include "models/interconnect/channel.hpp"
 
 #include <algorithm>
+#include <cassert>
 #include <tuple>
 #include <utility>
 
@@ -12,20 +13,17 @@
 namespace pqvp {
 
 using sc_core::sc_time;
-using sc_core::sc_time_stamp;
 
 Cycles Channel::Master::eligible() const {
-  if (requests.empty() || slots.empty()) return Cycles::never();
+  if (slots.empty()) return Cycles::never();
   return std::max({requests.front().valid, slots.front(), asks.next()});
 }
 
 Cycles Channel::Master::grantable() const {
-  if (requests.empty()) return Cycles::never();
   return std::max(eligible(), requests.front().lane->requests.next());
 }
 
 Cycles Channel::Master::answerable() const {
-  if (granted.empty()) return Cycles::never();
   const Granted& oldest = granted.front();
   return std::max({oldest.ready + idle_path::response_register, hears.next(),
                    oldest.request.lane->responses.next()});
@@ -39,30 +37,26 @@ Channel::Channel(const sc_core::sc_module_name& name, bool writes, const BusConf
       arbitration_(config.arbitration),
       topology_(config.topology),
       clock_(clock),
-      router_(router) {
-  SC_METHOD(grant);
-  sensitive << grant_due_;
-  dont_initialize();
-  SC_METHOD(respond);
-  sensitive << response_due_;
-  dont_initialize();
-}
+      router_(router) {}
 
 void Channel::add_master(TargetLink& link, int priority, std::uint32_t outstanding,
                          BurstTrace* trace, BurstTimes* times) {
-  masters_.push_back({.link = &link,
+  if (arbitration_ != Arbitration::priority) priority = 0;
+  top_priority_ = std::max(top_priority_, priority);
+  masters_.push_back({.index = masters_.size(),
+                      .link = &link,
                       .priority = priority,
                       .trace = trace,
                       .times = times,
-                      .slots = std::deque<Cycles>(outstanding)});
+                      .slots = Fifo<Cycles>(outstanding)});
 }
 
 void Channel::add_target() {
   if (topology_ == Topology::crossbar) lanes_.emplace_back();
 }
 
-int Channel::priority_of(const Master& master) const {
-  return arbitration_ == Arbitration::priority ? master.priority : 0;
+std::vector<Channel::Master*>::iterator Channel::place_of(std::size_t index) {
+  return std::ranges::lower_bound(asking_, index, {}, &Master::index);
 }
 
 void Channel::announce(std::size_t master, const sc_time& at, std::uint64_t address,
@@ -72,9 +66,10 @@ void Channel::announce(std::size_t master, const sc_time& at, std::uint64_t addr
   const bool has_own_lane = topology_ == Topology::crossbar && target != AddressMap::none;
   const Request request{clock_.cycle_from(at), Cycles{std::max(beats, 1U)}, target,
                         &lanes_[has_own_lane ? target + 1 : 0]};
+  if (from.requests.empty()) asking_.insert(place_of(master), &from);
   from.requests.push_back(request);
   if (from.trace != nullptr) from.trace->request(request.valid, request.beats);
-  schedule_grant();
+  schedule_grant(from);
 }
 
 void Channel::request(std::size_t master, Payload& payload, const sc_time& at) {
@@ -86,50 +81,61 @@ void Channel::request(std::size_t master, Payload& payload, const sc_time& at) {
     announce(master, at, address, beats_of(address, payload.get_data_length(), bus_bytes_));
   }
   if (from.trace != nullptr) from.trace->carry(address, payload.get_data_length());
-  if (from.requests.front().granted != Cycles::never()) pass(master);
+  if (from.requests.front().granted != Cycles::never()) pass(from);
 }
 
-void Channel::schedule_grant() {
-  Cycles first = Cycles::never();
-  for (const Master& master : masters_) first = std::min(first, master.grantable());
-  if (first < Cycles::never()) grant_due_.notify(clock_.until(first + one_cycle));
+void Channel::schedule_grant(const Master& master) {
+  const Cycles first = master.grantable();
+  if (first < Cycles::never()) grant_.at(clock_.edge(first + one_cycle));
+}
+
+void Channel::schedule_grants() {
+  for (const Master* master : asking_) {
+    schedule_grant(*master);
+    // None can be earlier than one that waits only for the one lane.
+    if (lanes_.size() == 1 && master->eligible() <= lanes_.front().requests.next()) return;
+  }
 }
 
 void Channel::grant() {
-  // A process that ran earlier at this edge may have asked for this very grant again.
-  grant_due_.cancel();
-  const Cycles cycle = clock_.cycle_at(sc_time_stamp()) - one_cycle;
-  for (const Master& master : masters_) {
-    if (master.grantable() <= cycle) grant_lane(*master.requests.front().lane, cycle);
+  const Cycles cycle = clock_.cycle_at(Agenda::now()) - one_cycle;
+  for (auto master = asking_.begin(); master != asking_.end();) {
+    if ((*master)->grantable() > cycle) {
+      ++master;
+      continue;
+    }
+    grant_lane(*(*master)->requests.front().lane, cycle);
+    if (lanes_.size() == 1) return;
+    master = asking_.begin();
   }
-  if (lanes_.size() > 1) schedule_grant();
+  schedule_grants();
 }
 
 void Channel::grant_lane(Lane& lane, Cycles cycle) {
-  const std::size_t count = masters_.size();
-  std::size_t winner = count;
-  for (std::size_t turn = lane.next_turn; turn < lane.next_turn + count; ++turn) {
-    const std::size_t i = turn < count ? turn : turn - count;
-    const Master& master = masters_[i];
-    if (master.eligible() > cycle || master.requests.front().lane != &lane) continue;
-    if (winner == count || priority_of(master) > priority_of(masters_[winner])) winner = i;
+  const std::size_t count = asking_.size();
+  const std::size_t first = place_of(lane.next_turn) - asking_.begin();
+  Master* winner = nullptr;
+  for (std::size_t turn = first; turn < first + count; ++turn) {
+    Master* const master = asking_[turn < count ? turn : turn - count];
+    if (master->eligible() > cycle || master->requests.front().lane != &lane) continue;
+    if (winner == nullptr || master->priority > winner->priority) winner = master;
+    if (winner->priority == top_priority_) break;
   }
-  lane.next_turn = winner + 1 == count ? 0 : winner + 1;
+  assert(winner != nullptr);
+  lane.next_turn = winner->index + 1;
   lane.requests.held = true;
-
-  Master& master = masters_[winner];
-  master.requests.front().granted = cycle;
-  if (master.trace != nullptr) master.trace->grant(cycle);
-  if (master.payload != nullptr) pass(winner);
+  winner->requests.front().granted = cycle;
+  if (winner->trace != nullptr) winner->trace->grant(cycle);
+  if (winner->payload != nullptr) pass(*winner);
 }
 
-void Channel::pass(std::size_t index) {
-  Master& master = masters_[index];
+void Channel::pass(Master& master) {
   Payload& payload = *std::exchange(master.payload, nullptr);
   const Request request = master.requests.front();
   const auto [valid, beats, target, lane, granted] = request;
   const Cycles unhindered = master.eligible();
   master.requests.pop_front();
+  if (master.requests.empty()) asking_.erase(place_of(master.index));
   master.slots.pop_front();
   // A read holds the lane ahead of its data, which paces the memory; a write holds it with its
   // data, and reaches the target after the last beat.
@@ -142,63 +148,73 @@ void Channel::pass(std::size_t index) {
                          .own_wait = unhindered - valid + data_gaps,
                          .beats = beats,
                          .transit = idle_path::transit};
+  if (master.granted.empty()) awaiting_.push_back(&master);
   master.granted.push_back({&payload, request, writes_ ? one_cycle : beats, passed, times});
   master.link->accept(payload, clock_.edge(passed));
-  if (writes_) router_.carried(index, target, true, granted, free);
-  router_.forward(index, payload, passed);
+  if (writes_) router_.carried(master.index, target, true, granted, free);
+  router_.forward(master.index, payload, passed);
 }
 
 void Channel::accepted(const Payload& payload, Cycles cycle) {
-  for (Master& master : masters_) {
-    if (!master.asks.held || master.granted.back().payload != &payload) continue;
-    master.asks.release(cycle);
-    master.granted.back().request.lane->requests.release(cycle);
-    return schedule_grant();
+  for (Master* const master : awaiting_) {
+    if (!master->asks.held || master->granted.back().payload != &payload) continue;
+    master->asks.release(cycle);
+    master->granted.back().request.lane->requests.release(cycle);
+    return schedule_grants();
   }
 }
 
 Cycles Channel::ready(const Payload& payload, Cycles cycle) {
-  for (Master& master : masters_) {
-    const auto found = std::ranges::find(master.granted, &payload, &Granted::payload);
-    if (found == master.granted.end()) continue;
-    found->ready = cycle;
-    if (found == master.granted.begin()) schedule_response();
-    return found->response_beats;
+  for (Master* const master : awaiting_) {
+    for (std::size_t i = master->granted.size(); i-- != 0;) {
+      Granted& granted = master->granted[i];
+      if (granted.payload != &payload) continue;
+      granted.ready = cycle;
+      if (i == 0) schedule_response(*master);
+      return granted.response_beats;
+    }
   }
   fail(Failure::protocol_violation, std::string(name()) + ": a target answered no request");
 }
 
-void Channel::schedule_response() {
-  Cycles first = Cycles::never();
-  for (const Master& master : masters_) first = std::min(first, master.answerable());
-  if (first < Cycles::never()) response_due_.notify(clock_.until(first));
+void Channel::schedule_response(const Master& master) {
+  const Cycles first = master.answerable();
+  if (first < Cycles::never()) respond_.at(clock_.edge(first));
+}
+
+void Channel::schedule_responses() {
+  for (const Master* master : awaiting_) schedule_response(*master);
 }
 
 void Channel::respond() {
-  response_due_.cancel();  // as in grant()
-  const Cycles cycle = clock_.cycle_at(sc_time_stamp());
-  for (const Master& master : masters_) {
-    if (master.answerable() <= cycle) respond_on(*master.granted.front().request.lane, cycle);
+  const Cycles cycle = clock_.cycle_at(Agenda::now());
+  const auto rank = [](const Master* master) {
+    return std::tuple(-master->priority, master->granted.front().ready, master->index);
+  };
+  // The best of all is also the best on its own lane.
+  while (true) {
+    Master* winner = nullptr;
+    for (Master* const master : awaiting_) {
+      if (master->answerable() > cycle) continue;
+      if (winner == nullptr || rank(master) < rank(winner)) winner = master;
+    }
+    if (winner == nullptr) return schedule_responses();
+    respond_to(*winner, cycle);
+    if (lanes_.size() == 1) return;
   }
-  if (lanes_.size() > 1) schedule_response();
 }
 
-void Channel::respond_on(Lane& lane, Cycles cycle) {
-  const auto rank = [&](const Master& m) {
-    const bool waits = m.answerable() <= cycle && m.granted.front().request.lane == &lane;
-    return std::tuple(!waits, -priority_of(m), waits ? m.granted.front().ready : Cycles{});
-  };
-  Master& master = *std::ranges::min_element(masters_, {}, rank);
+void Channel::respond_to(Master& master, Cycles cycle) {
   const Granted& granted = master.granted.front();
   if (master.trace != nullptr) {
     master.trace->respond(granted.ready + one_cycle, cycle, granted.payload->is_response_ok());
   }
   if (master.times != nullptr) count(master, granted, cycle);
   master.answered = cycle;
-  master.hears = lane.responses = {cycle + granted.response_beats, true};
-  router_.answered(static_cast<std::size_t>(&master - masters_.data()), granted.request.target,
-                   *granted.payload, granted.request.beats, master.hears.free);
-  master.link->respond(*granted.payload, sc_time_stamp());
+  master.hears = granted.request.lane->responses = {cycle + granted.response_beats, true};
+  router_.answered(master.index, granted.request.target, *granted.payload, granted.request.beats,
+                   master.hears.free);
+  master.link->respond(*granted.payload, Agenda::now());
 }
 
 void Channel::count(const Master& master, const Granted& granted, Cycles cycle) {
@@ -216,6 +232,7 @@ void Channel::finished(std::size_t master, const sc_time& at) {
   Master& to = masters_[master];
   const Request request = to.granted.front().request;
   to.granted.pop_front();
+  if (to.granted.empty()) std::erase(awaiting_, &to);
   const Cycles held = std::max(clock_.cycle_from(at) - to.hears.free, Cycles{});
   if (to.times != nullptr) *to.times += {.whole = held, .own_wait = held};
   const Cycles end = to.hears.free + held;
@@ -223,8 +240,8 @@ void Channel::finished(std::size_t master, const sc_time& at) {
   if (to.trace != nullptr) to.trace->finish(end);
   if (!writes_) router_.carried(master, request.target, false, to.answered, end);
   to.slots.push_back(end);
-  if (to.slots.size() == 1) schedule_grant();
-  schedule_response();
+  if (to.slots.size() == 1 && !to.requests.empty()) schedule_grant(to);
+  schedule_responses();
 }
 
 }  // namespace pqvp

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <algorithm>
+#include <climits>
 #include <deque>
 #include <vector>
 
@@ -8,7 +9,8 @@
 #include "models/interconnect/burst_trace.hpp"
 #include "models/interconnect/bus_config.hpp"
 #include "models/interconnect/target_link.hpp"
-#include "models/kernel/clock.hpp"
+#include "models/kernel/agenda.hpp"
+#include "models/kernel/fifo.hpp"
 
 namespace pqvp {
 
@@ -59,9 +61,14 @@ class Channel final : public sc_core::sc_module {
   /// The master has taken the whole response.
   void finished(std::size_t master, const sc_core::sc_time& at);
 
- private:
-  SC_HAS_PROCESS(Channel);
+  /// Whether this holds for the number of each master that has a burst in the channel.
+  template <typename Predicate>
+  [[nodiscard]] bool all_users(Predicate holds) const {
+    return std::ranges::all_of(asking_, holds, &Master::index) &&
+           std::ranges::all_of(awaiting_, holds, &Master::index);
+  }
 
+ private:
   /// From when wires are free: those of a lane, or a master's own.
   struct Wires {
     Cycles free;
@@ -91,36 +98,41 @@ class Channel final : public sc_core::sc_module {
     Cycles ready = Cycles::never();
   };
   struct Master {
+    std::size_t index;
     TargetLink* link;
-    int priority;
+    int priority;  ///< 0 unless priorities count
     BurstTrace* trace;
     BurstTimes* times;
-    std::deque<Cycles> slots;      ///< from when each unused place for a request in flight is free
-    std::deque<Request> requests;  ///< more than one only if they are announced
-    Payload* payload = nullptr;    ///< of the oldest request that has not passed, once it is here
+    Fifo<Cycles> slots;          ///< from when each unused place for a request in flight is free
+    Fifo<Request> requests;      ///< more than one only if they are announced
+    Payload* payload = nullptr;  ///< of the oldest request that has not passed, once it is here
     Cycles payload_valid;
-    std::deque<Granted> granted;  ///< until the response has ended
-    Cycles answered;              ///< the first cycle of the last response
+    Fifo<Granted> granted;  ///< until the response has ended
+    Cycles answered;        ///< the first cycle of the last response
     Wires asks;
     Wires hears;
 
-    /// The first cycle for its next grant, were it alone.
+    /// The first cycle for its next grant, were it alone. These two need a request.
     [[nodiscard]] Cycles eligible() const;
     [[nodiscard]] Cycles grantable() const;
+    /// This needs one that was granted.
     [[nodiscard]] Cycles answerable() const;
   };
 
   void grant();
   void grant_lane(Lane& lane, Cycles cycle);
   /// Sends a master's request, which holds its lane, on to its target.
-  void pass(std::size_t index);
-  void schedule_grant();
+  void pass(Master& master);
+  void schedule_grant(const Master& master);
+  void schedule_grants();
   void respond();
-  void respond_on(Lane& lane, Cycles cycle);
+  void respond_to(Master& master, Cycles cycle);
   /// Completes the times of a burst whose response begins in `cycle`.
   static void count(const Master& master, const Granted& granted, Cycles cycle);
-  void schedule_response();
-  [[nodiscard]] int priority_of(const Master& master) const;
+  void schedule_response(const Master& master);
+  void schedule_responses();
+  /// In `asking_`: of the first master with this index or a higher one.
+  std::vector<Master*>::iterator place_of(std::size_t index);
 
   bool writes_;
   std::uint32_t bus_bytes_;
@@ -130,8 +142,11 @@ class Channel final : public sc_core::sc_module {
   Router& router_;
   std::vector<Master> masters_;
   std::deque<Lane> lanes_{1};  ///< on a crossbar the first is for addresses where nothing answers
-  sc_core::sc_event grant_due_;
-  sc_core::sc_event response_due_;
+  int top_priority_ = INT_MIN;
+  std::vector<Master*> asking_;    ///< the masters that have `requests`, by index
+  std::vector<Master*> awaiting_;  ///< those that have `granted` ones
+  Task grant_{Task::Of::bus, [this] { grant(); }};
+  Task respond_{Task::Of::bus, [this] { respond(); }};
 };
 
 }  // namespace pqvp

@@ -6,14 +6,10 @@
 namespace pqvp {
 
 using sc_core::sc_time;
-using sc_core::sc_time_stamp;
 
 InitiatorLink::InitiatorLink(const sc_core::sc_module_name& name, Client& client)
     : sc_module(name), client_(client) {
   socket.bind(static_cast<tlm::tlm_bw_transport_if<>&>(*this));
-  SC_METHOD(send_what_is_due);
-  sensitive << due_;
-  dont_initialize();
 }
 
 void InitiatorLink::request(Payload& payload, const sc_time& at) {
@@ -31,8 +27,9 @@ void InitiatorLink::finish(Payload& payload, const sc_time& at) {
   wake();
 }
 
-void InitiatorLink::wake() {
-  if (!active_ && (finished_ || (unaccepted_ == nullptr && !requests_.empty()))) due_.notify();
+inline void InitiatorLink::wake() {
+  if (!active_ && (finished_.payload != nullptr || (unaccepted_ == nullptr && !requests_.empty())))
+    send_.soon();
 }
 
 void InitiatorLink::accepted(const Payload& payload, const sc_time& at) {
@@ -45,10 +42,9 @@ void InitiatorLink::accepted(const Payload& payload, const sc_time& at) {
 void InitiatorLink::send_what_is_due() {
   active_ = true;
   while (true) {
-    if (finished_) {
-      const auto [payload, at] = *std::exchange(finished_, std::nullopt);
+    if (Payload* const payload = std::exchange(finished_.payload, nullptr)) {
       tlm::tlm_phase phase = tlm::END_RESP;
-      sc_time delay = at - sc_time_stamp();
+      sc_time delay = finished_.at - kernel_time();
       responding_ = nullptr;
       socket->nb_transport_fw(*payload, phase, delay);
       payload->release();
@@ -65,9 +61,9 @@ void InitiatorLink::send_what_is_due() {
 
 void InitiatorLink::send_request(const Timed& request) {
   Payload& payload = *request.payload;
-  const sc_time& now = sc_time_stamp();
+  const sc_time& now = kernel_time();
   tlm::tlm_phase phase = tlm::BEGIN_REQ;
-  sc_time delay = std::max({request.at, accepted_at_, now}) - now;
+  sc_time delay = std::max({request.at, accepted_at_, Agenda::now()}) - now;
   unaccepted_ = &payload;
   const auto status = socket->nb_transport_fw(payload, phase, delay);
   if (status == tlm::TLM_ACCEPTED) return;
@@ -84,7 +80,7 @@ void InitiatorLink::send_request(const Timed& request) {
 tlm::tlm_sync_enum InitiatorLink::nb_transport_bw(Payload& payload, tlm::tlm_phase& phase,
                                                   sc_time& delay) {
   if (phase != tlm::END_REQ && phase != tlm::BEGIN_RESP) return tlm::TLM_ACCEPTED;
-  const sc_time at = sc_time_stamp() + delay;
+  const sc_time at = kernel_time() + delay;
   accepted(payload, at);
   if (phase == tlm::BEGIN_RESP) {
     responding_ = &payload;

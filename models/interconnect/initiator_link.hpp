@@ -1,9 +1,8 @@
 #pragma once
 
-#include <deque>
-#include <optional>
-
 #include "models/interconnect/payload.hpp"
+#include "models/kernel/agenda.hpp"
+#include "models/kernel/fifo.hpp"
 
 namespace pqvp {
 
@@ -36,10 +35,8 @@ class InitiatorLink final : public sc_core::sc_module, private tlm::tlm_bw_trans
   void finish(Payload& payload, const sc_core::sc_time& at);
 
  private:
-  SC_HAS_PROCESS(InitiatorLink);
-
   struct Timed {
-    Payload* payload;
+    Payload* payload = nullptr;
     sc_core::sc_time at;
   };
 
@@ -53,13 +50,13 @@ class InitiatorLink final : public sc_core::sc_module, private tlm::tlm_bw_trans
   void wake();
 
   Client& client_;
-  std::deque<Timed> requests_;
+  Fifo<Timed> requests_;
   const Payload* unaccepted_ = nullptr;
   sc_core::sc_time accepted_at_;
   const Payload* responding_ = nullptr;
-  std::optional<Timed> finished_;
-  // The standard forbids a forward call from inside a backward one, so a process makes the calls.
-  sc_core::sc_event due_;
+  Timed finished_;  ///< with no payload unless END_RESP is yet to be sent
+  // The standard forbids a forward call from inside a backward one, so a task makes the calls.
+  Task send_{Task::Of::bus, [this] { send_what_is_due(); }};
   bool active_ = false;
 };
 

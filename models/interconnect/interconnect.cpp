@@ -8,7 +8,6 @@
 namespace pqvp {
 
 using sc_core::sc_time;
-using sc_core::sc_time_stamp;
 
 class Interconnect::MasterPort final : TargetLink::Client, DirectListener, public WriteAddress {
  public:
@@ -132,7 +131,7 @@ std::vector<TargetLoad> Interconnect::loads() const {
   std::vector<TargetLoad> loads;
   for (std::size_t i = 0; i < targets_.size(); ++i) {
     const TargetPort& port = *targets_[i];
-    const Cycles to_come = std::max(port.reads.end - clock_.cycle_from(sc_time_stamp()), Cycles{});
+    const Cycles to_come = std::max(port.reads.end - clock_.cycle_from(kernel_time()), Cycles{});
     TargetLoad load{map_[i].name, port.reads.beats - to_come.count(), port.writes.beats};
     for (std::size_t master = 0; master < port.served.size(); ++master) {
       if (port.served[master]) load.masters.insert(masters_[master]->options.device);
@@ -140,6 +139,11 @@ std::vector<TargetLoad> Interconnect::loads() const {
     if (!load.masters.empty()) loads.push_back(std::move(load));
   }
   return loads;
+}
+
+bool Interconnect::reaches_nobody() const {
+  const auto is_aloof = [&](std::size_t master) { return masters_[master]->options.is_aloof; };
+  return config_.error_at == 0 && reads_.all_users(is_aloof) && writes_.all_users(is_aloof);
 }
 
 void Interconnect::note(std::size_t master, const Transfer& transfer,
@@ -151,7 +155,7 @@ void Interconnect::note(std::size_t master, const Transfer& transfer,
   if (port.served.empty()) port.served.resize(masters_.size());
   port.served[master] = true;
   if (snooper_ == nullptr || !options.is_snooped) return;
-  snooper_->snoop(options.device, transfer, arrival ? clock_.edge(*arrival) : sc_time_stamp());
+  snooper_->snoop(options.device, transfer, arrival ? clock_.edge(*arrival) : kernel_time());
 }
 
 void Interconnect::answered(std::size_t master, std::size_t target, const Payload& payload,
@@ -206,7 +210,7 @@ void Interconnect::blocking(std::size_t master, Payload& payload, sc_time& delay
   const bool write = payload.is_write();
   const MasterTrace& traces = masters_[master]->options.trace;
   BurstTrace* const trace = write ? traces.writes : traces.reads;
-  const Cycles valid = clock_.cycle_from(sc_time_stamp() + delay);
+  const Cycles valid = clock_.cycle_from(kernel_time() + delay);
   if (trace != nullptr) {
     trace->request(valid, beats);
     trace->carry(payload.get_address(), payload.get_data_length());
@@ -216,7 +220,7 @@ void Interconnect::blocking(std::size_t master, Payload& payload, sc_time& delay
   if (InitiatorLink* target = route(master, payload, {})) {
     delay = clock_.until(cycle);
     target->socket->b_transport(payload, delay);
-    cycle = clock_.cycle_from(sc_time_stamp() + delay);
+    cycle = clock_.cycle_from(kernel_time() + delay);
   }
   const Cycles answered = cycle + idle_path::response_register;
   const Cycles end = answered + (write ? one_cycle : beats);

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <memory>
+#include <optional>
 #include <set>
 #include <string>
 #include <vector>
@@ -52,6 +53,8 @@ class Interconnect final : public sc_core::sc_module, private Channel::Router {
     MasterTimes* times = nullptr;  ///< gets those of its four-phase bursts
     std::string device;            ///< whose traffic it is; empty if that does not count
     bool is_snooped = false;
+    /// Its bursts in flight change nothing that another master sees, but for the time on the bus.
+    bool is_aloof = false;
   };
 
   Interconnect(const sc_core::sc_module_name& name, BusConfig config, const Clock& clock);
@@ -83,6 +86,8 @@ class Interconnect final : public sc_core::sc_module, private Channel::Router {
   [[nodiscard]] const Clock& clock() const { return clock_; }
   /// Whether an access has touched the bytes of `error_at`.
   [[nodiscard]] bool has_injected_error() const { return injected_error_; }
+  /// Whether only aloof masters have bursts under way, and none of those can fail.
+  [[nodiscard]] bool reaches_nobody() const;
   /// Of the targets that have served a device, up to now.
   [[nodiscard]] std::vector<TargetLoad> loads() const;
 

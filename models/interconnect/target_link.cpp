@@ -6,14 +6,10 @@
 namespace pqvp {
 
 using sc_core::sc_time;
-using sc_core::sc_time_stamp;
 
 TargetLink::TargetLink(const sc_core::sc_module_name& name, Client& client)
     : sc_module(name), client_(client) {
   socket.bind(static_cast<tlm::tlm_fw_transport_if<>&>(*this));
-  SC_METHOD(send_what_is_due);
-  sensitive << due_;
-  dont_initialize();
 }
 
 void TargetLink::accept(Payload& payload, const sc_time& at) {
@@ -26,8 +22,9 @@ void TargetLink::respond(Payload& payload, const sc_time& at) {
   wake();
 }
 
-void TargetLink::wake() {
-  if (!active_ && (accepted_ || (!responding_ && !responses_.empty()))) due_.notify();
+inline void TargetLink::wake() {
+  if (!active_ && (accepted_.payload != nullptr || (!responding_ && !responses_.empty())))
+    send_.soon();
 }
 
 void TargetLink::finished(Payload& payload, const sc_time& at) {
@@ -39,18 +36,17 @@ void TargetLink::finished(Payload& payload, const sc_time& at) {
 
 void TargetLink::send_what_is_due() {
   active_ = true;
-  const sc_time& now = sc_time_stamp();
+  const sc_time& now = kernel_time();
   while (true) {
-    if (accepted_) {
-      const auto [payload, at] = *std::exchange(accepted_, std::nullopt);
+    if (Payload* const accepted = std::exchange(accepted_.payload, nullptr)) {
       tlm::tlm_phase phase = tlm::END_REQ;
-      sc_time delay = at - now;
-      socket->nb_transport_bw(*payload, phase, delay);
+      sc_time delay = accepted_.at - now;
+      socket->nb_transport_bw(*accepted, phase, delay);
     } else if (!responding_ && !responses_.empty()) {
       const auto [payload, at] = responses_.front();
       responses_.pop_front();
       tlm::tlm_phase phase = tlm::BEGIN_RESP;
-      sc_time delay = std::max({at, finished_at_, now}) - now;
+      sc_time delay = std::max({at, finished_at_, Agenda::now()}) - now;
       responding_ = true;
       const auto status = socket->nb_transport_bw(*payload, phase, delay);
       if (status == tlm::TLM_COMPLETED || (status == tlm::TLM_UPDATED && phase == tlm::END_RESP)) {
@@ -65,15 +61,16 @@ void TargetLink::send_what_is_due() {
 
 tlm::tlm_sync_enum TargetLink::nb_transport_fw(Payload& payload, tlm::tlm_phase& phase,
                                                sc_time& delay) {
-  const sc_time& now = sc_time_stamp();
+  const sc_time& now = kernel_time();
   auto status = tlm::TLM_ACCEPTED;
   if (phase == tlm::BEGIN_REQ) {
     payload.acquire();
     const bool was_active = std::exchange(active_, true);
     client_.on_request(*this, payload, now + delay);
     active_ = was_active;
-    if (accepted_) {  // the client knows the end already, so it takes the return path
-      delay = std::exchange(accepted_, std::nullopt)->at - now;
+    // If the client knows the end already, it takes the return path.
+    if (std::exchange(accepted_.payload, nullptr) != nullptr) {
+      delay = accepted_.at - now;
       phase = tlm::END_REQ;
       status = tlm::TLM_UPDATED;
     }

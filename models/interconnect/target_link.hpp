@@ -1,9 +1,8 @@
 #pragma once
 
-#include <deque>
-#include <optional>
-
 #include "models/interconnect/payload.hpp"
+#include "models/kernel/agenda.hpp"
+#include "models/kernel/fifo.hpp"
 
 namespace pqvp {
 
@@ -39,10 +38,8 @@ class TargetLink final : public sc_core::sc_module, private tlm::tlm_fw_transpor
   void respond(Payload& payload, const sc_core::sc_time& at);
 
  private:
-  SC_HAS_PROCESS(TargetLink);
-
   struct Timed {
-    Payload* payload;
+    Payload* payload = nullptr;
     sc_core::sc_time at;
   };
 
@@ -61,12 +58,12 @@ class TargetLink final : public sc_core::sc_module, private tlm::tlm_fw_transpor
   void wake();
 
   Client& client_;
-  std::optional<Timed> accepted_;
-  std::deque<Timed> responses_;
+  Timed accepted_;  ///< with no payload unless END_REQ is yet to be sent
+  Fifo<Timed> responses_;
   bool responding_ = false;
   sc_core::sc_time finished_at_;
-  // The standard forbids a backward call from inside a forward one, so a process makes the calls.
-  sc_core::sc_event due_;
+  // The standard forbids a backward call from inside a forward one, so a task makes the calls.
+  Task send_{Task::Of::bus, [this] { send_what_is_due(); }};
   bool active_ = false;
 };
 

@@ -1,12 +1,25 @@
 #pragma once
 
 #include <cstdint>
+#include <cstring>
 #include <numeric>
 #include <systemc>
 
 #include "models/kernel/cycles.hpp"
 
 namespace pqvp {
+
+// `sc_time_stamp` and `sc_time::from_value` without a call into the library. A burst needs dozens.
+inline const sc_core::sc_time& kernel_time() {
+  static const sc_core::sc_time& time = sc_core::sc_time_stamp();
+  return time;
+}
+inline sc_core::sc_time time_of(std::uint64_t ticks) {
+  sc_core::sc_time time;
+  static_assert(sizeof time == sizeof ticks);
+  std::memcpy(static_cast<void*>(&time), &ticks, sizeof ticks);
+  return time;
+}
 
 /// A clock as arithmetic: it converts between cycles and time, and raises no events.
 ///
@@ -25,9 +38,7 @@ class Clock {
   [[nodiscard]] std::uint64_t hertz() const { return hertz_; }
 
   /// When `cycle` begins, which is also how long that many cycles last.
-  [[nodiscard]] sc_core::sc_time edge(Cycles cycle) const {
-    return sc_core::sc_time::from_value(edge_ticks(cycle));
-  }
+  [[nodiscard]] sc_core::sc_time edge(Cycles cycle) const { return time_of(edge_ticks(cycle)); }
 
   /// The first cycle that begins at or after `time`.
   [[nodiscard]] Cycles cycle_from(const sc_core::sc_time& time) const {
@@ -52,10 +63,8 @@ class Clock {
     return Cycles{static_cast<std::int64_t>(hertz_ / repeats_a_second)};
   }
 
-  /// How long from now until `cycle` begins, which must not be in the past.
-  [[nodiscard]] sc_core::sc_time until(Cycles cycle) const {
-    return edge(cycle) - sc_core::sc_time_stamp();
-  }
+  /// How long from the kernel's time until `cycle` begins, which must not be in the past.
+  [[nodiscard]] sc_core::sc_time until(Cycles cycle) const { return edge(cycle) - kernel_time(); }
 
  private:
   using Wide = __uint128_t;

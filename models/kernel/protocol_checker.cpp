@@ -10,6 +10,7 @@
 #include <utility>
 #include <vector>
 
+#include "models/kernel/agenda.hpp"
 #include "models/kernel/failure.hpp"
 
 namespace pqvp {
@@ -159,9 +160,8 @@ class ProtocolChecker::Rules {
   };
 
   [[noreturn]] void broken(std::string_view rule, std::string_view what) const {
-    fail(Failure::protocol_violation,
-         fmt::format("{}: TLM-2.0 {} rule broken at {}: {}", link_, rule,
-                     sc_core::sc_time_stamp().to_string(), what));
+    fail(Failure::protocol_violation, fmt::format("{}: TLM-2.0 {} rule broken at {}: {}", link_,
+                                                  rule, Agenda::now().to_string(), what));
   }
 
   Transaction& open(const Payload& payload, const tlm_phase& phase) {

@@ -3,6 +3,8 @@
 #include <systemc>
 #include <vector>
 
+#include "models/kernel/agenda.hpp"
+
 namespace pqvp {
 
 /// Drives a wire for a model that runs ahead of the kernel's time.
@@ -32,13 +34,10 @@ class TimedLine final : public sc_core::sc_module {
     bool level;
   };
 
-  void schedule() {
-    const auto& now = sc_core::sc_time_stamp();
-    due_.notify(changes_.front().at > now ? changes_.front().at - now : sc_core::SC_ZERO_TIME);
-  }
+  void schedule() { due_.notify(std::max(changes_.front().at, Agenda::now()) - kernel_time()); }
 
   void update() {
-    if (!changes_.empty() && changes_.front().at <= sc_core::sc_time_stamp()) {
+    if (!changes_.empty() && changes_.front().at <= kernel_time()) {
       level_ = changes_.front().level;
       out.write(level_);
       changes_.erase(changes_.begin());

@@ -25,9 +25,6 @@ Memory::Memory(const sc_core::sc_module_name& name, const Config& config, const 
   if (!bytes_) throw InputError("size", "is more than this machine can allocate; lower it");
   read_socket.bind(reads_.link.socket);
   write_socket.bind(writes_.link.socket);
-  SC_METHOD(answer_what_is_settled);
-  sensitive << due_;
-  dont_initialize();
 }
 
 MemoryTiming::Counts Memory::counts() const {
@@ -78,7 +75,7 @@ void Memory::admit(Entrance& entrance) {
 /// Requests come ahead of their time and in any order. Only at the end of a cycle are all of its
 /// arrivals known, which is early enough because a row hit takes at least one.
 void Memory::answer_what_is_settled() {
-  const Cycles now = clock_.cycle_at(sc_core::sc_time_stamp());
+  const Cycles now = clock_.cycle_at(Agenda::now());
   while (const auto answer = timing_.next(now)) {
     const auto [entrance, payload] = held_.extract(answer->tag).mapped();
     payload->set_auto_extension(std::make_unique<TargetReady>(answer->ready).release());
@@ -86,7 +83,7 @@ void Memory::answer_what_is_settled() {
     entrance->places.push_back(answer->ready);
     admit(*entrance);
   }
-  if (const Cycles due = timing_.due(); due != Cycles::never()) due_.notify(clock_.until(due));
+  if (const Cycles due = timing_.due(); due != Cycles::never()) answer_.at(clock_.edge(due));
 }
 
 LooseTiming& Memory::timing_of(const LooseMaster& master) {

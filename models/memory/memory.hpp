@@ -49,12 +49,10 @@ class Memory final : public sc_core::sc_module, private TargetLink::Client {
   [[nodiscard]] bool was_timed() const { return timed_; }
 
  private:
-  SC_HAS_PROCESS(Memory);
-
   /// One socket's part of the queue.
   struct Entrance {
     TargetLink link;
-    std::deque<Cycles> places;   ///< from when each unused one is free
+    Fifo<Cycles> places;         ///< from when each unused one is free
     Payload* waiting = nullptr;  ///< for a place
     Cycles arrival;
   };
@@ -88,14 +86,14 @@ class Memory final : public sc_core::sc_module, private TargetLink::Client {
   std::uint32_t bus_bytes_;
   bool paced_;
   std::unique_ptr<std::uint8_t, Free> bytes_;
-  Entrance reads_{{"reads", *this}, std::deque<Cycles>(config_.queue)};
-  Entrance writes_{{"writes", *this}, std::deque<Cycles>(config_.queue)};
+  Entrance reads_{{"reads", *this}, Fifo<Cycles>(config_.queue)};
+  Entrance writes_{{"writes", *this}, Fifo<Cycles>(config_.queue)};
 
   MemoryTiming timing_;
   Cycles least_latency_ = timing_.least_latency();
   std::map<std::uint64_t, Held> held_;  ///< by tag
   std::uint64_t admitted_ = 0;
-  sc_core::sc_event due_;
+  Task answer_{Task::Of::bus, [this] { answer_what_is_settled(); }};
   bool take_turns_ = false;
   bool timed_ = false;
   std::map<const LooseMaster*, LooseTiming> loose_;  ///< under null for masters that take turns

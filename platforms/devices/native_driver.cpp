@@ -76,7 +76,7 @@ void NativeDriver::write_register(std::uint32_t offset, std::uint32_t value) {
 }
 
 void NativeDriver::latch_interrupt() {
-  rose_ = sc_core::sc_time_stamp();
+  rose_ = kernel_time();
   interrupt_.notify();
 }
 
@@ -86,7 +86,7 @@ void NativeDriver::wait_for_interrupt() {
   while (rose_ <= woken_) wait(interrupt_);
   woken_ = std::max(called, rose_);
   keeper_.reset();
-  if (called > sc_core::sc_time_stamp()) keeper_.set(called - sc_core::sc_time_stamp());
+  if (called > kernel_time()) keeper_.set(called - kernel_time());
 }
 
 bool NativeDriver::wait_for_level(const sc_time& timeout) {
@@ -105,7 +105,7 @@ void NativeDriver::idle(const sc_time& time) {
 }
 
 void NativeDriver::synchronise() {
-  keeper_.set(now() - sc_core::sc_time_stamp());
+  keeper_.set(now() - kernel_time());
   keeper_.sync();
 }
 

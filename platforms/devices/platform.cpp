@@ -36,8 +36,10 @@ Platform::Platform(Clocks clocks, const BusConfig& bus, const SimulationConfig& 
       bus_(std::make_unique<Interconnect>(unused_name("bus").c_str(), bus,
                                           clock("bus.clock", bus.clock))),
       slowest_hertz_(bus_->clock().hertz()) {
-  tlm_utils::tlm_quantumkeeper::set_global_quantum(
-      sc_core::sc_time(static_cast<double>(simulation.quantum_ns), sc_core::SC_NS));
+  const sc_core::sc_time quantum(static_cast<double>(simulation.quantum_ns), sc_core::SC_NS);
+  tlm_utils::tlm_quantumkeeper::set_global_quantum(quantum);
+  // However long the quantum, the limit on real time gets its turn.
+  Agenda::run_ahead_by(std::min(quantum, sc_core::sc_time(1, sc_core::SC_MS)));
   if (trace_dir_.empty()) return;
   trace_ = std::make_unique<PlatformTrace>(trace_dir_, trace_window(simulation), bus_->clock());
   bus_->trace_targets(trace_->timeline);

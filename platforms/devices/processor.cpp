@@ -52,7 +52,8 @@ Processor::Processor(const sc_core::sc_module_name& name, Platform& on, const Cp
                 {.priority = priority,
                  .trace = on.trace_master(device),
                  .times = &times,
-                 .device = config.port != CpuConfig::Port::private_ram ? device : ""});
+                 .device = config.port != CpuConfig::Port::private_ram ? device : "",
+                 .is_aloof = true});
   on.report_dma_to(cpu);
   for (const Window& memory : on.memories()) cpu.add_memory(memory.base, memory.size);
   connect_interrupts();

@@ -34,9 +34,9 @@ struct SimulationConfig {
     p.integer(
         "stall_timeout", stall_timeout, {1, 1'000'000'000}, "cycles",
         "The run counts as hung when RTL keeps a handshake waiting for so many of its cycles.");
-    p.duration(
-        "quantum", quantum_ns, {0, second},
-        "How far a host workload or the CPU may run ahead of the kernel. It changes no result.");
+    p.duration("quantum", quantum_ns, {0, second},
+               "How far a host workload, the bus or the CPU may run ahead of the kernel. It "
+               "changes no result.");
     p.boolean("check_protocol", check_protocol, "Check the TLM-2.0 base protocol on every link.");
     p.duration("trace_from", trace_from_ns, {0, 1'000'000 * second},
                "Simulated time at which --trace begins to record.");

@@ -21,9 +21,13 @@ inline Traffic& wire_traffic(Platform& platform, const std::string& name,
   const Interconnect& bus = platform.bus();
   auto& traffic =
       platform.make<Traffic>(name, config, bus.clock(), bus.config().bytes(), scratch, seed);
-  platform.add_master(
-      name, traffic.read_socket, traffic.write_socket,
-      {priority, config.outstanding, platform.trace_master(name), &traffic.times, name});
+  platform.add_master(name, traffic.read_socket, traffic.write_socket,
+                      {.priority = priority,
+                       .outstanding = config.outstanding,
+                       .trace = platform.trace_master(name),
+                       .times = &traffic.times,
+                       .device = name,
+                       .is_aloof = true});  // the CPU is stopped at any access to the scratch space
   return traffic;
 }
 

@@ -63,6 +63,9 @@ class FirmwareRun final : public sc_core::sc_module, private CpuEnvironment {
   std::uint64_t real_time(const sc_core::sc_time& at) override;
   void stack_overflows(std::uint32_t from, std::uint32_t to) override;
   void trap_loop() override;
+  [[nodiscard]] bool bus_reaches_nobody() const override {
+    return processor_.platform.bus().reaches_nobody();
+  }
   void synchronised() override;
   void stopped() override;
 

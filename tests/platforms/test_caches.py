@@ -122,6 +122,12 @@ def test_no_figure_depends_on_the_quantum_or_on_dmi(on_pqvp, walk):
             assert result[key] == results[0][key]
 
 
+def test_a_write_back_beside_a_fill_keeps_the_base_protocol(on_pqvp, walk):
+    run = on_pqvp(walk, *options({"cpu.dcache": 512, "simulation.check_protocol": True}))
+    assert run.status == 0, run.diagnostics
+    assert run.result["devices"]["cpu"]["write_backs"] > 0
+
+
 def program(body):
     """`body` lies in the first line of code, if it is short, and s0 points at data."""
     end = "li t0, 0x100000; li t1, 0x5555; sw t1, 0(t0)"

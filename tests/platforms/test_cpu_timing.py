@@ -182,6 +182,28 @@ def test_nothing_depends_on_the_quantum_on_dmi_or_on_the_fidelity(busy_program, 
         assert outcome("lt", change) == loose
 
 
+@pytest.mark.parametrize(
+    "base",
+    [
+        {},
+        {"cpu.port": "private"},
+        {"cpu.write_policy": "through", "ram.standard": "ddr4-2400", "bus.topology": "crossbar"},
+        {"simulation.max_time": "123457ns"},
+    ],
+    ids=["cached", "private", "dram", "cut_short"],
+)
+def test_running_ahead_of_traffic_changes_nothing(busy_program, on_pqvp, base):
+    def outcome(settings):
+        run = on_pqvp(busy_program, *options(base | {"traffic.load": 0.3} | settings))
+        assert run.result["devices"]["traffic"]["bursts_read"] > 100
+        keys = ("status", "time_ns", "firmware", "devices", "bus")
+        return run.output, [run.result[key] for key in keys]
+
+    # Where a burst might fail the CPU stops for each, and with no quantum the bus does too.
+    in_step = outcome({"bus.error_at": 0x7000_0000, "simulation.quantum": "0ns"})
+    assert outcome({}) == outcome({"simulation.quantum": "1s"}) == in_step
+
+
 def test_the_stack_s_depth_is_that_of_the_deepest_call(build_firmware, on_pqvp):
     program = f"""
         .globl _start

@@ -11,11 +11,7 @@ AtEngine::AtEngine(const sc_core::sc_module_name& name, Core& core, const ShellC
       clock_(sockets.crossing.device()),
       bus_bytes_(sockets.bus_bytes),
       listener_(std::move(listener)),
-      port_(sockets, *this) {
-  SC_METHOD(issue_what_is_due);
-  sensitive << due_;
-  dont_initialize();
-}
+      port_(sockets, *this) {}
 
 void AtEngine::start(const JobRequest& request) {
   aborted_ = Cycles::never();
@@ -30,7 +26,7 @@ void AtEngine::abort(Cycles cycle) {
   wake_for_next();
 }
 
-std::optional<std::pair<JobSchedule*, JobSchedule::Decision>> AtEngine::look_ahead() {
+JobSchedule::Decision AtEngine::look_ahead() {
   for (;;) {
     for (; under_way_ < schedules_.size() && !waiting_.empty(); waiting_.pop_front()) {
       JobSchedule& schedule = under_way_++ == 0 ? *older_ : *younger_;
@@ -38,7 +34,7 @@ std::optional<std::pair<JobSchedule*, JobSchedule::Decision>> AtEngine::look_ahe
       schedule.start();
       if (aborted_ != Cycles::never()) schedule.abort(aborted_);
     }
-    if (under_way_ == 0) return std::nullopt;
+    if (under_way_ == 0) return {};
     older_->follow(ended_);
     if (under_way_ > 1) younger_->follow(older_->progress());
     auto outcome = older_->outcome();
@@ -49,22 +45,21 @@ std::optional<std::pair<JobSchedule*, JobSchedule::Decision>> AtEngine::look_ahe
     listener_(std::move(*outcome));
   }
   const auto first = older_->next();
-  const auto second = under_way_ > 1 ? younger_->next() : std::nullopt;
-  if (second && (!first || second->cycle < first->cycle)) return {{younger_, *second}};
-  if (first) return {{older_, *first}};
-  return std::nullopt;
+  const auto second = under_way_ > 1 ? younger_->next() : JobSchedule::Decision{};
+  decider_ = second.cycle < first.cycle ? younger_ : older_;
+  return second.cycle < first.cycle ? second : first;
 }
 
 void AtEngine::wake_for_next() {
-  if (const auto next = look_ahead()) due_.notify(clock_.until(next->second.cycle));
+  if (const auto next = look_ahead()) issue_.at(clock_.edge(next.cycle));
 }
 
 void AtEngine::issue_what_is_due() {
   // The DMA decides from its registers, so all that a decision rests on is known at its edge.
-  const Cycles now = clock_.cycle_at(sc_core::sc_time_stamp());
+  const Cycles now = clock_.cycle_at(Agenda::now());
   while (const auto next = look_ahead()) {
-    if (next->second.cycle > now) return due_.notify(clock_.until(next->second.cycle));
-    issue(*next->first, next->second);
+    if (next.cycle > now) return issue_.at(clock_.edge(next.cycle));
+    issue(*decider_, next);
   }
 }
 

@@ -19,18 +19,18 @@ class AtEngine final : public sc_core::sc_module, public Engine, private BurstPo
   void abort(Cycles cycle) override;
 
  private:
-  SC_HAS_PROCESS(AtEngine);
-
   void on_response(BurstPort::Transfer& transfer, Cycles cycle) override;
   void issue_what_is_due();
   void issue(JobSchedule& schedule, JobSchedule::Decision decision);
-  /// Reports the outcomes that are known, lets later jobs follow, and gives the next decision.
-  std::optional<std::pair<JobSchedule*, JobSchedule::Decision>> look_ahead();
+  /// Reports the outcomes that are known, lets later jobs follow, and gives the next decision,
+  /// which is that of `decider_`.
+  JobSchedule::Decision look_ahead();
   void wake_for_next();
 
   std::array<JobSchedule, 2> schedules_;
   JobSchedule* older_ = schedules_.data();
   JobSchedule* younger_ = older_ + 1;
+  JobSchedule* decider_ = nullptr;
   std::size_t under_way_ = 0;  ///< of those two
   std::deque<JobRequest> waiting_;
   JobProgress ended_;  ///< the last job whose outcome is known
@@ -39,7 +39,7 @@ class AtEngine final : public sc_core::sc_module, public Engine, private BurstPo
   std::uint32_t bus_bytes_;
   Listener listener_;
   BurstPort port_;
-  sc_core::sc_event due_;
+  Task issue_{Task::Of::device, [this] { issue_what_is_due(); }};
 };
 
 }  // namespace pqvp

@@ -1,6 +1,5 @@
 #pragma once
 
-#include <deque>
 #include <vector>
 
 #include "models/accelerators/shell/dma_sockets.hpp"
@@ -69,7 +68,7 @@ class BurstPort {
     void on_response(Payload& payload, const sc_core::sc_time& at) override;
 
     BurstPort& port_;
-    std::deque<Transfer*> unanswered_;
+    Fifo<Transfer*> unanswered_;
     Cycles free_;  ///< the device's first cycle after the responses so far
   };
 

@@ -70,7 +70,7 @@ void BusBlock::b_transport(Payload& payload, sc_core::sc_time& delay) {
 
   RegisterAccess request = request_of(payload, lane);
   const Clock& bus = crossing_.bus();
-  const Cycles arrival = crossing_.to_device(bus.cycle_from(sc_core::sc_time_stamp() + delay));
+  const Cycles arrival = crossing_.to_device(bus.cycle_from(kernel_time() + delay));
   delay = bus.until(crossing_.to_bus(access(request, arrival)));
   if (payload.is_read()) deliver(request, payload, lane);
   payload.set_response_status(request.ok ? tlm::TLM_OK_RESPONSE : tlm::TLM_ADDRESS_ERROR_RESPONSE);

@@ -242,7 +242,7 @@ void JobSchedule::run_core() {
   }
 }
 
-std::optional<JobSchedule::Decision> JobSchedule::next() const {
+JobSchedule::Decision JobSchedule::next() const {
   Decision best{output_stream, std::max(writes_.free(), streams_[output_stream].released())};
   const Cycles free = reads_.free();
   for (std::size_t turn = turn_; turn < turn_ + input_streams; ++turn) {
@@ -250,8 +250,7 @@ std::optional<JobSchedule::Decision> JobSchedule::next() const {
     const Cycles cycle = std::max(free, streams_[s].released());
     if (cycle < best.cycle) best = {s, cycle};
   }
-  if (best.cycle >= stopped_) return std::nullopt;
-  return best;
+  return best.cycle < stopped_ ? best : Decision{};
 }
 
 const Burst& JobSchedule::issue(Decision decision) {

@@ -25,8 +25,10 @@ class JobSchedule {
 
   /// The DMA's decision for a burst of `stream`.
   struct Decision {
-    std::size_t stream;
-    Cycles cycle;
+    std::size_t stream = 0;
+    Cycles cycle = Cycles::never();  ///< if there is none
+
+    explicit operator bool() const { return cycle != Cycles::never(); }
   };
 
   using InPlace = std::array<const std::uint8_t*, input_streams>;
@@ -54,7 +56,7 @@ class JobSchedule {
 
   /// The earliest decision that follows from what is known. A response still to come can only lead
   /// to decisions later than itself.
-  [[nodiscard]] std::optional<Decision> next() const;
+  [[nodiscard]] Decision next() const;
   const Burst& issue(Decision decision);
 
   /// Where a stream's bytes lie. A read may fill them up to the end of its last beat.

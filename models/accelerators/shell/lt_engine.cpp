@@ -170,7 +170,7 @@ JobOutcome LtEngine::run() {
     const auto decision = schedule_.next();
     if (serve_before(decision)) continue;
     if (!decision) return schedule_.outcome().value();
-    issue(*decision);
+    issue(decision);
   }
 }
 
@@ -192,12 +192,12 @@ void LtEngine::issue(JobSchedule::Decision decision) {
   channel.waiting.push_back(issued);
 }
 
-bool LtEngine::serve_before(const std::optional<JobSchedule::Decision>& next) {
+bool LtEngine::serve_before(JobSchedule::Decision next) {
   if (reads_.waiting.empty() && writes_.waiting.empty()) return false;
   const bool writes = writes_.departure() < reads_.departure();
   IdleChannel& channel = writes ? writes_ : reads_;
   if (next &&
-      sockets_.crossing.to_bus(next->cycle + JobSchedule::issue_register) <= channel.departure()) {
+      sockets_.crossing.to_bus(next.cycle + JobSchedule::issue_register) <= channel.departure()) {
     return false;
   }
   writes ? write(channel.waiting.front()) : read(channel.waiting.front());

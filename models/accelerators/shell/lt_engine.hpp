@@ -73,7 +73,7 @@ class LtEngine final : public Engine {
   void issue(JobSchedule::Decision decision);
   /// Serves the waiting burst that reaches its target first, unless `next` could lead to an
   /// earlier.
-  bool serve_before(const std::optional<JobSchedule::Decision>& next);
+  bool serve_before(JobSchedule::Decision next);
   void read(const Issued& issued);
   void write(const Issued& issued);
 
