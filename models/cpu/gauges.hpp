@@ -29,6 +29,17 @@ class StackGauge {
     return sp_ == stacks_[0].top ? sp_ : sp_ + 4;
   }
 
+  /// Another register gets this, by taking something off the stack pointer. Clang's `alloca` then
+  /// aligns it and moves it there.
+  void carve(std::uint32_t value) { carved_ = value; }
+  /// Whether it is given such a value, which is an adjustment and no other stack.
+  bool takes_carved(std::uint32_t sp) {
+    constexpr std::uint32_t widest_alignment = 4096;
+    if (!carved_ || *carved_ - sp >= widest_alignment) return false;
+    carved_.reset();
+    return true;
+  }
+
   /// Something was added to it.
   void adjusted(std::uint32_t sp) {
     sp_ = sp;
@@ -64,6 +75,7 @@ class StackGauge {
   std::uint32_t sp_ = 0;
   std::uint32_t floor_ = 0;
   std::optional<std::uint32_t> refused_;
+  std::optional<std::uint32_t> carved_;
   std::array<Stack, 32> stacks_{};  ///< the one in use first
   std::uint32_t deepest_ = 0;
 };

@@ -177,17 +177,35 @@ void Interpreter::translate(Block& block) {
   block.operations.push_back(end_of_block());
   held_instructions_ += block.instructions;
 
-  // An operation that stands for no instruction has index 0, and so is never the second of a pair.
+  // An operation that stands for no instruction has index 0, and is in no pair.
   for (std::size_t i = 0; i + 1 < block.operations.size(); ++i) {
     Operation& first = block.operations[i];
     const std::uint8_t second = block.operations[i + 1].index;
-    if (second == 0 || block.entries[second - 1].instruction.rd == Hart::sp) continue;
+    if (second == 0 || block.entries[second - 1].operation != i) continue;
     const auto both = fused(block.entries[second - 1].instruction.opcode,
                             block.entries[second].instruction.opcode);
     if (both == nullptr) continue;
     first.run = both;
     ++i;
   }
+}
+
+bool Interpreter::feeds_sp(const Site& site) {
+  constexpr int most_between = 16;
+  const Instruction& first = site.instruction;
+  const bool subtracts =
+      first.opcode == sub || (first.opcode == addi && first.immediate >> 31U != 0);
+  if (!subtracts || first.rd == 0 || first.rd == Hart::sp) return false;
+  std::uint8_t holder = first.rd;
+  std::uint32_t pc = site.pc + first.bytes();
+  for (int i = 0; i <= most_between; ++i) {
+    const auto in = fetch(pc);
+    if (!in || ends_block(*in)) break;
+    if (in->rd == Hart::sp) return in->reads(holder) && !adjusts_sp(*in);
+    if (in->opcode == andi && in->rs1 == holder) holder = in->rd;
+    pc += in->bytes();
+  }
+  return false;
 }
 
 void Interpreter::append(Block& block, const Site& site) {
@@ -197,6 +215,7 @@ void Interpreter::append(Block& block, const Site& site) {
   if (hart_.observer != nullptr && in.among(jal, jalr) && !in.spins()) {
     block.operations.push_back(report_jump(in, block.cycles + site.cycles + config_.jump));
   }
+  if (feeds_sp(site)) block.operations.push_back(carve_stack(in));
   if (site.lines != 0) {
     const std::uint32_t before = icache_->line_of(site.pc) - icache_->line_of(block.key);
     block.lines.resize((before / icache_->line_bytes()) + site.lines);

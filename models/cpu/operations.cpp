@@ -236,14 +236,28 @@ Operation stop_at(std::uint8_t index) { return {.run = handle<illegal>, .index =
 Operation gauge_stack(bool adjusted, std::uint32_t to_come, std::uint8_t index) {
   const auto run = [](Hart& hart, const Operation* op) {
     const Word sp = hart.x[Hart::sp];
-    if (op->rd != 0 && !hart.stack.admits(sp)) [[unlikely]] {
+    const bool adjusts = op->rd != 0 || hart.stack.takes_carved(sp);
+    if (adjusts && !hart.stack.admits(sp)) [[unlikely]] {
       hart.x[Hart::sp] = hart.stack.sp();
       return int{op->rs1};
     }
-    op->rd != 0 ? hart.stack.adjusted(sp) : hart.stack.replaced(sp + op->immediate);
+    adjusts ? hart.stack.adjusted(sp) : hart.stack.replaced(sp + op->immediate);
     return op[1].run(hart, op + 1);
   };
   return {.run = run, .immediate = to_come, .rd = adjusted, .rs1 = index};
+}
+
+Operation carve_stack(const Instruction& instruction) {
+  const auto run = [](Hart& hart, const Operation* op) {
+    const Word from = hart.x[op->rs1];
+    if (from == hart.x[Hart::sp]) hart.stack.carve(from - hart.x[op->rs2] + op->immediate);
+    return op[1].run(hart, op + 1);
+  };
+  const bool by_register = instruction.opcode == sub;
+  return {.run = run,
+          .immediate = by_register ? 0 : instruction.immediate,
+          .rs1 = instruction.rs1,
+          .rs2 = by_register ? instruction.rs2 : std::uint8_t{0}};
 }
 
 Operation mark_activity(std::uint8_t activity, std::uint32_t offset) {

@@ -79,6 +79,26 @@ def test_a_frame_that_ends_on_the_limit_does_not_hide_the_next(
     assert "stack overflow" in on_pqvp(build_firmware(source)).result["message"]
 
 
+@pytest.mark.parametrize(
+    "carve",
+    [
+        "sub sp, sp, %0",
+        "sub t0, sp, %0; mv sp, t0",
+        "mv t0, sp; sub t0, t0, %0; nop; andi t2, t0, -64; mv sp, t2",
+    ],
+    ids=["gcc", "clang", "clang_aligned"],
+)
+def test_alloca_counts_and_can_overflow_however_it_is_compiled(build_firmware, on_pqvp, carve):
+    def run(size):
+        source = f"""int main(void) {{
+            __asm__ volatile("mv t1, sp; {carve}; mv sp, t1" : : "r"({size}) : "t0", "t1", "t2");
+        }}"""
+        return on_pqvp(build_firmware(source, flags=SMALL_RAM)).result
+
+    assert 20_000 <= run(20_000)["firmware"]["stack_bytes"] < 20_200
+    assert "stack overflow" in run(144 << 10)["message"]
+
+
 def test_a_task_that_outgrows_its_array_is_found(build_firmware, on_pqvp):
     run = on_pqvp(build_firmware(TASKS, flags=("-DSTACKS=first,second", "-DDEPTH=30")))
     assert "stack overflow" in run.result["message"]
