@@ -20,6 +20,11 @@ set(CMAKE_UNITY_BUILD_BATCH_SIZE 12)
 # GCC then takes every source for a header, and warns of its anonymous namespace.
 add_compile_options($<$<COMPILE_LANG_AND_ID:CXX,GNU>:-Wno-subobject-linkage>)
 
+# For code that mostly runs once in a run, which then compiles in about half the time.
+function(pqvp_optimise_lightly target)
+  target_compile_options(${target} PRIVATE $<$<CONFIG:Release>:-O1>)
+endfunction()
+
 if(PQVP_SANITIZE)
   add_compile_options(-fsanitize=address,undefined -fno-sanitize-recover=all
                       -fno-omit-frame-pointer)

@@ -1,5 +1,7 @@
 #include "platforms/sim/plugins.hpp"
 
+#include <dlfcn.h>
+#include <execinfo.h>
 #include <fmt/format.h>
 
 #include <algorithm>
@@ -19,6 +21,12 @@ namespace fs = std::filesystem;
 
 constexpr std::string_view mark = plugin_mark;
 static_assert(mark.ends_with(" " PQVP_VERSION), "design.hpp names another version");
+
+/// Those that are loaded, or being loaded. They are asked for until the process ends.
+std::set<std::string>& objects() {
+  static auto& paths = *new std::set<std::string>;
+  return paths;
+}
 
 [[noreturn]] void refuse(const std::string& file, const std::string& problem) {
   throw InputError("plugins", fmt::format("has {}, {}", file, problem));
@@ -90,6 +98,7 @@ std::map<std::string, std::string> load_plugins(const std::vector<std::string>& 
     hashes[file] = digest({code});
     // The designs' code is needed until the process ends.
     static auto& libraries = *new std::vector<boost::dll::shared_library>;
+    objects().insert(object);
     try {
       libraries.emplace_back(object, boost::dll::load_mode::rtld_now);
     } catch (const std::exception& error) {
@@ -108,6 +117,16 @@ std::map<std::string, std::string> load_plugins(const std::vector<std::string>& 
     }
   }
   return hashes;
+}
+
+bool is_called_by_a_plugin() {
+  if (objects().empty()) return false;
+  std::array<void*, 64> callers{};
+  const int count = backtrace(callers.data(), callers.size());
+  return std::any_of(callers.begin(), callers.begin() + count, [](const void* caller) {
+    Dl_info found;
+    return dladdr(caller, &found) != 0 && objects().contains(found.dli_fname);
+  });
 }
 
 }  // namespace pqvp

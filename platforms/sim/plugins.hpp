@@ -10,4 +10,7 @@ namespace pqvp {
 /// hash. A source is built unless the cache has it. Throws an InputError for the key `plugins`.
 std::map<std::string, std::string> load_plugins(const std::vector<std::string>& files);
 
+/// Whether a plug-in's code is among the callers.
+bool is_called_by_a_plugin();
+
 }  // namespace pqvp

@@ -23,6 +23,7 @@ file(GLOB sources CONFIGURE_DEPENDS *.cpp ghdl/*.cpp)
 add_library(pqvp_plugin STATIC ${sources} ${CMAKE_CURRENT_BINARY_DIR}/embedded.cpp
                                ${CMAKE_CURRENT_BINARY_DIR}/watch_library.cpp)
 target_link_libraries(pqvp_plugin PRIVATE fmt::fmt Boost::headers Threads::Threads ${CMAKE_DL_LIBS})
+pqvp_optimise_lightly(pqvp_plugin)
 
 # This only tells clang-tidy how to read the watcher.
 add_library(pqvp_watcher OBJECT EXCLUDE_FROM_ALL embedded/watch.c)

@@ -8,8 +8,9 @@
 
 namespace pqvp {
 
-/// The user's files that this process's RTL, or a tool that builds it, has read or sought in vain,
-/// beyond those that a design lists. A relative name starts at the user's current folder.
+/// The user's files that this process's RTL or plug-ins, or a tool that builds them, have read or
+/// sought in vain, beyond those that a design lists. A relative name starts at the user's current
+/// folder.
 class InputLog {
  public:
   struct Settings {
@@ -38,7 +39,7 @@ class InputLog {
   /// `stamp` is from before the file was read.
   void note(const std::string& name, const std::string& stamp);
 
-  /// The path to give fopen when running RTL calls it, or null if the RTL must stop.
+  /// The path to give fopen when RTL or a plug-in calls it, or null if the caller must stop.
   const char* opening(const std::string& name, std::string_view mode);
   [[nodiscard]] bool output_was_opened() const { return output_was_opened_; }
 

@@ -84,8 +84,15 @@ def test_an_edit_to_it_or_its_header_simulates_its_points_again(
     assert sweep() == (0, 1024)
     edit(folder / "depth.hpp", "0", "5")
     assert sweep() == (1, 1029)
-    edit(folder / "schoolbook.cpp", "cycles + depth", "cycles + depth + 1")
+    data = folder / "extra.txt"
+    reads = f'[] {{ int extra = 0; std::ifstream("{data}") >> extra; return extra; }}()'
+    edit(folder / "schoolbook.cpp", "cycles + depth", f"cycles + depth + {reads}")
+    edit(folder / "schoolbook.cpp", "namespace {", "#include <fstream>\nnamespace {")
+    data.write_text("1")
     assert sweep() == (1, 1030)
+    assert sweep() == (0, 1030)
+    data.write_text("20")
+    assert sweep() == (1, 1049)
 
 
 def test_a_report_sets_it_beside_xnet_and_explains_it(pqvp, folder):
