@@ -17,10 +17,9 @@ namespace {
 constexpr int repetitions = 5;
 constexpr double least_seconds = 0.1;  // of a repetition
 
-const std::map<std::string, Subjects (*)()> families{{"keccak", keccak_subjects},
-                                                     {"multiplier", multiplier_subjects},
+const std::map<std::string, Subjects (*)()> families{{"multiplier", multiplier_subjects},
                                                      {"product", product_subjects},
-                                                     {"scloud", scloud_subjects},
+
                                                      {"transaction", transaction_subjects}};
 
 void measure(const std::string& name, const Subject& subject) {

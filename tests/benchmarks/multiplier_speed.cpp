@@ -1,7 +1,5 @@
 // The host's CPU time for one job of each multiplier's preset, at each fidelity.
 
-#include <fmt/format.h>
-
 #include "models/accelerators/copma/copma.hpp"
 #include "models/accelerators/lfsr/lfsr.hpp"
 #include "models/accelerators/small/small.hpp"
@@ -19,19 +17,12 @@ namespace {
 constexpr std::int64_t batch = 64;
 constexpr std::uint64_t bus_hertz = 250'000'000;
 
-/// What differs from a preset.
-struct Changes {
-  Memory::Config memory;
-  std::uint64_t core_hertz = bus_hertz;
-};
-
 /// A preset, running the polymul workload a batch at a time.
 class System {
  public:
-  System(std::unique_ptr<Multiplier> core, Fidelity fidelity, const Changes& changes)
-      : core_(std::move(core)),
-        platform_({{"sys", bus_hertz}, {"core", changes.core_hertz}}, {}, {}) {
-    wire_memory(platform_, "ram", 0x8000'0000, changes.memory);
+  System(std::unique_ptr<Multiplier> core, Fidelity fidelity)
+      : core_(std::move(core)), platform_({{"sys", bus_hertz}, {"core", bus_hertz}}, {}, {}) {
+    wire_memory(platform_, "ram", 0x8000'0000, {});
     const auto& placed = wire_accelerator(platform_, "acc", *core_, core_->describe(),
                                           {.block = {.clock = "core"}, .fidelity = fidelity});
     const pqvp_ring* ring = core_->traits().ring;
@@ -50,7 +41,7 @@ class System {
     NativeDriver::wire(platform_, placed, [this](NativeDriver& native) { run_->run(native); });
   }
 
-  /// What a result's native.simulate_s would gain from one more batch.
+  /// What a result's host.simulate_s would gain from one more batch.
   double run_batch() {
     const double before = stopwatch_.seconds();
     go_.notify(sc_core::SC_ZERO_TIME);
@@ -68,9 +59,8 @@ class System {
 };
 
 template <typename Design>
-Subject jobs(const typename Design::Config& config, Fidelity fidelity,
-             const Changes& changes = {}) {
-  const auto system = std::make_shared<System>(std::make_unique<Design>(config), fidelity, changes);
+Subject jobs(const typename Design::Config& config, Fidelity fidelity) {
+  const auto system = std::make_shared<System>(std::make_unique<Design>(config), fidelity);
   return [system] { return system->run_batch() / batch; };
 }
 
@@ -105,14 +95,6 @@ Subjects multiplier_subjects() {
     subjects["lfsr1/" + as] = jobs<Lfsr>({.architecture = 1}, fidelity);
     subjects["lfsr2/" + as] = jobs<Lfsr>({.architecture = 2}, fidelity);
   }
-  for (const char* ring : {"kyber768", "ntruhrss701", "sntrup1277"}) {
-    subjects[fmt::format("xnet/lt/{}", ring)] = jobs<Xnet>({.ring = ring}, Fidelity::lt);
-  }
-  subjects["lfsr1/lt/brlwe512"] = jobs<Lfsr>({.ring = "brlwe512", .architecture = 1}, Fidelity::lt);
-  // In these, no job takes the timing of an earlier one.
-  subjects["xnet/lt/no_dmi"] = jobs<Xnet>({}, Fidelity::lt, {.memory = {.dmi = false}});
-  subjects["xnet/lt/banks"] = jobs<Xnet>({}, Fidelity::lt, {.memory = {.rows = {.banks = 4}}});
-  subjects["xnet/lt/own_clock"] = jobs<Xnet>({}, Fidelity::lt, {.core_hertz = 413'943'000});
   subjects["xnet/bare_rtl"] = bare_rtl_jobs(Xnet({}));
   return subjects;
 }

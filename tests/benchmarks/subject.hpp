@@ -19,8 +19,6 @@ using Subjects = std::map<std::string, Subject>;
 Subjects product_subjects();
 Subjects multiplier_subjects();
 Subjects transaction_subjects();
-Subjects keccak_subjects();
-Subjects scloud_subjects();
 
 inline void require(pqvp_status status) {
   if (status != PQVP_OK) throw std::runtime_error(pqvp_status_text(status));

@@ -9,9 +9,9 @@ import sys
 from pathlib import Path
 
 from tests.benchmarks import page
-from tests.benchmarks.speed import commands, cpu, native, scale, targets, vhdl
+from tests.benchmarks.speed import commands, cpu, native, release, scale, targets, vhdl
 
-PARTS = (*native.FAMILIES, "cpu", "vhdl", "commands", "scale")
+PARTS = (*native.FAMILIES, "cpu", "vhdl", "commands", "scale", "release")
 PAGE = page.ROOT / "docs/start/performance.md"
 CPU_PROGRAM = Path(os.environ.get("PQVP_SHARED", page.ROOT.parent / "shared"), "bench/cpu_loop.c")
 
@@ -39,7 +39,12 @@ def measure(parts, cpu_program):
     if families := [part for part in parts if part in native.FAMILIES]:
         say(f"Timing {', '.join(families)}")
         figures |= native.measure(families)
-    others = {"vhdl": vhdl.measure, "commands": commands.measure, "scale": scale.measure}
+    others = {
+        "vhdl": vhdl.measure,
+        "commands": commands.measure,
+        "release": release.measure,
+        "scale": scale.measure,
+    }
     if cpu_program.is_file():
         others["cpu"] = lambda: cpu.measure(cpu_program)
     elif "cpu" in parts:

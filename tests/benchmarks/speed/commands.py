@@ -1,5 +1,6 @@
 """The CPU time of whole processes, with their children."""
 
+import json
 import resource
 import subprocess
 import sys
@@ -12,12 +13,9 @@ def jobs_at_lt(jobs, preset="xnet"):
     return [*PQVP, "run", preset, "--fidelity", "lt", "--set", f"workload.jobs={jobs}"]
 
 
-COMMANDS = {
-    "imports": (sys.executable, "-c", "import argparse, rich.console, rich.table, ruamel.yaml"),
-    "packages": (sys.executable, "-c", "import argparse, rich, ruamel.yaml"),
-    "job": jobs_at_lt(1),
-    "kem": (*jobs_at_lt(1, "copma"), "--workload", "kem"),
-}
+LT_JOBS = 500_000
+ML_KEM = ("run", "xnet", "--workload", "kem", "--set", "workload.scheme=mlkem768")
+PLACEMENTS = {"software": "workload.offload=false", "offloaded": "keccak.enabled=true"}
 
 
 def timed(command, *, check=True):
@@ -40,5 +38,23 @@ def best_of_rounds(measure):
     return {name: min(each[name] for each in rounds) for name in rounds[0]}
 
 
+def result_of(command):
+    return json.loads(timed([*command, "--json", "-"])[1].stdout)
+
+
+def firmware(placement, load):
+    settings = (placement, f"traffic.load={load}", "workload.jobs=4")
+    result = result_of([*PQVP, *ML_KEM, *(f"--set={each}" for each in settings)])
+    return result["host"]["simulate_s"]
+
+
+def one_round():
+    figures = {"one_job": timed(jobs_at_lt(1))[0], "job": timed(jobs_at_lt(LT_JOBS))[0] / LT_JOBS}
+    for name, placement in PLACEMENTS.items():
+        figures[f"{name}/alone"] = firmware(placement, 0)
+        figures[f"{name}/loaded"] = firmware(placement, 0.5)
+    return figures
+
+
 def measure():
-    return best_of_rounds(lambda: {name: timed(line)[0] for name, line in COMMANDS.items()})
+    return best_of_rounds(one_round)

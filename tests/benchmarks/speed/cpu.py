@@ -13,8 +13,6 @@ from tests.benchmarks.speed.commands import PQVP, best_of_rounds, timed
 FLAGS = "-O2 -march=rv32imc -mabi=ilp32 -ffreestanding -nostdlib"
 LAYOUT = "-Wl,-Ttext=0x80000000,-N,--no-relax,--no-warn-rwx-segments"
 QEMU = ("qemu-system-riscv32", "-M", "virt", "-bios", "none", "-nodefaults", "-display", "none")
-PEER_SPEED = 147 / 1235
-"""riscv-vp-plusplus's MIPS over QEMU 7.2's, measured once on the Keccak loop."""
 EXIT_AT_ONCE = ".globl _start\n_start: li t0, 0x100000\nli t1, 0x5555\nsw t1, 0(t0)\n1: j 1b\n"
 
 
@@ -48,4 +46,4 @@ def measure(source):
         empty = build(Path(scratch, "empty.S"), Path(scratch, "empty.elf"))
         best = best_of_rounds(lambda: run_both(elf, empty))
     qemu = (best["qemu"] - best["start_up"]) / best["instructions"]
-    return {"qemu": qemu, "peer": qemu / PEER_SPEED, "pqvp": best["pqvp"] / best["instructions"]}
+    return {"qemu": qemu, "pqvp": best["pqvp"] / best["instructions"]}

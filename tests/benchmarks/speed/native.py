@@ -9,7 +9,7 @@ from tests.benchmarks.page import ROOT
 
 import pqvp
 
-FAMILIES = ("product", "multiplier", "transaction", "keccak", "scloud")
+FAMILIES = ("product", "multiplier", "transaction")
 MULTIPLIERS = {
     "xnet": ("x-net", "xnet", {}),
     "copma": ("COPMA", "copma", {}),

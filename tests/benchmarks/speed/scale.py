@@ -86,7 +86,7 @@ def points(count):
     return cost
 
 
-USUAL = {jobs: 40_000, requests: 8000, devices: 3, points: 100}
+USUAL = {jobs: 150_000, requests: 8000, devices: 3, points: 100}
 
 
 def measure():

@@ -1,15 +1,9 @@
 """The ratios that matter, their targets, and the table of them."""
 
 from dataclasses import dataclass
-from itertools import product
 
 from tests.benchmarks.page import table
 from tests.benchmarks.speed.native import MULTIPLIERS
-
-SCLOUD_JOBS = [
-    f"scloud/{bits}/{operation}"
-    for bits, operation in product((128, 192, 256), ("keygen", "encaps", "decaps"))
-]
 
 
 @dataclass(frozen=True)
@@ -49,73 +43,67 @@ def speed(what, against, ours, other, least=None):
     return Ratio(what, against, [(ours, other)], faster=True, target=least)
 
 
-def scloud(ours, other):
-    return [(f"{job}/{ours}", f"{job}/{other}") for job in SCLOUD_JOBS]
-
-
-def lt_job(what, subject, ring):
-    return cost(f"LT job, {what}", "bare arithmetic", subject, f"product/{ring}", 2)
-
-
 def against_rtl(fidelity, least):
-    as_ = fidelity.upper()
-    for design, (name, _, _) in MULTIPLIERS.items():
-        job = f"multiplier/{design}"
-        yield speed(f"{as_} job, {name}", "RTL", f"{job}/{fidelity}", f"{job}/rtl", least)
-    yield Ratio(f"{as_} job, Scloud+ (worst of 9)", "RTL", scloud(fidelity, "rtl"), faster=True)
+    pairs = [(f"multiplier/{each}/{fidelity}", f"multiplier/{each}/rtl") for each in MULTIPLIERS]
+    return Ratio(
+        f"a multiplier's job at {fidelity.upper()} (worst of 5)", "RTL", pairs, True, least
+    )
 
 
-XNET = "multiplier/xnet"
-ONE_JOB = "`pqvp run`, one LT job"
-BARE_LOOP = "the same model in a bare loop"
+def beside_traffic(how, placement):
+    what = f"ML-KEM firmware at AT, {how}, beside traffic at load 0.5"
+    runs = f"commands/{placement}"
+    return cost(what, "the same, alone", f"{runs}/loaded", f"{runs}/alone", 15)
+
+
+def since_release(what, name, least):
+    return speed(what, "the release", f"release/{name}/now", f"release/{name}/then", least)
+
+
+def tenfold(work):
+    for what, unit in (("time", ""), ("memory", "/bytes")):
+        ours, usual = (f"scale/{work}/{size}{unit}" for size in ("tenfold", "usual"))
+        yield cost(f"ten times the {work}: {what}", "the usual number", ours, usual, 10)
+
+
 RATIOS = [
-    lt_job("x-net, Saber", f"{XNET}/lt", "saber"),
-    lt_job("COPMA, Saber", "multiplier/copma/lt", "saber"),
-    lt_job("SMALL, Saber", "multiplier/small/lt", "saber"),
-    lt_job("x-net, Kyber", f"{XNET}/lt/kyber768", "kyber768"),
-    lt_job("x-net, ntruhrss701", f"{XNET}/lt/ntruhrss701", "ntruhrss701"),
-    lt_job("x-net, sntrup1277", f"{XNET}/lt/sntrup1277", "sntrup1277"),
-    lt_job("LFSR I, n = 512", "multiplier/lfsr1/lt/brlwe512", "brlwe512"),
-    Ratio("LT job, Scloud+ (worst of 9)", "bare arithmetic", scloud("lt", "arithmetic"), target=2),
-    lt_job("x-net, Saber, core at 413.943 MHz", f"{XNET}/lt/own_clock", "saber"),
-    lt_job("x-net, Saber, four banks", f"{XNET}/lt/banks", "saber"),
-    lt_job("x-net, Saber, no DMI", f"{XNET}/lt/no_dmi", "saber"),
-    speed("bare Saber product", "AVX2 schoolbook loop", "product/saber", "product/loop", 2),
+    cost(
+        "a whole LT run, a Saber job, checks included",
+        "the bare product",
+        "commands/job",
+        "product/saber",
+        6,
+    ),
+    beside_traffic("in software", "software"),
+    beside_traffic("with x-net and Keccak", "offloaded"),
     Ratio(
-        "what AT adds to LT, a burst (worst of 5)",
-        "bare four-phase transaction",
+        "what AT adds, a burst (worst of 5)",
+        "a bare four-phase transaction",
         [(f"multiplier/{design}/burst", "transaction/bare") for design in MULTIPLIERS],
-        target=4,
+        target=2,
     ),
-    *against_rtl("lt", 30),
-    speed("LT job, x-net, no DMI", "RTL", f"{XNET}/lt/no_dmi", f"{XNET}/rtl", 30),
-    *against_rtl("at", 6),
-    speed("RTL job, x-net", BARE_LOOP, f"{XNET}/rtl", f"{XNET}/bare_rtl", 0.7),
-    Ratio("RTL job, Scloud+ (worst of 9)", BARE_LOOP, scloud("rtl", "bare_rtl"), True, 0.7),
+    speed("the CPU with caches, an instruction", "QEMU", "cpu/pqvp", "cpu/qemu", 0.5),
+    since_release("a COPMA job at RTL", "copma", 2),
+    since_release("a SMALL job at RTL", "small", 2),
+    since_release("a cold `./dev demo`", "demo", 1),
+    against_rtl("lt", 30),
+    against_rtl("at", 6),
     speed(
-        "VHDL, a cycle of a bare counter",
+        "an x-net job at RTL",
+        "Verilator alone",
+        "multiplier/xnet/rtl",
+        "multiplier/xnet/bare_rtl",
+        0.7,
+    ),
+    Ratio(
+        "a cycle of VHDL (worst of 2)",
         "GHDL alone",
-        "vhdl/small/pqvp",
-        "vhdl/small/ghdl",
-        0.5,
+        [(f"vhdl/{size}/pqvp", f"vhdl/{size}/ghdl") for size in ("small", "large")],
+        faster=True,
+        target=0.5,
     ),
-    speed(
-        "VHDL, a cycle with one multiplier", "GHDL alone", "vhdl/large/pqvp", "vhdl/large/ghdl", 0.5
-    ),
-    speed("four-way Keccak, a permutation", "OpenSSL's SHAKE", "keccak/avx2", "keccak/openssl", 2),
-    speed("portable Keccak", "OpenSSL's SHAKE", "keccak/portable", "keccak/openssl"),
-    speed("CPU, an instruction", "QEMU", "cpu/pqvp", "cpu/qemu", 0.25),
-    speed("CPU, an instruction", "riscv-vp-plusplus (quoted, not run)", "cpu/pqvp", "cpu/peer", 2),
-    cost(ONE_JOB, "imports with Rich's console and table", "commands/job", "commands/imports", 2),
-    cost(ONE_JOB, "imports with a bare `import rich`", "commands/job", "commands/packages", 2),
-    cost("`pqvp run`, Saber's three operations at LT", "", "commands/kem", None, 1),
-    cost("`pqvp run`, a million LT jobs, with their checks", "", "scale/million", None),
-    cost("its memory", "10,000 jobs", "scale/million/bytes", "scale/ten_thousand/bytes", 1.05),
-    cost("sweep of 1,000 AT points, by the clock", "", "scale/1000_points/wall", None, 120),
-    cost("its CPU time", "100 points", "scale/1000_points", "scale/100_points", 12),
-    cost("its memory", "100 points", "scale/1000_points/bytes", "scale/100_points/bytes", 1.25),
-    cost("sweep of 2,000 jobs a point", "200 jobs", "scale/2000_jobs", "scale/200_jobs", 12),
-    cost("its memory", "200 jobs", "scale/2000_jobs/bytes", "scale/200_jobs/bytes", 1.25),
+    cost("`pqvp run`, one LT job", "", "commands/one_job", None, 1),
+    *(ratio for work in ("jobs", "requests", "devices", "points") for ratio in tenfold(work)),
 ]
 
 
