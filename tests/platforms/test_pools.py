@@ -66,10 +66,12 @@ def test_a_pool_agrees_with_a_queueing_simulation(service_ns, count, load):
         assert measured == pytest.approx(expected, rel=tolerance), name
 
 
-def test_the_interval_holds_the_true_mean_for_most_seeds(service_ns):
-    settings = SLOW | {"workload.rate": 0.6e9 / service_ns, "workload.jobs": 6000}
+@pytest.mark.parametrize(("load", "jobs"), [(0.6, 2000), (0.8, 3000)])
+def test_the_interval_holds_the_true_mean_for_most_seeds(service_ns, load, jobs):
+    settings = SLOW | {"workload.rate": load * 1e9 / service_ns, "workload.jobs": jobs}
+    true_mean = (1 + load / (2 * (1 - load))) * service_ns
     rows = [run(settings | {"simulation.seed": seed}) for seed in range(20)]
-    errors = [abs(row["workload.latency_mean_ns"] - 1.75 * service_ns) for row in rows]
+    errors = [abs(row["workload.latency_mean_ns"] - true_mean) for row in rows]
     halves = [row["workload.latency_mean_ci_ns"] for row in rows]
     assert sum(error <= half for error, half in zip(errors, halves, strict=True)) >= 16
     assert statistics.fmean(halves) < 5 * statistics.fmean(errors)
@@ -79,7 +81,7 @@ def test_near_capacity_too_few_requests_give_no_interval(simulate, service_ns):
     result = simulate("xnet", SLOW | {"workload.name": "soc", "workload.rate": 0.95e9 / service_ns})
     assert "latency_mean_ns" in result["workload"]
     assert not any(key.endswith("_ci_ns") for key in result["workload"])
-    assert any("no confidence intervals" in each for each in result["warnings"])
+    assert any("raise workload.jobs" in each for each in result["warnings"])
 
 
 def test_overload_gives_the_rate_that_can_be_held_and_is_never_feasible(pqvp, service_ns, tmp_path):

@@ -59,18 +59,25 @@ Latencies::Figures Latencies::intervals() const {
   return halves;
 }
 
-bool Latencies::is_uncertain() const {
-  return std::ssize(of_batches_) == batches && intervals()[0] > 0.1 * all_.figures()[0];
+/// It goes by the load, since a rule on the sample would keep just the runs that saw no backlog.
+bool Latencies::has_intervals(double load) const {
+  constexpr double backlogs_in_a_batch = 10;  // each lasts about 1 / (1 - load)^2 requests
+  return std::ssize(of_batches_) == batches &&
+         static_cast<double>(batch_size_) * std::pow(1 - load, 2) >= backlogs_in_a_batch;
 }
 
-void Latencies::report(Statistics& out) const {
+double Latencies::uncertainty() const {
+  return std::ssize(of_batches_) == batches ? intervals()[0] / all_.figures()[0] : 0;
+}
+
+void Latencies::report(Statistics& out, double load) const {
   const auto [mean, median, p99] = all_.figures();
   out.insert(out.end(), {{"latency_mean_ns", mean, "ns",
                           "From a request's arrival until the firmware has seen its end, over all "
                           "pools. None in overload."},
                          {"latency_median_ns", median, "ns", "The same, by nearest rank."},
                          {"latency_p99_ns", p99, "ns", "The same at the 99th percentile."}});
-  if (is_uncertain() || (all_.count() != 0 && std::ssize(of_batches_) != batches)) return;
+  if (all_.count() != 0 && !has_intervals(load)) return;
   const auto [of_mean, of_median, of_p99] = intervals();
   out.insert(out.end(), {{"latency_mean_ci_ns", of_mean, "ns",
                           "With a rate: half the width of the mean's 95% confidence interval."},

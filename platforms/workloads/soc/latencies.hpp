@@ -18,10 +18,13 @@ class Latencies {
   explicit Latencies(std::int64_t expected = 0) : batch_size_(expected / batches) {}
 
   void add(const sc_core::sc_time& latency);
-  void report(Statistics& out) const;
-  /// Whether the batches differ so much that the queue outlasts one. Their spread would then give
-  /// intervals that are too narrow, so there are none.
-  [[nodiscard]] bool is_uncertain() const;
+  /// `load` is the rate over the capacity.
+  void report(Statistics& out, double load) const;
+  /// Whether a batch is long enough to outlast a backlog. If not, the intervals would be too
+  /// narrow.
+  [[nodiscard]] bool has_intervals(double load) const;
+  /// Half the width of the mean's interval, over the mean; 0 if there is none.
+  [[nodiscard]] double uncertainty() const;
 
  private:
   using Figures = std::array<double, 3>;  ///< in ns

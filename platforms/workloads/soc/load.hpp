@@ -40,6 +40,8 @@ class Load final : public sc_core::sc_module {
   [[nodiscard]] std::int64_t progress() const;
   /// Requests a second for each pool; 0 until it is known.
   [[nodiscard]] double capacity() const { return capacity_; }
+  /// The rate over that; 0 without a rate.
+  [[nodiscard]] double offered() const { return capacity_ != 0 ? rate_ / capacity_ : 0; }
   [[nodiscard]] bool is_overloaded() const { return capacity_ != 0 && rate_ >= capacity_; }
   [[nodiscard]] const Latencies& latencies() const { return latencies_; }
   [[nodiscard]] double cpu_share() const;

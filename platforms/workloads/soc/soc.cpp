@@ -15,6 +15,7 @@ namespace {
 const ShippedFirmware::Program soc_program{"soc", "soc"};
 constexpr std::int64_t requests_for_p99 = 100;
 constexpr std::int64_t usual_arrivals = 5000;
+constexpr double too_uncertain = 0.1;
 constexpr double saturated = 0.9;
 
 }  // namespace
@@ -186,12 +187,13 @@ void Soc::report(Statistics& out, double /*simulated_seconds*/) const {
        {"digest", fmt::format("{:016x}", digest), "",
         "Hash of each pool's first results; equal results give equal digests."}});
   const bool overloaded = built && load_->is_overloaded();
-  if (!overloaded) built ? load_->latencies().report(out) : soc::Latencies{}.report(out);
+  if (!overloaded)
+    built ? load_->latencies().report(out, load_->offered()) : soc::Latencies{}.report(out, 0);
   if (!built || load_->capacity() != 0) {
     out.insert(out.end(),
                {{"capacity_per_second", built ? load_->capacity() : 0, "1/s",
                  "With a rate: the highest that the system can hold, for each pool."},
-                {"offered_load", built ? rate_ / load_->capacity() : 0, "", "The rate over that."},
+                {"offered_load", built ? load_->offered() : 0, "", "The rate over that."},
                 {"overloaded", overloaded, "",
                  "Whether that is 1 or more, so that the queue grows without end."}});
   }
@@ -202,7 +204,8 @@ void Soc::report_pools(Statistics& out, bool valid) const {
   for (const auto& queue : load_->queues()) {
     const soc::Measurement& measured = queue.measurement.value();
     Statistics own = measured.statistics(platform_->bus().clock());
-    if (measured.requests() != 0 && !load_->is_overloaded()) measured.latencies().report(own);
+    if (measured.requests() != 0 && !load_->is_overloaded())
+      measured.latencies().report(own, load_->offered());
     own.push_back({"bus_share_valid", valid});
     for (const Statistic& each : own) {
       out.push_back({"by_device." + queue.client.name() + "." + each.name, each.value});
@@ -234,10 +237,13 @@ void Soc::warn(std::vector<std::string>& warnings) const {
         fmt::format("with fewer than {0} requests, the 99th percentile is just the longest "
                     "latency seen; set workload.jobs to {0} or more",
                     requests_for_p99));
-  } else if (load_->latencies().is_uncertain()) {
+  } else if (const double doubt = load_->latencies().uncertainty(); doubt > too_uncertain) {
+    warnings.push_back(fmt::format(
+        "the mean latency is uncertain by {:.0f}% or more; raise workload.jobs", 100 * doubt));
+  } else if (doubt != 0 && !load_->latencies().has_intervals(load_->offered())) {
     warnings.emplace_back(
-        "at this load the latencies are uncertain by over 10%, and have no confidence "
-        "intervals; raise workload.jobs");
+        "the mean latency has no confidence interval, since at this load the requests are too few; "
+        "raise workload.jobs");
   }
   if (load_->cpu_share() > saturated) {
     warnings.push_back(

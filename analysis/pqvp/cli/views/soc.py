@@ -20,8 +20,9 @@ def _at_the_rate(workload: Json) -> str:
             f" ± {format_time(half)}" if half else ""
         )
 
+    sure = ", with 95% confidence" if "latency_mean_ci_ns" in workload else ""
     return (
-        f"The rate is {load}. Latency, with 95% confidence: mean {figure('mean')}, "
+        f"The rate is {load}. Latency{sure}: mean {figure('mean')}, "
         f"median {figure('median')}, 99th percentile {figure('p99')}."
     )
 
