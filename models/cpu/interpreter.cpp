@@ -193,9 +193,9 @@ void Interpreter::translate(Block& block) {
 bool Interpreter::feeds_sp(const Site& site) {
   constexpr int most_between = 16;
   const Instruction& first = site.instruction;
-  const bool subtracts =
-      first.opcode == sub || (first.opcode == addi && first.immediate >> 31U != 0);
-  if (!subtracts || first.rd == 0 || first.rd == Hart::sp) return false;
+  const bool may_subtract =
+      first.among(add, sub) || (first.opcode == addi && first.immediate >> 31U != 0);
+  if (!may_subtract || first.rd == 0 || first.rd == Hart::sp) return false;
   std::uint8_t holder = first.rd;
   std::uint32_t pc = site.pc + first.bytes();
   for (int i = 0; i <= most_between; ++i) {

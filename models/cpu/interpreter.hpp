@@ -135,7 +135,7 @@ class Interpreter {
   void translate(Block& block);
   Site site_at(std::uint32_t pc);
   std::optional<Instruction> fetch(std::uint32_t pc);
-  /// Whether it subtracts, and the next few instructions move its result to the stack pointer.
+  /// Whether it may subtract, and the next few instructions move its result to the stack pointer.
   bool feeds_sp(const Site& site);
   void append(Block& block, const Site& site);
   /// Whether the instruction cache, if there is one, holds all of it.

@@ -249,13 +249,17 @@ Operation gauge_stack(bool adjusted, std::uint32_t to_come, std::uint8_t index) 
 
 Operation carve_stack(const Instruction& instruction) {
   const auto run = [](Hart& hart, const Operation* op) {
-    const Word from = hart.x[op->rs1];
-    if (from == hart.x[Hart::sp]) hart.stack.carve(from - hart.x[op->rs2] + op->immediate);
+    const Word sp = hart.x[Hart::sp];
+    const Word a = hart.x[op->rs1];
+    const Word b = hart.x[op->rs2] + op->immediate;
+    const Word result = op->rd != 0 ? a - b : a + b;
+    if ((a == sp || b == sp) && result < sp) hart.stack.carve(result);
     return op[1].run(hart, op + 1);
   };
-  const bool by_register = instruction.opcode == sub;
+  const bool by_register = instruction.opcode != addi;
   return {.run = run,
           .immediate = by_register ? 0 : instruction.immediate,
+          .rd = instruction.opcode == sub,
           .rs1 = instruction.rs1,
           .rs2 = by_register ? instruction.rs2 : std::uint8_t{0}};
 }

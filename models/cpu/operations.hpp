@@ -38,7 +38,7 @@ Operation stop_at(std::uint8_t index);
 /// `to_come` is what the next instruction adds to finish loading the stack pointer.
 /// If the gauge refuses the value, it undoes that instruction, whose index it then gives.
 Operation gauge_stack(bool adjusted, std::uint32_t to_come, std::uint8_t index);
-/// Goes before a `sub` or an `addi` whose result is on its way to the stack pointer.
+/// Goes before an `add`, `sub` or `addi` whose result is on its way to the stack pointer.
 Operation carve_stack(const Instruction& instruction);
 /// `offset` is the cycles from the block's start.
 Operation mark_activity(std::uint8_t activity, std::uint32_t offset);

@@ -84,9 +84,10 @@ def test_a_frame_that_ends_on_the_limit_does_not_hide_the_next(
     [
         "sub sp, sp, %0",
         "sub t0, sp, %0; mv sp, t0",
+        "neg t0, %0; add t0, t0, sp; mv sp, t0",
         "mv t0, sp; sub t0, t0, %0; nop; andi t2, t0, -64; mv sp, t2",
     ],
-    ids=["gcc", "clang", "clang_aligned"],
+    ids=["gcc", "clang", "clang_constant", "clang_aligned"],
 )
 def test_alloca_counts_and_can_overflow_however_it_is_compiled(build_firmware, on_pqvp, carve):
     def run(size):
