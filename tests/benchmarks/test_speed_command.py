@@ -51,6 +51,8 @@ def test_a_run_that_lacks_a_figure_fails_and_leaves_the_page_alone(monkeypatch, 
     monkeypatch.setattr(command, "measure", lambda *_: {"ours": 1.0, "other": 1.0})
     assert command.main() == 0
     assert "| met |" in page.read_text()
+    monkeypatch.setattr(sys, "argv", ["bench", "release"])
+    assert command.main() == 1
 
 
 def test_the_page_has_a_measured_row_for_each_ratio():

@@ -74,7 +74,9 @@ def main():
     ratios = [each for each in targets.RATIOS if not arguments.parts or each.worst(figures)]
     table = targets.table_of(ratios, figures)
     print(table)
+    gave = {name.partition("/")[0] for name in figures}
     complete = bool(ratios) and all(each.worst(figures) for each in ratios)
+    complete &= gave.issuperset(arguments.parts)
     if not complete:
         say(f"Not all was measured, so {PAGE.relative_to(page.ROOT)} stays as it is")
     elif not arguments.parts and not arguments.cpu_program:

@@ -60,10 +60,14 @@ def since_release(what, name, least):
     return speed(what, "the release", f"release/{name}/now", f"release/{name}/then", least)
 
 
+MOST_MEMORY = {"jobs": 1.05, "requests": 1.05, "devices": 10, "points": 1.25}
+
+
 def tenfold(work):
-    for what, unit in (("time", ""), ("memory", "/bytes")):
+    """Only devices need memory of their own."""
+    for what, unit, most in (("time", "", 10), ("memory", "/bytes", MOST_MEMORY[work])):
         ours, usual = (f"scale/{work}/{size}{unit}" for size in ("tenfold", "usual"))
-        yield cost(f"ten times the {work}: {what}", "the usual number", ours, usual, 10)
+        yield cost(f"ten times the {work}: {what}", "the usual number", ours, usual, most)
 
 
 RATIOS = [
@@ -103,7 +107,7 @@ RATIOS = [
         target=0.5,
     ),
     cost("`pqvp run`, one LT job", "", "commands/one_job", None, 1),
-    *(ratio for work in ("jobs", "requests", "devices", "points") for ratio in tenfold(work)),
+    *(ratio for work in MOST_MEMORY for ratio in tenfold(work)),
 ]
 
 
