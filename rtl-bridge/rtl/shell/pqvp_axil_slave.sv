@@ -26,7 +26,8 @@ module pqvp_axil_slave
     output write_t        write_o,
     output write_t        written_o,       // write_o, a cycle after write_valid_o
     input  logic          write_mapped_i,
-    input  read_t         read_i           // of the read address channel's offset
+    output logic          read_valid_o,    // of the read address channel's offset
+    input  read_t         read_i           // from the cycle after
 );
   write_t held_q;
   logic address_held_q, data_held_q;
@@ -35,6 +36,9 @@ module pqvp_axil_slave
   assign wready_o = !data_held_q;
   assign arready_o = !rvalid_o;
   assign write_valid_o = (address_held_q || awvalid_i) && (data_held_q || wvalid_i) && !bvalid_o;
+  assign read_valid_o = arvalid_i && arready_o;
+  assign rdata_o = read_i.data;
+  assign rresp_o = read_i.mapped ? RespOkay : RespSlaveError;
   assign written_o = held_q;
   assign write_o = '{
           offset: address_held_q ? held_q.offset : awaddr_i,
@@ -60,10 +64,6 @@ module pqvp_axil_slave
     if (awready_o) held_q.offset <= awaddr_i;
     if (wready_o) {held_q.data, held_q.strobes} <= {wdata_i, wstrb_i};
     if (write_valid_o) bresp_o <= write_mapped_i ? RespOkay : RespSlaveError;
-    if (arvalid_i && arready_o) begin
-      rdata_o <= read_i.data;
-      rresp_o <= read_i.mapped ? RespOkay : RespSlaveError;
-    end
   end
 
 endmodule

@@ -14,8 +14,8 @@ module pqvp_counters
     input  logic [Counters-1:0][ 7:0] events_i,
     input  slot_t                     core_slot_i,
     input  slot_t                     shown_slot_i,
-    input  logic [         1:0][11:0] read_offset_i,
-    output logic [         1:0][31:0] count_o         // 0 if the offset is not that of a counter
+    input  logic [        11:0]       read_offset_i[2],
+    output logic [        31:0]       count_o[2]         // 0 if the offset is not that of a counter
 );
   localparam int unsigned First = 32'(RegBusyCycles) / 4;
 
@@ -44,8 +44,10 @@ module pqvp_counters
   for (genvar port = 0; port < 2; port++) begin : gen_read
     always_comb begin
       count_o[port] = '0;
-      for (int unsigned i = 0; i < Counters; i++) begin
-        if (32'(read_offset_i[port]) / 4 == First + i) count_o[port] |= shown[i];
+      if (32'(read_offset_i[port]) / 4 >= First) begin
+        for (int unsigned i = 0; i < Counters; i++) begin
+          if (32'(read_offset_i[port]) / 4 == First + i) count_o[port] |= shown[i];
+        end
       end
     end
   end

@@ -72,7 +72,7 @@ module pqvp_job_control
   assign leftover = state_q == Drain && (exhausted | {!writes, Inputs'(0)}) != '1;
 
   // The next job's reads wait for the last of this one's, and so never delay it.
-  assign overlaps = offer_i.overlaps && writes && healthy;
+  assign overlaps = Queued && offer_i.overlaps && writes && healthy;
   assign reads_next = ahead != '0 && state_q != Start;
   assign goes_ahead = overlaps && (reads_next || (read_idle_i && !more_reads_i)) ?
       exhausted_i[Inputs-1:0] & ~ahead : '0;

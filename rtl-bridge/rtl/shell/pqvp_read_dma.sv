@@ -9,7 +9,7 @@ module pqvp_read_dma
     input  logic                enable_i,
     input  logic   [       5:0] outstanding_i,  // less 1
     input  logic   [Inputs-1:0] request_i,
-    input  burst_t [Inputs-1:0] burst_i,
+    input  burst_t              burst_i[Inputs],
     output logic   [Inputs-1:0] grant_o,
     output logic                idle_o,
     output logic                arvalid_o,
@@ -25,16 +25,22 @@ module pqvp_read_dma
   logic issue;
 
   always_comb begin
-    unique case (turn_q)
+    case (turn_q)
       2'd1: winner = request_i[1] ? 2'd1 : request_i[2] ? 2'd2 : 2'd0;
       2'd2: winner = request_i[2] ? 2'd2 : request_i[0] ? 2'd0 : 2'd1;
       default: winner = request_i[0] ? 2'd0 : request_i[1] ? 2'd1 : 2'd2;
     endcase
   end
 
-  assign issue = enable_i && request_i != '0 && in_flight_q <= 7'(outstanding_i) &&
-      (!arvalid_o || arready_i);
-  assign grant_o = issue ? Inputs'(1) << winner : '0;
+  always_comb begin
+    issue   = 1'b0;
+    grant_o = '0;
+    if (request_i != '0) begin
+      issue   = enable_i && in_flight_q <= 7'(outstanding_i) && (!arvalid_o || arready_i);
+      grant_o = Inputs'(issue) << winner;
+    end
+  end
+
   assign idle_o = in_flight_q == '0;
 
   always_ff @(posedge clk_i or negedge rst_ni) begin

@@ -18,8 +18,11 @@ module pqvp_registers
     input  write_t                write_i,
     input  write_t                written_i,       // write_i, a cycle later
     output logic                  write_mapped_o,
-    input  logic      [1:0][11:0] read_offset_i,   // two ports, neither with a side effect
-    output read_t     [1:0]       read_o,
+    input  logic                  read_valid_i,
+    input  logic      [11:0]      read_offset_i,
+    output read_t                 read_o,          // from the cycle after read_valid_i
+    input  logic      [11:0]      debug_offset_i,
+    output read_t                 debug_o,         // at once
     output control_t              control_o,
     output dma_t                  dma_o,
     output logic      [31:0]      command_o,
@@ -29,12 +32,13 @@ module pqvp_registers
     input  logic                  refused_i,       // the start in this cycle
     input  logic                  succeeded_i,     // a job has, in this cycle
     input  results_t              results_i,
-    input  logic      [1:0][31:0] count_i,         // for each port; 0 at any other register
+    input  logic      [31:0]      count_i[2],      // at those two offsets; 0 at any other register
     output logic                  irq_o
 );
   localparam logic [31:0] Caps = BusBytes << CapsBusBytesLsb |
       $clog2(FifoBytes) << CapsFifoLog2Lsb | (Queue - 1) << CapsQueueLsb |
       (Unaligned ? 0 : 1) << CapsAlignedOnlyLsb | (Counters ? 0 : 1) << CapsNoCountersLsb;
+  localparam logic [11:0] MapEnd = RegCoreCounter + 12'(RegCoreCounterCount) * RegCoreCounterStride;
 
   logic done, rejected_q, irq_enable_q;
   logic [IrqEnableCoalesceBits-1:0] coalesce_q;
@@ -49,69 +53,73 @@ module pqvp_registers
     return offset / (4 * RegStreamAddressStride) == RegStreamAddress / (4 * RegStreamAddressStride);
   endfunction
 
-  function automatic logic is_mapped(logic [11:0] offset);
-    return word_of(offset) < RegCoreCounter + 12'(RegCoreCounterCount) * RegCoreCounterStride;
+  // Reading has no side effect.
+  function automatic read_t read(logic [11:0] offset, logic [31:0] address, length_t length,
+                                 logic [31:0] count);
+    logic [31:0] value = results_i.shown ? count : '0;
+    if (is_descriptor(offset)) value = offset[2] ? 32'(length) : address;
+    case (word_of(offset))
+      RegId: value = Design << IdDesignLsb | IdVersionReset << IdVersionLsb;
+      RegCaps: value = Caps;
+      RegStatus: begin
+        value[StatusBusyLsb] = busy_i;
+        value[StatusDoneLsb] = done;
+        value[StatusRejectedLsb] = rejected_q;
+        value[StatusErrorLsb+:StatusErrorBits] = results_i.error;
+      end
+      RegIrqEnable: begin
+        value[IrqEnableDoneLsb] = irq_enable_q;
+        value[IrqEnableCoalesceLsb+:IrqEnableCoalesceBits] = coalesce_q;
+      end
+      RegDma: value = 32'(dma_o);
+      RegCommand: value = command_o;
+      RegJobs: value = jobs_q;
+      default: ;
+    endcase
+    return '{mapped: word_of(offset) < MapEnd, data: value};
   endfunction
 
-  for (genvar port = 0; port < 2; port++) begin : gen_read
-    logic [11:0] offset;
-    logic [31:0] data;
+  // Kept, each bit is one LUT, as in pqvp_mux. The debug port must vanish if it is left open.
+  (* keep *) logic [31:0] read_address;
+  (* keep *) length_t read_length;
 
-    assign offset = read_offset_i[port];
-    assign read_o[port] = '{mapped: is_mapped(offset), data: data};
+  assign read_address = address_o[read_offset_i[4:3]];
+  assign read_length = length_o[read_offset_i[4:3]];
 
-    // Kept, each bit is one LUT, as in pqvp_mux. The debug port must vanish if it is left open.
-    (* keep = port == 0 *) logic [31:0] address;
-    (* keep = port == 0 *) length_t length;
+  always_comb begin
+    automatic logic [1:0] stream = debug_offset_i[4:3];
+    debug_o = read(debug_offset_i, address_o[stream], length_o[stream], count_i[1]);
+  end
 
-    assign address = address_o[offset[4:3]];
-    assign length = length_o[offset[4:3]];
-
-    always_comb begin
-      data = results_i.shown ? count_i[port] : '0;
-      if (is_descriptor(offset)) data = offset[2] ? 32'(length) : address;
-      unique case (word_of(offset))
-        RegId: data = Design << IdDesignLsb | IdVersionReset << IdVersionLsb;
-        RegCaps: data = Caps;
-        RegStatus: begin
-          data[StatusBusyLsb] = busy_i;
-          data[StatusDoneLsb] = done;
-          data[StatusRejectedLsb] = rejected_q;
-          data[StatusErrorLsb+:StatusErrorBits] = results_i.error;
-        end
-        RegIrqEnable: begin
-          data[IrqEnableDoneLsb] = irq_enable_q;
-          data[IrqEnableCoalesceLsb+:IrqEnableCoalesceBits] = coalesce_q;
-        end
-        RegDma: data = 32'(dma_o);
-        RegCommand: data = command_o;
-        RegJobs: data = jobs_q;
-        default: ;
-      endcase
-    end
+  always_ff @(posedge clk_i) begin
+    if (read_valid_i) read_o <= read(read_offset_i, read_address, read_length, count_i[0]);
   end
 
   logic [11:0] target;
   logic [31:0] data;
-  logic [3:0] lanes;  // of the register that is written
-  logic sets_job, job_locked;
+  logic job_locked;
   // DMA and a job's registers are written as the response is given, from where the slave holds the
   // write. That saves a multiplexer for each bit, and no request after the response can tell.
   logic writes_job_q, writes_dma_q;
 
-  assign target = word_of(write_i.offset);
+  assign target = write_i.offset & ~12'h003;
   assign data = write_i.data;
-  assign lanes = write_valid_i ? write_i.strobes : '0;
-  assign write_mapped_o = is_mapped(write_i.offset);
-  assign sets_job = target == RegCommand || is_descriptor(target);
+  assign write_mapped_o = target < MapEnd;
   assign job_locked = Queue == 1 && busy_i;
-  assign control_o = '{
-          collect: lanes[0] && target == RegStatus && data[StatusDoneLsb],
+
+  always_comb begin
+    control_o = '0;
+    if (write_valid_i && write_i.strobes[0]) begin
+      control_o = '{
+          collect: target == RegStatus && data[StatusDoneLsb],
           behind: data[CtrlBehindLsb],
-          reset: lanes[0] && target == RegCtrl && data[CtrlResetLsb],
-          zeroize: lanes[0] && target == RegCtrl && data[CtrlZeroizeLsb],
-          start: lanes[0] && target == RegCtrl && data[CtrlStartLsb]
+          reset: target == RegCtrl && data[CtrlResetLsb],
+          zeroize: target == RegCtrl && data[CtrlZeroizeLsb],
+          start: target == RegCtrl && data[CtrlStartLsb]
       };
+    end
+  end
+
   assign done = results_i.count != '0;
   assign irq_o = irq_enable_q && done && (results_i.count > 5'(coalesce_q) || !busy_i);
 
@@ -123,21 +131,26 @@ module pqvp_registers
       strapped_q <= 1'b1;
       if (Counters && succeeded_i) jobs_q <= jobs_q + 1'b1;
 
-      if (control_o.reset || (lanes[0] && target == RegStatus && data[StatusRejectedLsb])) begin
-        rejected_q <= 1'b0;
-      end else if (write_valid_i && (sets_job ? job_locked : target == RegDma && busy_i)) begin
-        rejected_q <= 1'b1;
-      end else if (refused_i) begin
-        rejected_q <= 1'b1;
+      {writes_dma_q, writes_job_q} <= '0;
+      if (write_valid_i) begin
+        automatic logic sets_job = target == RegCommand || is_descriptor(target);
+        automatic logic [1:0] lanes = write_i.strobes[1:0];
+
+        if (control_o.reset || (lanes[0] && target == RegStatus && data[StatusRejectedLsb])) begin
+          rejected_q <= 1'b0;
+        end else if (refused_i || (sets_job ? job_locked : target == RegDma && busy_i)) begin
+          rejected_q <= 1'b1;
+        end
+
+        if (lanes[0] && target == RegIrqEnable) irq_enable_q <= data[IrqEnableDoneLsb];
+        if (lanes[1] && target == RegIrqEnable && Queue > 1) begin
+          coalesce_q <= data[IrqEnableCoalesceLsb+:IrqEnableCoalesceBits];
+        end
+
+        writes_dma_q <= target == RegDma && !busy_i;
+        writes_job_q <= sets_job && !job_locked;
       end
 
-      if (lanes[0] && target == RegIrqEnable) irq_enable_q <= data[IrqEnableDoneLsb];
-      if (lanes[1] && target == RegIrqEnable && Queue > 1) begin
-        coalesce_q <= data[IrqEnableCoalesceLsb+:IrqEnableCoalesceBits];
-      end
-
-      writes_dma_q <= write_valid_i && target == RegDma && !busy_i;
-      writes_job_q <= write_valid_i && sets_job && !job_locked;
       for (int i = 0; i < 4; i++) begin
         if (writes_job_q && written_i.strobes[i]) begin
           if (!written_i.offset[5]) command_o[8*i+:8] <= written_i.data[8*i+:8];
@@ -163,6 +176,6 @@ module pqvp_registers
   end
 
   logic unused_write;
-  assign unused_write = ^{data, lanes, written_i.offset[11:6], written_i.offset[1:0]};
+  assign unused_write = ^{data, write_i.strobes, written_i.offset[11:6], written_i.offset[1:0]};
 
 endmodule

@@ -3,6 +3,9 @@
 // The macro PQVP_CORE names the core's module, and PQVP_CORE_PARAMETERS gives its parameter list.
 // PQVP_COUNTERS, if it is defined, is the number of counters that the core drives through events_o.
 // With PQVP_OUTER_CORE there is no core inside, and one in another simulator uses the probe ports.
+//
+// A simulator evaluates logic that follows an input three times a cycle, and what is inside an `if`
+// only when it is needed. So the shell's blocks put logic that is seldom used behind its enable.
 module pqvp_shell
   import pqvp_core_pkg::*;
   import pqvp_shell_pkg::*;
@@ -113,9 +116,9 @@ module pqvp_shell
   localparam int unsigned MostBeats = most_beats(BusBytes, FifoBytes);
   typedef logic [$clog2(BusBytes)-1:0] lane_t;
 
-  logic write_valid, write_mapped;
+  logic write_valid, write_mapped, read_valid;
   write_t write, written;
-  read_t [1:0] read;
+  read_t read, debug;
   control_t control;
   dma_t dma;
   logic [31:0] command;
@@ -125,7 +128,7 @@ module pqvp_shell
   results_t results;
   logic [4:0] used;
   logic [slot_bits(Queue)-1:0] core_slot, shown_slot;
-  logic [1:0][31:0] count;
+  logic [31:0] count[2];
 
   offer_t offer;
   status_t status;
@@ -138,14 +141,14 @@ module pqvp_shell
   logic [3:0] load, ready, exhausted;
   logic new_reads, read_enable, write_enable, read_idle, write_idle;
   logic [Inputs-1:0] more, request, grant;
-  burst_t [Inputs-1:0] burst;
-  lane_t [3:0] lane;
-  logic [BusBytes-1:0][7:0] beat, rotated;
+  burst_t burst[Inputs];
+  lane_t lane[4];
+  logic [8*BusBytes-1:0] rotated;
   logic [8*OutBytes-1:0] out;
 
   assign advance = status.advances;
   assign idle_o = !status.busy && !clear;
-  assign {debug_mapped_o, debug_data_o} = read[1];
+  assign {debug_mapped_o, debug_data_o} = debug;
   assign debug_jobs_o = {used, results.count, job.command, job.zeroize, step.phase, status};
 
   always_ff @(posedge clk_i) begin
@@ -188,7 +191,8 @@ module pqvp_shell
       .write_o(write),
       .written_o(written),
       .write_mapped_i(write_mapped),
-      .read_i(read[0])
+      .read_valid_o(read_valid),
+      .read_i(read)
   );
 
   pqvp_registers #(
@@ -206,8 +210,11 @@ module pqvp_shell
       .write_i(write),
       .written_i(written),
       .write_mapped_o(write_mapped),
-      .read_offset_i({debug_offset_i, s_axil_araddr_i}),
+      .read_valid_i(read_valid),
+      .read_offset_i(s_axil_araddr_i),
       .read_o(read),
+      .debug_offset_i,
+      .debug_o(debug),
       .control_o(control),
       .dma_o(dma),
       .command_o(command),
@@ -274,10 +281,13 @@ module pqvp_shell
   );
 
   // All inputs share one rotator, which puts a stream's first byte in the lowest lane.
-  assign beat = m_axi_rdata_i;
   assign lane[OutputStream] = '0;
-  for (genvar i = 0; i < BusBytes; i++) begin : gen_rotate
-    assign rotated[i] = wipe.active ? '0 : beat[(i+32'(lane[m_axi_rid_i]))%BusBytes];
+  always_comb begin
+    rotated = m_axi_rdata_i;
+    for (int k = 0; k < $bits(lane_t); k++) begin
+      if (lane[m_axi_rid_i][k]) rotated = rotated >> 8 * 2 ** k | rotated << 8 * (BusBytes - 2 ** k);
+    end
+    if (wipe.active) rotated = '0;
   end
 
   for (genvar s = 0; s < Inputs; s++) begin : gen_input
@@ -398,13 +408,13 @@ module pqvp_shell
         .events_i(counted),
         .core_slot_i(core_slot),
         .shown_slot_i(shown_slot),
-        .read_offset_i({debug_offset_i, s_axil_araddr_i}),
+        .read_offset_i('{s_axil_araddr_i, debug_offset_i}),
         .count_o(count)
     );
   end else begin : gen_no_counters
     logic unused_counts;
     assign unused_counts = ^{counted, core_slot, shown_slot};
-    assign count = '0;
+    assign count = '{default: '0};
   end
 
 `ifdef PQVP_OUTER_CORE

@@ -37,6 +37,8 @@ module pqvp_write_dma
   localparam int unsigned PointerBits = $clog2(FifoBytes);
   localparam int unsigned Lanes = 2 ** $clog2(WordBytes);
   localparam int unsigned RowBytes = Lanes > BusBytes ? Lanes : BusBytes;
+  // A word of several beats is a row of the FIFO, and is written whole, with no byte enables.
+  localparam bit WholeRows = Unaligned && Lanes == WordBytes && WordBytes > BusBytes;
   typedef logic [PointerBits:0] count_t;
   typedef logic [$clog2(BusBytes)-1:0] lane_t;
   typedef logic [$clog2(Lanes):0] size_t;
@@ -84,17 +86,22 @@ module pqvp_write_dma
   logic [WordBytes-1:0][7:0] word_q;
   logic [PointerBits-1:0] word_at_q;
   size_t word_bytes_q;
-  logic word_valid_q, wiping_q;
+  logic word_valid_q, wiping_q, word_waits;
   logic [Lanes-1:0][7:0] padded, entering;
-  logic [BusBytes-1:0][7:0] leaving;
+  logic [8*BusBytes-1:0] leaving;
+
+  // A short last word may be given before all of its row is free, and then rests until it is. At
+  // least a row of older bytes has yet to leave by then, so no beat is delayed.
+  assign word_waits = WholeRows && word_valid_q && held > count_t'(FifoBytes);
 
   always_ff @(posedge clk_i) begin
     if (wipe_i.active) word_q <= '0;
     else if (give_i) word_q <= word_i;
-    word_at_q <= wipe_i.active ? PointerBits'(32'(wipe_i.row) * RowBytes) : PointerBits'(given);
+    if (wipe_i.active) word_at_q <= PointerBits'(32'(wipe_i.row) * RowBytes);
+    else if (!word_waits) word_at_q <= PointerBits'(given);
     wiping_q <= wipe_i.active;
     word_bytes_q <= needed;
-    word_valid_q <= give_i;
+    word_valid_q <= give_i || word_waits;
   end
 
   assign padded = (8 * Lanes)'(word_q);
@@ -112,11 +119,11 @@ module pqvp_write_dma
       .OutBytes(BusBytes),
       .InStraddles(Lanes != WordBytes),
       .OutStraddles(Unaligned),
-      .BankBytes(Unaligned ? 1 : alignment(WordBytes))
+      .BankBytes(Unaligned && !WholeRows ? 1 : alignment(WordBytes))
   ) u_ram (
       .clk_i,
       .whole_row_i(wiping_q),
-      .write_i(word_valid_q),
+      .write_i(word_valid_q && !word_waits),
       .write_at_i(word_at_q),
       .write_bytes_i(word_bytes_q),
       .data_i(entering),
@@ -126,16 +133,31 @@ module pqvp_write_dma
 
   assign beat = wvalid_o && wready_i;
   assign wlast_o = (beat_q & len_t'(most_beats(BusBytes, FifoBytes) - 1)) == awlen_o;
-  assign issue = enable_i && request && in_flight_q <= 7'(outstanding_i) &&
-      (!awvalid_o || awready_i) && (!wvalid_o || (beat && wlast_o));
+  always_comb begin
+    issue = 1'b0;
+    if (request) begin
+      issue = enable_i && in_flight_q <= 7'(outstanding_i) && (!awvalid_o || awready_i) &&
+          (!wvalid_o || (beat && wlast_o));
+    end
+  end
   assign idle_o = in_flight_q == '0 && !(enable_i && more);
 
   // Lanes without a strobe carry zeros, so that no stale byte of the FIFO reaches the bus.
   assign skipped = lane_t'(sent) + lane;  // 0 but in the first beat
-  for (genvar i = 0; i < BusBytes; i++) begin : gen_strobe
-    assign wstrb_o[i] = i + 1 > 32'(skipped) &&
-        !(wlast_o && last_burst_q && end_lane != '0 && i + 1 > 32'(end_lane));
-    assign wdata_o[8*i+:8] = wstrb_o[i] ? leaving[(i-32'(lane))%BusBytes] : '0;
+  always_comb begin
+    wstrb_o = '0;
+    wdata_o = '0;
+    if (wvalid_o) begin
+      wdata_o = leaving;
+      for (int k = 0; k < $bits(lane_t); k++) begin
+        if (lane[k]) wdata_o = wdata_o << 8 * 2 ** k | wdata_o >> 8 * (BusBytes - 2 ** k);
+      end
+      for (int unsigned i = 0; i < BusBytes; i++) begin
+        wstrb_o[i] = i + 1 > 32'(skipped) &&
+            !(wlast_o && last_burst_q && end_lane != '0 && i + 1 > 32'(end_lane));
+        wdata_o[8*i+:8] &= {8{wstrb_o[i]}};
+      end
+    end
   end
 
   always_ff @(posedge clk_i or negedge rst_ni) begin
