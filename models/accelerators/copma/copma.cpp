@@ -37,8 +37,8 @@ Copma::Copma(const Config& config) : Multiplier(traits_of(config)), v_(config.v)
 CoreDescription Copma::describe() const {
   CoreRtl rtl{.module = "pqvp_copma_core",
               .parameters = {{"V", v_}, {"SmallMax", traits().ring->small_max}}};
-  for (const char* part : {"multiplier_pkg", "job_check", "sign_magnitude", "precalculator",
-                           "selector", "shift_register"}) {
+  for (const char* part :
+       {"multiplier_pkg", "job_check", "sign_magnitude", "precalculator", "delay_line"}) {
     rtl.files.push_back(fmt::format("common/pqvp_{}.sv", part));
   }
   for (const char* part :

@@ -80,7 +80,7 @@ CoreDescription Coprocessor::describe() const {
   const auto add = [&](const char* stem, std::initializer_list<const char*> parts) {
     for (const char* part : parts) rtl.files.push_back(fmt::format("{}_{}.sv", stem, part));
   };
-  add("common/pqvp", {"multiplier_pkg", "precalculator", "selector", "shift_register"});
+  add("common/pqvp", {"multiplier_pkg", "precalculator", "delay_line"});
   add("copma/pqvp_copma", {"csr1", "csr2", "multiplication", "accumulation", "datapath"});
   add("keccak/pqvp_keccak", {"pkg", "round", "sponge"});
   add("coprocessor/pqvp_coprocessor", {"pkg", "ram", "decoder", "control", "reader", "operands",

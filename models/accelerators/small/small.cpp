@@ -41,8 +41,8 @@ CoreDescription Small::describe() const {
   CoreRtl rtl{.module = "pqvp_small_core",
               .parameters = {{"U", u_}, {"N", ring.n}, {"SmallMax", ring.small_max}}};
   if (pqvp_small_is_binary(&ring)) rtl.parameters.emplace("BinaryRing", ring.id);
-  for (const char* part : {"multiplier_pkg", "job_check", "sign_magnitude", "serializer",
-                           "precalculator", "shift_register"}) {
+  for (const char* part :
+       {"multiplier_pkg", "job_check", "sign_magnitude", "serializer", "delay_line"}) {
     rtl.files.push_back(fmt::format("common/pqvp_{}.sv", part));
   }
   for (const char* part : {"control", "csr1", "csr2", "sign_block", "maa", "ac", "piso", "core"}) {

@@ -10,30 +10,27 @@ module pqvp_copma_accumulation #(
     input logic shift_i,
     input logic reset_i,        // the adders take zero in place of the tails
 
-    input  logic [LargeBits-1:0] products_i[V],
-    output logic [LargeBits-1:0] w_o       [V]   // the tails
+    input  logic [V-1:0][LargeBits-1:0] products_i,
+    output logic [V-1:0][LargeBits-1:0] w_o          // the tails
 );
 
   localparam int U = N / V;
 
   for (genvar i = 0; i < V; i++) begin : g_register
-    logic [U-1:0][LargeBits-1:0] sums;
+    logic [LargeBits-1:0] tail;
 
-    pqvp_shift_register #(
+    pqvp_delay_line #(
         .Width(LargeBits),
         .Depth(U)
     ) u_register (
         .clk_i,
         .shift_i,
         .expect_zero_i,
-        .word_i  ((reset_i ? '0 : sums[0]) + products_i[i]),
-        .stages_o(sums)
+        .word_i((reset_i ? '0 : tail) + products_i[i]),
+        .word_o(tail)
     );
 
-    assign w_o[i] = sums[0];
-
-    logic unused;
-    assign unused = ^sums;
+    assign w_o[i] = tail;
   end
 
 endmodule

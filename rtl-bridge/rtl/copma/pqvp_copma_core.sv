@@ -39,7 +39,7 @@ module pqvp_copma_core
   error_e error;
   logic bad_small, refused, done, zeroized;
   logic load, calculate, jump, shift_out, reset;
-  logic [LargeBits-1:0] w[V];
+  logic [V-1:0][LargeBits-1:0] w;
 
   assign command   = job_i.command;
   assign small_max = saber_small_max(command.ring);

@@ -14,22 +14,36 @@ module pqvp_copma_csr1 #(
 );
 
   localparam int Bits = N * LargeBits;
+  localparam int SegmentBits = 64;  // as in pqvp_delay_line
+  localparam int Segments = Bits / SegmentBits;
 
-  if (Bits % LoadBits != 0) begin : g_bad_load
-    $error("LoadBits must divide N * LargeBits");
+  if (Bits % LoadBits != 0 || Bits % SegmentBits != 0 || LoadBits > SegmentBits) begin : g_bad_load
+    $error("LoadBits and 64 must divide N * LargeBits, and LoadBits must be at most 64");
   end
 
-  logic [Bits-1:0] d_q;
+  typedef logic [SegmentBits-1:0] segment_t;
 
-  always_ff @(posedge clk_i) begin
-    if (load_i) d_q <= {d_i, d_q[Bits-1:LoadBits]};
-    else if (shift_i) d_q <= {d_o, d_q[Bits-1:LargeBits]};
-  end
+  for (genvar i = 0; i < Segments; i++) begin : g_segment
+    segment_t d_q, above;
 
-  assign d_o = d_q[LargeBits-1:0];
+    if (i + 1 < Segments) begin : g_inner
+      assign above = g_segment[i+1].d_q;
+    end else begin : g_top
+      assign above = load_i ? segment_t'(d_i) : segment_t'(d_o);
+    end
+
+    always_ff @(posedge clk_i) begin
+      if (load_i || shift_i) begin
+        d_q <= load_i ? d_q >> LoadBits | above << (SegmentBits - LoadBits) :
+            d_q >> LargeBits | above << (SegmentBits - LargeBits);
+      end
+    end
 
 `ifndef SYNTHESIS
-  always_ff @(posedge clk_i) if (expect_zero_i) assert (d_q == '0);
+    always_ff @(posedge clk_i) if (expect_zero_i) assert (d_q == '0);
 `endif
+  end
+
+  assign d_o = g_segment[0].d_q[LargeBits-1:0];
 
 endmodule

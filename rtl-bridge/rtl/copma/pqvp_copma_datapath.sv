@@ -10,7 +10,7 @@ module pqvp_copma_datapath
     parameter int V = 64,  // divides N, and is at most N / 2
     parameter int LargeBits = 13,
     parameter int SmallMax = 4,
-    // Bits loaded a cycle. Any width that divides the packed operand's will do.
+    // Bits loaded a cycle. Any width up to 64 that divides the packed operand's will do.
     parameter int DLoadBits = LargeBits,
     parameter int BLoadBits = $bits(sign_magnitude_t)
 ) (
@@ -25,12 +25,13 @@ module pqvp_copma_datapath
     input logic shift_out_i,
     input logic reset_i,      // the accumulators drop the sums that leave their tails
 
-    input  logic [DLoadBits-1:0] d_i,
-    input  logic [BLoadBits-1:0] b_i,  // in sign-magnitude
-    output logic [LargeBits-1:0] w_o[V]
+    input  logic [DLoadBits-1:0]                d_i,
+    input  logic [BLoadBits-1:0]                b_i,  // in sign-magnitude
+    output logic [        V-1:0][LargeBits-1:0] w_o
 );
 
-  logic [LargeBits-1:0] d, products[V];
+  logic [LargeBits-1:0] d;
+  logic [V-1:0][LargeBits-1:0] products;
   sign_magnitude_t [V-1:0] b;
 
   pqvp_copma_csr1 #(

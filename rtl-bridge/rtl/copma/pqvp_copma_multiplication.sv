@@ -6,9 +6,9 @@ module pqvp_copma_multiplication
     parameter int LargeBits = 13,
     parameter int SmallMax = 4
 ) (
-    input  logic            [LargeBits-1:0] d_i,
-    input  sign_magnitude_t [        V-1:0] b_i,
-    output logic            [LargeBits-1:0] products_o[V]
+    input  logic            [LargeBits-1:0]                d_i,
+    input  sign_magnitude_t [        V-1:0]                b_i,
+    output logic            [        V-1:0][LargeBits-1:0] products_o
 );
 
   logic [LargeBits-1:0] multiples[8];
@@ -21,14 +21,11 @@ module pqvp_copma_multiplication
       .multiples_o(multiples)
   );
 
+  // The magnitude selects a multiple, and the sign negates it. A mask simulates much faster than
+  // `?:`, which becomes a branch on random data.
   for (genvar i = 0; i < V; i++) begin : g_selector
-    pqvp_selector #(
-        .Width(LargeBits)
-    ) u_selector (
-        .multiples_i(multiples),
-        .small_i(b_i[i]),
-        .product_o(products_o[i])
-    );
+    assign products_o[i] =
+        (multiples[b_i[i].magnitude] ^ {LargeBits{b_i[i].negative}}) + LargeBits'(b_i[i].negative);
   end
 
 endmodule

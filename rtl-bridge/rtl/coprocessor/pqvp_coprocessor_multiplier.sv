@@ -45,7 +45,7 @@ module pqvp_coprocessor_multiplier
   index_t inner_q, outer_q;
   address_t address_q;
   logic inner_ends, outer_ends, load_b, load_d, calculate;
-  logic [QBits-1:0] w[V];
+  logic [V-1:0][QBits-1:0] w;
 
   // In Load, word k is asked for at count k and arrives at count k + 1.
   always_comb begin

@@ -18,23 +18,16 @@ module pqvp_small_csr1 #(
   localparam int Blocks = N / U;
 
   for (genvar p = 0; p < U; p++) begin : g_sub_csr
-    logic [Blocks-1:0][SmallBits-1:0] d;
-
-    pqvp_shift_register #(
+    pqvp_delay_line #(
         .Width(SmallBits),
         .Depth(Blocks)
     ) u_register (
         .clk_i,
-        .shift_i (advance_i && (rotate_i || load_i[p])),
+        .shift_i(advance_i && (rotate_i || load_i[p])),
         .expect_zero_i,
-        .word_i  (rotate_i ? d[0] : d_i),
-        .stages_o(d)
+        .word_i (rotate_i ? block_o[p] : d_i),
+        .word_o (block_o[p])
     );
-
-    assign block_o[p] = d[0];
-
-    logic unused;
-    assign unused = ^d;
   end
 
 endmodule

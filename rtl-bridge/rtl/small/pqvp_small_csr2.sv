@@ -19,27 +19,37 @@ module pqvp_small_csr2 #(
 
   localparam int Blocks = N / U;
 
-  for (genvar p = 0; p < U; p++) begin : g_sub_csr
-    logic [Blocks-1:0][LargeBits-1:0] g;
+  logic [U-1:0][LargeBits-1:0] top, tail;
 
-    pqvp_shift_register #(
+  // A block is gathered in the top stages, and moves down as a whole when the next one begins. So
+  // the sub-CSRs share one enable in all other stages.
+  pqvp_delay_line #(
+      .Width(U * LargeBits),
+      .Depth(Blocks - 1)
+  ) u_below (
+      .clk_i,
+      .shift_i(advance_i && (rotate_i || load_i[0])),
+      .expect_zero_i,
+      .word_i (top),
+      .word_o (tail)
+  );
+
+  for (genvar p = 0; p < U; p++) begin : g_sub_csr
+    pqvp_delay_line #(
         .Width(LargeBits),
-        .Depth(Blocks)
-    ) u_register (
+        .Depth(1)
+    ) u_top (
         .clk_i,
-        .shift_i (advance_i && (rotate_i || load_i[U-1-p])),
+        .shift_i(advance_i && (rotate_i || load_i[U-1-p])),
         .expect_zero_i,
-        .word_i  (rotate_i ? g[0] : g_i),
-        .stages_o(g)
+        .word_i (rotate_i ? tail[p] : g_i),
+        .word_o (top[p])
     );
 
     if (p > 0) begin : g_path1
-      assign paths_o[p-1] = g[0];
+      assign paths_o[p-1] = tail[p];
     end
-    assign paths_o[U-1+p] = g[Blocks-1];
-
-    logic unused;
-    assign unused = ^g;
+    assign paths_o[U-1+p] = top[p];
   end
 
 endmodule

@@ -31,15 +31,14 @@ module pqvp_small_maa
   endfunction
 
   for (genvar i = 0; i < (Binary ? 0 : 2 * U - 1); i++) begin : g_diagonal
-    large_t multiples[8];
+    large_t g, four, five, multiples[8];
 
-    pqvp_precalculator #(
-        .Width(LargeBits),
-        .SmallMax(SmallMax)
-    ) u_precalculator (
-        .large_i(paths_i[i]),
-        .multiples_o(multiples)
-    );
+    assign g = paths_i[i];
+    assign four = SmallMax >= 4 ? g << 2 : '0;
+    assign five = SmallMax >= 5 ? four + g : four;
+    // Magnitudes above SmallMax end the job, so they may select anything. That leaves one LUT a bit
+    // to choose among the first four, and room for the rest in the adder's.
+    assign multiples = '{'0, g, g << 1, (g << 1) + g, four, five, four, five};
   end
 
   for (genvar r = 0; r < U; r++) begin : g_row
@@ -52,15 +51,7 @@ module pqvp_small_maa
       if (Binary) begin : g_and
         assign product = paths_i[Diagonal] & {LargeBits{d_i[c]}};
       end else begin : g_selector
-        magnitude_t magnitude;
-        large_t below_four, from_four;
-
-        // Magnitudes above SmallMax end the job, so they may select anything. That leaves one LUT
-        // a bit for below_four, and room for the rest in the adder's.
-        assign magnitude = magnitude_t'(d_i[c]);
-        assign below_four = g_diagonal[Diagonal].multiples[{1'b0, magnitude[1:0]}];
-        assign from_four = g_diagonal[Diagonal].multiples[{2'b10, SmallMax > 4 && magnitude[0]}];
-        assign product = below_four ^ ((below_four ^ from_four) & {LargeBits{magnitude[2]}});
+        assign product = g_diagonal[Diagonal].multiples[magnitude_t'(d_i[c])];
       end
 
       assign negate = c > r ? negate_path1_i[c] : negate_path2_i[c];
