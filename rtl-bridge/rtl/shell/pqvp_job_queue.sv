@@ -53,14 +53,10 @@ module pqvp_job_queue
   endfunction
 
   assign launch = (control_i.start || control_i.zeroize) && !control_i.reset;
-  always_comb begin
-    {accept, refused_o, anew} = '0;
-    if (launch) begin
-      accept = control_i.behind ? 32'(used_q) < Queue && !status_i.aborted : !status_i.busy;
-      refused_o = !accept;
-      anew = accept && (!control_i.behind || used_q == '0);
-    end
-  end
+  assign accept = launch &&
+      (control_i.behind ? 32'(used_q) < Queue && !status_i.aborted : !status_i.busy);
+  assign refused_o = launch && !accept;
+  assign anew = accept && (!control_i.behind || used_q == '0);
   assign collect = control_i.collect && ended_q != '0;
 
   assign used_o = 5'(used_q);

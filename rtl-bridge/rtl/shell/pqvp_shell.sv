@@ -285,7 +285,9 @@ module pqvp_shell
   always_comb begin
     rotated = m_axi_rdata_i;
     for (int k = 0; k < $bits(lane_t); k++) begin
-      if (lane[m_axi_rid_i][k]) rotated = rotated >> 8 * 2 ** k | rotated << 8 * (BusBytes - 2 ** k);
+      if (lane[m_axi_rid_i][k]) begin
+        rotated = rotated >> 8 * 2 ** k | rotated << 8 * (BusBytes - 2 ** k);
+      end
     end
     if (wipe.active) rotated = '0;
   end

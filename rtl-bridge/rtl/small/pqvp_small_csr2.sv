@@ -35,21 +35,21 @@ module pqvp_small_csr2 #(
   );
 
   for (genvar p = 0; p < U; p++) begin : g_sub_csr
-    pqvp_delay_line #(
-        .Width(LargeBits),
-        .Depth(1)
-    ) u_top (
-        .clk_i,
-        .shift_i(advance_i && (rotate_i || load_i[U-1-p])),
-        .expect_zero_i,
-        .word_i (rotate_i ? tail[p] : g_i),
-        .word_o (top[p])
-    );
+    logic [LargeBits-1:0] top_q;
 
+    always_ff @(posedge clk_i) begin
+      if (advance_i && (rotate_i || load_i[U-1-p])) top_q <= rotate_i ? tail[p] : g_i;
+    end
+
+    assign top[p] = top_q;
     if (p > 0) begin : g_path1
       assign paths_o[p-1] = tail[p];
     end
     assign paths_o[U-1+p] = top[p];
   end
+
+`ifndef SYNTHESIS
+  always_ff @(posedge clk_i) if (expect_zero_i) assert (top == '0);
+`endif
 
 endmodule
