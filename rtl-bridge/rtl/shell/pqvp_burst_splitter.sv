@@ -30,13 +30,14 @@ module pqvp_burst_splitter
 
   // Only the low bits of the address and of the beats left are loaded and counted, since that takes
   // a LUT for each bit. The others stand still, beside a count of the carries or the borrows.
-  beat_t beat_q;
+  beat_t beat_d, beat_q;
   logic [19:0] page_q;
   logic [12:0] carries_q;
-  left_t left, not_left_q;  // counting up takes no inverter for each bit
+  left_t left, not_left_d, not_left_q;  // counting up takes no inverter for each bit
   laps_t laps_q, borrows_q;
+  logic carry, borrow;
   (* keep *) logic last_lap;  // or Yosys repeats the comparison
-  len_t longest, to_boundary, to_end, step;
+  len_t longest, to_boundary, to_end, step, added;
   logic near_boundary, near_end, meets_boundary;
 
   assign left = ~not_left_q;
@@ -57,26 +58,22 @@ module pqvp_burst_splitter
           len: last_o ? to_end : step
       };
 
+  assign added = load_i ? '0 : step;
+  assign {carry, beat_d} = {1'b0, load_i ? address_i[11:LaneBits] : beat_q} +
+      (13 - LaneBits)'(added) + (13 - LaneBits)'(!load_i);
+  assign {borrow, not_left_d} = {1'b0, load_i ? ~left_t'(span_i >> LaneBits) : not_left_q} +
+      (NearBits + 1)'(added) + (NearBits + 1)'(!load_i || span_i[LaneBits-1:0] == '0);
+
   always_ff @(posedge clk_i) begin
     if (load_i || next_i) begin
-      automatic len_t added = load_i ? '0 : step;
-      automatic beat_t beat_d;
-      automatic left_t not_left_d;
-      automatic logic carry, borrow;
-
-      {carry, beat_d} = {1'b0, load_i ? address_i[11:LaneBits] : beat_q} +
-          (13 - LaneBits)'(added) + (13 - LaneBits)'(!load_i);
-      {borrow, not_left_d} = {1'b0, load_i ? ~left_t'(span_i >> LaneBits) : not_left_q} +
-          (NearBits + 1)'(added) + (NearBits + 1)'(!load_i || span_i[LaneBits-1:0] == '0);
-
       beat_q <= beat_d;
       more_o <= load_i ? !empty_i : !last_o;
       not_left_q <= not_left_d;
       borrows_q <= load_i ? laps_t'(borrow) : borrows_q + laps_t'(borrow);
-      if (load_i) {page_q, laps_q} <= {address_i[31:12], span_i[24:LaneBits+NearBits]};
-      if (load_i) carries_q <= '0;
-      else if (carry) carries_q <= carries_q + 1'b1;
     end
+    if (load_i) {page_q, laps_q} <= {address_i[31:12], span_i[24:LaneBits+NearBits]};
+    if (load_i) carries_q <= '0;
+    else if (next_i && carry) carries_q <= carries_q + 1'b1;
   end
 
   logic unused_lane;

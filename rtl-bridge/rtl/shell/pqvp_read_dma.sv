@@ -32,15 +32,9 @@ module pqvp_read_dma
     endcase
   end
 
-  always_comb begin
-    issue   = 1'b0;
-    grant_o = '0;
-    if (request_i != '0) begin
-      issue   = enable_i && in_flight_q <= 7'(outstanding_i) && (!arvalid_o || arready_i);
-      grant_o = Inputs'(issue) << winner;
-    end
-  end
-
+  assign issue = enable_i && request_i != '0 && in_flight_q <= 7'(outstanding_i) &&
+      (!arvalid_o || arready_i);
+  assign grant_o = issue ? Inputs'(1) << winner : '0;
   assign idle_o = in_flight_q == '0;
 
   always_ff @(posedge clk_i or negedge rst_ni) begin

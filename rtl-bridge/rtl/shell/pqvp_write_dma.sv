@@ -133,13 +133,8 @@ module pqvp_write_dma
 
   assign beat = wvalid_o && wready_i;
   assign wlast_o = (beat_q & len_t'(most_beats(BusBytes, FifoBytes) - 1)) == awlen_o;
-  always_comb begin
-    issue = 1'b0;
-    if (request) begin
-      issue = enable_i && in_flight_q <= 7'(outstanding_i) && (!awvalid_o || awready_i) &&
-          (!wvalid_o || (beat && wlast_o));
-    end
-  end
+  assign issue = enable_i && request && in_flight_q <= 7'(outstanding_i) &&
+      (!awvalid_o || awready_i) && (!wvalid_o || (beat && wlast_o));
   assign idle_o = in_flight_q == '0 && !(enable_i && more);
 
   // Lanes without a strobe carry zeros, so that no stale byte of the FIFO reaches the bus.
