@@ -33,13 +33,14 @@ struct Hart {
   /// Takes the results that are meant for x0.
   static constexpr std::uint8_t sink = 32;
 
+  // These come first, since x86-64 has a short form for the first 128 bytes.
+  FastMemory loads;
+  FastMemory stores;
   std::array<std::uint32_t, sink + 1> x{};
   std::uint32_t pc = 0;
   /// In which the instruction at `pc` begins. While a block runs, both counts are of its start.
   std::int64_t cycle = 0;
   std::int64_t retired = 0;
-  FastMemory loads;
-  FastMemory stores;
   StackGauge stack;
   ActivityClock activities;
   CpuObserver* observer = nullptr;

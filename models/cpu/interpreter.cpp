@@ -9,7 +9,7 @@ namespace {
 using enum Opcode;
 
 /// No block crosses a multiple of this, so blocks that begin at different places soon fall in step.
-constexpr std::uint32_t block_bytes = 256;
+constexpr std::uint32_t block_bytes = 512;
 /// With fewer cycles to go, a block would seldom fit, and is not worth looking for.
 constexpr std::int64_t cycles_worth_a_block = 16;
 constexpr std::size_t most_held_instructions = 1U << 20U;
@@ -177,17 +177,11 @@ void Interpreter::translate(Block& block) {
   block.operations.push_back(end_of_block());
   held_instructions_ += block.instructions;
 
-  // An operation that stands for no instruction has index 0, and is in no pair.
-  for (std::size_t i = 0; i + 1 < block.operations.size(); ++i) {
-    Operation& first = block.operations[i];
-    const std::uint8_t second = block.operations[i + 1].index;
-    if (second == 0 || block.entries[second - 1].operation != i) continue;
-    const auto both = fused(block.entries[second - 1].instruction.opcode,
-                            block.entries[second].instruction.opcode);
-    if (both == nullptr) continue;
-    first.run = both;
-    ++i;
-  }
+  // Single steps keep the portable handlers, so that tests run those on every host.
+  if (block.key != start) return;
+  std::vector<Opcode> opcodes(block.operations.size(), illegal);
+  for (const Entry& entry : block.entries) opcodes[entry.operation] = entry.instruction.opcode;
+  native_.compile(block.operations, opcodes);
 }
 
 bool Interpreter::feeds_sp(const Site& site) {
@@ -251,6 +245,7 @@ void Interpreter::flush() {
   recheck();
   for (const auto& [key, block] : blocks_) add_to(charged_, block);
   blocks_.clear();
+  native_.clear();
   held_instructions_ = 0;
   code_.forget_fetches();
 }

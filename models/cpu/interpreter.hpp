@@ -7,7 +7,7 @@
 #include <vector>
 
 #include "models/cpu/cpu_config.hpp"
-#include "models/cpu/operations.hpp"
+#include "models/cpu/native_code.hpp"
 
 namespace pqvp {
 
@@ -149,6 +149,7 @@ class Interpreter {
   CpuConfig config_;
   Isa isa_;
   Hart& hart_;
+  NativeCode native_{hart_};
   CodeSource& code_;
   DataPath& data_;
   CacheTags* icache_;

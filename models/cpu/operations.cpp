@@ -174,24 +174,9 @@ int handle_if_aligned(Hart& hart, const Operation* op) {
   return astray ? op->index : handle<Code>(hart, op);
 }
 
-template <Opcode First, Opcode Second>
-int handle_both(Hart& hart, const Operation* op) {
-  return perform<First>(hart, *op) ? handle<Second>(hart, op + 1) : op->index;
-}
-
 template <std::size_t... Codes>
 constexpr auto single_handlers(std::index_sequence<Codes...> /*codes*/) {
   return std::array<Operation::Handler, sizeof...(Codes)>{handle<static_cast<Opcode>(Codes)>...};
-}
-
-/// What compiled C mostly consists of. A dispatch costs more than any of these, so each pair of
-/// them has a handler.
-constexpr std::array frequent{lw, sw, addi, xori, andi, slli, srli, add, sub, xor_, or_, and_};
-
-template <std::size_t... Pairs>
-constexpr auto pair_handlers(std::index_sequence<Pairs...> /*pairs*/) {
-  return std::array<Operation::Handler, sizeof...(Pairs)>{
-      handle_both<frequent[Pairs / frequent.size()], frequent[Pairs % frequent.size()]>...};
 }
 
 }  // namespace
@@ -207,16 +192,6 @@ Operation operation_for(const Instruction& instruction, std::uint32_t pc, std::u
           .rs1 = instruction.rs1,
           .rs2 = instruction.rs2,
           .index = index};
-}
-
-Operation::Handler fused(Opcode first, Opcode second) {
-  constexpr std::size_t count = frequent.size();
-  static constexpr auto handlers = pair_handlers(std::make_index_sequence<count * count>{});
-  const auto place = [](Opcode opcode) {
-    return static_cast<std::size_t>(std::ranges::find(frequent, opcode) - frequent.begin());
-  };
-  if (place(first) == count || place(second) == count) return nullptr;
-  return handlers[(place(first) * count) + place(second)];
 }
 
 Operation::Handler aligned_jump(Opcode opcode) {

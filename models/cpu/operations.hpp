@@ -26,9 +26,6 @@ struct Operation {
 /// For the instruction at `pc`. What touches more than registers and fast memory returns its index.
 Operation operation_for(const Instruction& instruction, std::uint32_t pc, std::uint8_t index);
 
-/// One handler that does the work of both, or null. The second operation stays in its place.
-Operation::Handler fused(Opcode first, Opcode second);
-
 /// For a jump or a branch without the C extension. It returns its index for a misaligned target.
 Operation::Handler aligned_jump(Opcode opcode);
 
