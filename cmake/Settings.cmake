@@ -20,6 +20,11 @@ set(CMAKE_UNITY_BUILD_BATCH_SIZE 12)
 # GCC then takes every source for a header, and warns of its anonymous namespace.
 add_compile_options($<$<COMPILE_LANG_AND_ID:CXX,GNU>:-Wno-subobject-linkage>)
 
+# The path of a burst stores fields one by one, and a vector load of two must wait for both.
+function(pqvp_keep_scalar target)
+  target_compile_options(${target} PRIVATE -fno-tree-slp-vectorize)
+endfunction()
+
 # For code that mostly runs once in a run, which then compiles in about half the time.
 function(pqvp_optimise_lightly target)
   target_compile_options(${target} PRIVATE $<$<CONFIG:Release>:-O1>)

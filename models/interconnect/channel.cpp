@@ -14,16 +14,16 @@ namespace pqvp {
 
 using sc_core::sc_time;
 
-Cycles Channel::Master::eligible() const {
+inline Cycles Channel::Master::eligible() const {
   if (slots.empty()) return Cycles::never();
   return std::max({requests.front().valid, slots.front(), asks.next()});
 }
 
-Cycles Channel::Master::grantable() const {
+inline Cycles Channel::Master::grantable() const {
   return std::max(eligible(), requests.front().lane->requests.next());
 }
 
-Cycles Channel::Master::answerable() const {
+inline Cycles Channel::Master::answerable() const {
   const Granted& oldest = granted.front();
   return std::max({oldest.ready + idle_path::response_register, hears.next(),
                    oldest.request.lane->responses.next()});
@@ -84,7 +84,7 @@ void Channel::request(std::size_t master, Payload& payload, const sc_time& at) {
   if (from.requests.front().granted != Cycles::never()) pass(from);
 }
 
-void Channel::schedule_grant(const Master& master) {
+inline void Channel::schedule_grant(const Master& master) {
   const Cycles first = master.grantable();
   if (first < Cycles::never()) grant_.at(clock_.edge(first + one_cycle));
 }
@@ -126,7 +126,7 @@ void Channel::grant_lane(Lane& lane, Cycles cycle) {
   lane.requests.held = true;
   winner->requests.front().granted = cycle;
   if (winner->trace != nullptr) winner->trace->grant(cycle);
-  if (winner->payload != nullptr) pass(*winner);
+  if (winner->payload != nullptr) winner->link->send_after([&] { pass(*winner); });
 }
 
 void Channel::pass(Master& master) {
@@ -177,7 +177,7 @@ Cycles Channel::ready(const Payload& payload, Cycles cycle) {
   fail(Failure::protocol_violation, std::string(name()) + ": a target answered no request");
 }
 
-void Channel::schedule_response(const Master& master) {
+inline void Channel::schedule_response(const Master& master) {
   const Cycles first = master.answerable();
   if (first < Cycles::never()) respond_.at(clock_.edge(first));
 }
@@ -199,7 +199,7 @@ void Channel::respond() {
       if (winner == nullptr || rank(master) < rank(winner)) winner = master;
     }
     if (winner == nullptr) return schedule_responses();
-    respond_to(*winner, cycle);
+    winner->link->send_after([&] { respond_to(*winner, cycle); });
     if (lanes_.size() == 1) return;
   }
 }

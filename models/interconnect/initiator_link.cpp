@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <utility>
 
+#include "models/interconnect/target_link.hpp"
+
 namespace pqvp {
 
 using sc_core::sc_time;
@@ -10,6 +12,10 @@ using sc_core::sc_time;
 InitiatorLink::InitiatorLink(const sc_core::sc_module_name& name, Client& client)
     : sc_module(name), client_(client) {
   socket.bind(static_cast<tlm::tlm_bw_transport_if<>&>(*this));
+}
+
+void InitiatorLink::start_of_simulation() {
+  heeds_return_path_ = dynamic_cast<TargetLink*>(socket.operator->()) != nullptr;
 }
 
 void InitiatorLink::request(Payload& payload, const sc_time& at) {
@@ -82,12 +88,21 @@ tlm::tlm_sync_enum InitiatorLink::nb_transport_bw(Payload& payload, tlm::tlm_pha
   if (phase != tlm::END_REQ && phase != tlm::BEGIN_RESP) return tlm::TLM_ACCEPTED;
   const sc_time at = kernel_time() + delay;
   accepted(payload, at);
+  auto status = tlm::TLM_ACCEPTED;
   if (phase == tlm::BEGIN_RESP) {
     responding_ = &payload;
+    const bool was_active = std::exchange(active_, true);
     client_.on_response(payload, at);
+    active_ = was_active;
+    if (heeds_return_path_ && finished_.payload == &payload) {
+      finished_.payload = responding_ = nullptr;
+      delay = finished_.at - kernel_time();
+      payload.release();
+      status = tlm::TLM_COMPLETED;
+    }
   }
   wake();
-  return tlm::TLM_ACCEPTED;
+  return status;
 }
 
 void InitiatorLink::invalidate_direct_mem_ptr(sc_dt::uint64 first, sc_dt::uint64 last) {

@@ -31,7 +31,8 @@ class InitiatorLink final : public sc_core::sc_module, private tlm::tlm_bw_trans
   /// BEGIN_REQ at `at`, or when the request before it has been accepted.
   void request(Payload& payload, const sc_core::sc_time& at);
 
-  /// END_RESP at `at`. It goes on the forward path, since some targets ignore the return path.
+  /// END_RESP at `at`. It takes the return path only to a TargetLink, since some targets ignore
+  /// that.
   void finish(Payload& payload, const sc_core::sc_time& at);
 
  private:
@@ -44,6 +45,8 @@ class InitiatorLink final : public sc_core::sc_module, private tlm::tlm_bw_trans
                                      sc_core::sc_time& delay) override;
   void invalidate_direct_mem_ptr(sc_dt::uint64 first, sc_dt::uint64 last) override;
 
+  void start_of_simulation() override;
+
   void send_what_is_due();
   void send_request(const Timed& request);
   void accepted(const Payload& payload, const sc_core::sc_time& at);
@@ -53,11 +56,12 @@ class InitiatorLink final : public sc_core::sc_module, private tlm::tlm_bw_trans
   Fifo<Timed> requests_;
   const Payload* unaccepted_ = nullptr;
   sc_core::sc_time accepted_at_;
-  const Payload* responding_ = nullptr;
+  Payload* responding_ = nullptr;
   Timed finished_;  ///< with no payload unless END_RESP is yet to be sent
   // The standard forbids a forward call from inside a backward one, so a task makes the calls.
   Task send_{Task::Of::bus, [this] { send_what_is_due(); }};
   bool active_ = false;
+  bool heeds_return_path_ = false;  ///< the target
 };
 
 }  // namespace pqvp

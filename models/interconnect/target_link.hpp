@@ -10,7 +10,7 @@ namespace pqvp {
 ///
 /// It keeps the response exclusion rule and turns every legal phase path into the same calls.
 /// All times are absolute and may lie ahead of the kernel's; they travel as annotations.
-class TargetLink final : public sc_core::sc_module, private tlm::tlm_fw_transport_if<> {
+class TargetLink final : public sc_core::sc_module, public tlm::tlm_fw_transport_if<> {
  public:
   class Client {
    public:
@@ -36,6 +36,15 @@ class TargetLink final : public sc_core::sc_module, private tlm::tlm_fw_transpor
 
   /// BEGIN_RESP at `at`, or when the response before it has finished.
   void respond(Payload& payload, const sc_core::sc_time& at);
+
+  /// Does `work`, and at once sends the phases that it asks for, which saves a task. The caller
+  /// must not be inside a transport call.
+  template <typename Work>
+  void send_after(Work work) {
+    active_ = true;
+    work();
+    send_what_is_due();
+  }
 
  private:
   struct Timed {

@@ -10,7 +10,7 @@
 namespace pqvp {
 
 // `sc_time_stamp` and `sc_time::from_value` without a call into the library. A burst needs dozens.
-inline const sc_core::sc_time& kernel_time() {
+[[gnu::always_inline]] inline const sc_core::sc_time& kernel_time() {
   static const sc_core::sc_time& time = sc_core::sc_time_stamp();
   return time;
 }

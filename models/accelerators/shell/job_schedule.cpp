@@ -32,7 +32,7 @@ void JobSchedule::Window::start(std::uint32_t limit) {
   retired_.clear();
 }
 
-Cycles JobSchedule::Window::free() const {
+inline Cycles JobSchedule::Window::free() const {
   if (issued_ < limit_) return next_decision_;
   const std::size_t oldest = issued_ - limit_;
   return oldest < retired_.size() ? std::max(next_decision_, retired_[oldest]) : Cycles::never();
@@ -245,7 +245,7 @@ void JobSchedule::run_core() {
 JobSchedule::Decision JobSchedule::next() const {
   Decision best{output_stream, std::max(writes_.free(), streams_[output_stream].released())};
   const Cycles free = reads_.free();
-  for (std::size_t turn = turn_; turn < turn_ + input_streams; ++turn) {
+  for (std::size_t turn = turn_; free < best.cycle && turn < turn_ + input_streams; ++turn) {
     const std::size_t s = turn < input_streams ? turn : turn - input_streams;
     const Cycles cycle = std::max(free, streams_[s].released());
     if (cycle < best.cycle) best = {s, cycle};

@@ -72,7 +72,13 @@ std::int64_t StreamCredit::horizon() {
       --reach;
   }
   if (released_ < bursts_.size()) reach = std::min(reach, bursts_[released_].needs_words);
-  return next_ + (std::int64_t{std::min(reach - moved_, left_in_run_) - 1} * stride_) + 1;
+  const std::uint32_t words = reach - moved_;
+  // Of words that need no burst only the first can wait, so later runs can go with this one.
+  if (moved_ < free_words_ && runs_left_ != 0 && words >= left_in_run_ + pattern_.words) {
+    const std::uint32_t runs = std::min((words - left_in_run_) / pattern_.words, runs_left_);
+    return next_ + left_in_run_ + (std::int64_t{runs} * pattern_.every);
+  }
+  return next_ + (std::int64_t{std::min(words, left_in_run_) - 1} * stride_) + 1;
 }
 
 Cycles StreamCredit::usable(const Planned& burst, std::uint32_t word) const {
@@ -83,9 +89,21 @@ Cycles StreamCredit::usable(const Planned& burst, std::uint32_t word) const {
   return burst.usable + Cycles{(lane + in_burst) >> std::countr_zero(bus_bytes)};
 }
 
+Cycles StreamCredit::move_free_runs(std::int64_t horizon) {
+  const Cycles begin = move(next_ + left_in_run_);
+  const auto whole =
+      static_cast<std::uint32_t>(std::max<std::int64_t>(horizon - 1 - next_, 0) / pattern_.every);
+  moved_ += whole * pattern_.words;
+  runs_left_ -= whole;
+  next_ += std::int64_t{whole} * pattern_.every;
+  move(std::min(horizon, next_ + left_in_run_));
+  return begin;
+}
+
 Cycles StreamCredit::move(std::int64_t horizon) {
   Cycles begin;
   if (next_ >= horizon) return begin;
+  if (runs_left_ != 0 && next_ + left_in_run_ < horizon) return move_free_runs(horizon);
   const auto span = static_cast<std::uint32_t>(horizon - 1 - next_);
   const std::uint32_t more = stride_ == 1 ? span : span / stride_;
   const std::int64_t last = next_ + (std::int64_t{more} * stride_);

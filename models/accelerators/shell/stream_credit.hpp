@@ -87,6 +87,9 @@ class StreamCredit {
   /// The first cycle in which the core can move `word`, whose last byte `burst` supplies.
   [[nodiscard]] Cycles usable(const Planned& burst, std::uint32_t word) const;
 
+  /// `move` for a horizon beyond the present run, which only words that need no burst can have.
+  Cycles move_free_runs(std::int64_t horizon);
+
   Geometry geometry_;
   std::uint32_t bytes_ = 0;
   std::uint32_t room_bytes_ = 0;  ///< that its words need in the FIFO
