@@ -228,7 +228,8 @@ Operation carve_stack(const Instruction& instruction) {
     const Word a = hart.x[op->rs1];
     const Word b = hart.x[op->rs2] + op->immediate;
     const Word result = op->rd != 0 ? a - b : a + b;
-    if ((a == sp || b == sp) && result < sp) hart.stack.carve(result);
+    if ((a == sp || b == sp) && (result < sp || (result == sp && op->rd != 0)))
+      hart.stack.carve(result);
     return op[1].run(hart, op + 1);
   };
   const bool by_register = instruction.opcode != addi;

@@ -84,6 +84,11 @@ def test_near_capacity_too_few_requests_give_no_interval(simulate, service_ns):
     assert any("raise workload.jobs" in each for each in result["warnings"])
 
 
+def test_many_pools_do_not_make_up_for_few_requests_in_each(simulate):
+    result = simulate("soc", {"workload.rate": 12_000, "workload.jobs": 300})
+    assert "latency_mean_ci_ns" not in result["workload"]
+
+
 def test_overload_gives_the_rate_that_can_be_held_and_is_never_feasible(pqvp, service_ns, tmp_path):
     capacity = 2e9 / service_ns
     study = {

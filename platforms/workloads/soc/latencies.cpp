@@ -61,9 +61,11 @@ Latencies::Figures Latencies::intervals() const {
 
 /// It goes by the load, since a rule on the sample would keep just the runs that saw no backlog.
 bool Latencies::has_intervals(double load) const {
-  constexpr double backlogs_in_a_batch = 10;  // each lasts about 1 / (1 - load)^2 requests
+  constexpr double backlogs_in_a_batch =
+      10;  // each lasts about 1 / (1 - load)^2 of a pool's requests
   return std::ssize(of_batches_) == batches &&
-         static_cast<double>(batch_size_) * std::pow(1 - load, 2) >= backlogs_in_a_batch;
+         static_cast<double>(batch_size_) * std::pow(1 - load, 2) >=
+             backlogs_in_a_batch * static_cast<double>(pools_);
 }
 
 double Latencies::uncertainty() const {

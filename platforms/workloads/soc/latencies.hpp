@@ -14,8 +14,9 @@ class Latencies {
  public:
   static constexpr std::int64_t batches = 10;
 
-  /// If `expected` many will come, it also gives confidence intervals.
-  explicit Latencies(std::int64_t expected = 0) : batch_size_(expected / batches) {}
+  /// If `expected` many will come from each of the `pools`, it also gives confidence intervals.
+  explicit Latencies(std::int64_t expected = 0, std::int64_t pools = 1)
+      : batch_size_(expected * pools / batches), pools_(pools) {}
 
   void add(const sc_core::sc_time& latency);
   /// `load` is the rate over the capacity.
@@ -52,6 +53,7 @@ class Latencies {
   [[nodiscard]] Figures intervals() const;
 
   std::int64_t batch_size_;
+  std::int64_t pools_;
   Histogram all_;
   Histogram batch_;
   std::vector<Figures> of_batches_;

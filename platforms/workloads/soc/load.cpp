@@ -90,7 +90,7 @@ void Load::end_stage(const Queue& last) {
     return;
   }
   stage_ = Stage::arriving;
-  latencies_ = Latencies(quota_ * std::ssize(queues_));
+  latencies_ = Latencies(quota_, std::ssize(queues_));
   first_counts_.reset();
   for (Queue& queue : queues_) {
     const std::int64_t warm_up = queue.client.slots() + (quota_ / Latencies::batches);
