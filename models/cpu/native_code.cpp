@@ -76,7 +76,7 @@ void NativeCode::compile(std::span<Operation> operations, std::span<const Opcode
   bool falls_through = false;
   for (std::size_t i = 0; i < operations.size(); ++i) {
     Operation& op = operations[i];
-    const auto handler = std::bit_cast<Operation::Handler>(&arena_[used_]);
+    const auto handler = reinterpret_cast<Operation::Handler>(&arena_[used_]);
     const bool is_native = emit_operation(opcodes[i], op, refusals[i]);
     if (is_native) {
       op.run = handler;
@@ -94,20 +94,20 @@ bool NativeCode::emit_operation(Opcode opcode, const Operation& op, std::size_t 
     emit_access(opcode, op, refusal);
     return true;
   }
-  const auto take_rs1 = [&] { emit_on({mov_to_register}, eax, &hart_.x[op.rs1]); };
+  const auto take_rs1 = [&] { emit_on({mov_to_register}, eax, hart_.x[op.rs1]); };
   if (opcode == lui || opcode == auipc) {
     emit({0xB8});  // mov eax, immediate
     emit_value(op.immediate);
   } else if (opcode == mul) {
     take_rs1();
-    emit_on({0x0F, 0xAF}, eax, &hart_.x[op.rs2]);
+    emit_on({0x0F, 0xAF}, eax, hart_.x[op.rs2]);
   } else if (opcode == andn) {
-    emit_on({mov_to_register}, eax, &hart_.x[op.rs2]);
+    emit_on({mov_to_register}, eax, hart_.x[op.rs2]);
     emit({0xF7, 0xD0});  // not eax
-    emit_on({code_in(with_register, and_)}, eax, &hart_.x[op.rs1]);
+    emit_on({code_in(with_register, and_)}, eax, hart_.x[op.rs1]);
   } else if (const int by_register = code_in(with_register, opcode)) {
     take_rs1();
-    emit_on({by_register}, eax, &hart_.x[op.rs2]);
+    emit_on({by_register}, eax, hart_.x[op.rs2]);
   } else if (const int by_immediate = code_in(with_immediate, opcode)) {
     take_rs1();
     emit({by_immediate});
@@ -118,7 +118,7 @@ bool NativeCode::emit_operation(Opcode opcode, const Operation& op, std::size_t 
   } else {
     return false;
   }
-  emit_on({mov_to_memory}, eax, &hart_.x[op.rd]);
+  emit_on({mov_to_memory}, eax, hart_.x[op.rd]);
   return true;
 }
 
@@ -127,8 +127,8 @@ void NativeCode::emit_access(Opcode opcode, const Operation& op, std::size_t ref
   const Instruction access{.opcode = opcode};
   const FastMemory& memory = access.stores() ? hart_.stores : hart_.loads;
   const int low_bits = std::countr_zero(access.bytes_moved());
-  emit_on({mov_to_register}, eax, &hart_.x[op.rs1]);
-  emit_on({0x2B}, eax, &memory.base);  // sub
+  emit_on({mov_to_register}, eax, hart_.x[op.rs1]);
+  emit_on({0x2B}, eax, memory.base);  // sub
   const auto offset = static_cast<std::int32_t>(op.immediate);
   if (offset != static_cast<std::int8_t>(offset)) {
     emit({0x05});  // add eax
@@ -139,9 +139,9 @@ void NativeCode::emit_access(Opcode opcode, const Operation& op, std::size_t ref
   emit({0x89, 0xC1});                                   // mov ecx, eax
   if (low_bits != 0) emit({0xC1, 0xC9, low_bits});      // ror ecx
   if (low_bits != 2) emit({0xC1, 0xE9, 2 - low_bits});  // shr ecx
-  emit_on({0x3B}, ecx, &memory.words);                  // cmp
+  emit_on({0x3B}, ecx, memory.words);                   // cmp
   emit_jump_if(not_below, refusal);
-  emit_on({wide, mov_to_register}, rdx, &memory.marks);
+  emit_on({wide, mov_to_register}, rdx, memory.marks);
   if (access.stores()) {
     emit({0x80, 0x3C, 0x0A, memory.wanted});  // cmp byte [rdx + rcx]
   } else {
@@ -150,8 +150,8 @@ void NativeCode::emit_access(Opcode opcode, const Operation& op, std::size_t ref
     emit({0x83, 0xF9, memory.wanted});                      // cmp ecx
   }
   emit_jump_if(not_equal, refusal);
-  emit_on({wide, mov_to_register}, rdx, &memory.bytes);
-  if (access.stores()) emit_on({mov_to_register}, ecx, &hart_.x[op.rs2]);
+  emit_on({wide, mov_to_register}, rdx, memory.bytes);
+  if (access.stores()) emit_on({mov_to_register}, ecx, hart_.x[op.rs2]);
   if (opcode == sh) emit({0x66});
   if (access.stores()) {
     emit({opcode == sb ? 0x88 : mov_to_memory});
@@ -161,11 +161,12 @@ void NativeCode::emit_access(Opcode opcode, const Operation& op, std::size_t ref
     emit({0x0F, (opcode == lb || opcode == lh ? 0xBE : 0xB6) + low_bits});  // movsx or movzx
   }
   emit({0x0C, 0x02});  // between ecx and [rdx + rax]
-  if (access.loads()) emit_on({mov_to_memory}, ecx, &hart_.x[op.rd]);
+  if (access.loads()) emit_on({mov_to_memory}, ecx, hart_.x[op.rd]);
 }
 
-void NativeCode::emit_on(std::initializer_list<int> code, int reg, const void* member) {
-  const auto offset = static_cast<std::int32_t>(std::bit_cast<std::intptr_t>(member) -
+template <typename Member>
+void NativeCode::emit_on(std::initializer_list<int> code, int reg, const Member& member) {
+  const auto offset = static_cast<std::int32_t>(std::bit_cast<std::intptr_t>(&member) -
                                                 std::bit_cast<std::intptr_t>(&hart_));
   const bool is_near = offset < 128;
   emit(code);

@@ -31,7 +31,8 @@ class NativeCode {
   bool emit_operation(Opcode opcode, const Operation& op, std::size_t refusal);
   void emit_access(Opcode opcode, const Operation& op, std::size_t refusal);
   /// An instruction whose memory operand is that member of the hart, and whose register is `reg`.
-  void emit_on(std::initializer_list<int> code, int reg, const void* member);
+  template <typename Member>
+  void emit_on(std::initializer_list<int> code, int reg, const Member& member);
   void emit_jump_if(int condition, std::size_t target);
   void emit(std::initializer_list<int> bytes);
   template <typename Value>

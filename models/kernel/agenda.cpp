@@ -46,24 +46,24 @@ void Agenda::run() {
   try {
     run_what_is_due();
   } catch (...) {
-    if (ahead_ == kernel_time().value()) throw;
+    if (task_time == kernel_time().value()) throw;
     failure_ = std::current_exception();
     notify(due_);
   }
   running_ = false;
-  ahead_ = 0;
+  task_time = 0;
   if (!failure_) wake_for_next();
 }
 
 void Agenda::run_what_is_due() {
-  const std::uint64_t began = ahead_ = kernel_time().value();
+  const std::uint64_t began = task_time = kernel_time().value();
   while (!tasks_.empty()) {
     Task& task = *tasks_.back();
-    if (task.due_ > ahead_) {
+    if (task.due_ > task_time) {
       const std::uint64_t lead = task.due_ - began;
       const bool stops = simcontext()->sim_status() != sc_core::SC_SIM_OK;  // after this delta
       if (stops || lead > lead_ || lead >= sc_core::sc_time_to_pending_activity().value()) return;
-      ahead_ = task.due_;
+      task_time = task.due_;
     }
     tasks_.pop_back();
     task.due_ = Task::idle;

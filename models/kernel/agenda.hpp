@@ -47,7 +47,7 @@ class Agenda final : sc_core::sc_module {
  public:
   /// The time of the task that is running, and outside a task the kernel's.
   static sc_core::sc_time now() {
-    return time_of(std::max<std::uint64_t>(ahead_, kernel_time().value()));
+    return time_of(std::max<std::uint64_t>(task_time, kernel_time().value()));
   }
   /// Notifies the event for that time.
   static void notify(sc_core::sc_event& event) { event.notify(now() - kernel_time()); }
@@ -70,8 +70,8 @@ class Agenda final : sc_core::sc_module {
   void run_what_is_due();
   void wake_for_next();
 
-  static inline std::uint64_t ahead_ = 0;
-  std::vector<Task*> tasks_;  ///< the next is the last
+  static inline std::uint64_t task_time = 0;  ///< in ticks, while a task runs
+  std::vector<Task*> tasks_;                  ///< the next is the last
   std::uint64_t lead_ = 0;
   bool running_ = false;
   std::exception_ptr failure_;  ///< of a task, until the kernel has reached its time

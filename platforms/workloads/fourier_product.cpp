@@ -83,7 +83,7 @@ void transform_back(std::span<Terms> all) {
 /// Modulo x^4 - w.
 Terms product_of(const Terms& a, const Terms& b, Root w) {
   const Terms wrapped = b * w;
-  const auto term = [&]<int Power>() {
+  const auto term = [&]<int Power> {
     constexpr int first = lanes - Power;
     return Terms{
                __builtin_shufflevector(wrapped.re, b.re, first, first + 1, first + 2, first + 3),
