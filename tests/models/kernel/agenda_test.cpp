@@ -20,7 +20,7 @@ class Ticker {
  public:
   explicit Ticker(std::function<void(const sc_time&)> work) : work_(std::move(work)) {
     Agenda::run_ahead_by(nanoseconds(1000));
-    sc_core::sc_spawn([this] { task_.at(nanoseconds(10)); });
+    task_.at(nanoseconds(10));
   }
 
  private:
