@@ -19,7 +19,6 @@ constexpr double least_seconds = 0.1;  // of a repetition
 
 const std::map<std::string, Subjects (*)()> families{{"multiplier", multiplier_subjects},
                                                      {"product", product_subjects},
-
                                                      {"transaction", transaction_subjects}};
 
 void measure(const std::string& name, const Subject& subject) {

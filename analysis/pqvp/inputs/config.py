@@ -12,6 +12,7 @@ from pqvp.base.errors import InputError, Place, did_you_mean, shown, way_out
 from pqvp.inputs.document import Node, Table, is_null, spelled
 from pqvp.inputs.literals import IDENTIFIER
 from pqvp.inputs.platforms import FORMAT, Platform, named_model
+from pqvp.inputs.sample_size import with_enough_jobs
 from pqvp.inputs.values import FMAX, parse_value
 
 _CLOCK = Parameter("clock", "frequency", "Hz", "", default=0, expects="", min=10**3, max=10**11)
@@ -70,7 +71,7 @@ def says_no_effect(warning: str) -> bool:
 
 
 def resolve(platform: Platform) -> Config:
-    return _Resolver(platform).config()
+    return _Resolver(with_enough_jobs(platform)).config()
 
 
 def with_fidelity(config: Config, fidelity: str, *, force_accelerators: bool = False) -> Config:

@@ -22,7 +22,6 @@ from pqvp.inputs.overrides import Override, apply_overrides
 from pqvp.inputs.platforms import load_platform
 from pqvp.running.baseline import add_speedups
 from pqvp.running.result import Result
-from pqvp.running.sample_size import with_enough_jobs
 from pqvp.running.simulator_files import SimulatorFiles
 
 _GRACE_SECONDS = 2
@@ -52,8 +51,7 @@ def describe() -> Catalogue:
 
 def configure(platform: str, overrides: Sequence[Override] = ()) -> Config:
     """`platform` is a preset's name or a file's path."""
-    loaded = load_platform(platform, describe())
-    return resolve(with_enough_jobs(apply_overrides(loaded, overrides)))
+    return resolve(apply_overrides(load_platform(platform, describe()), overrides))
 
 
 def simulate(

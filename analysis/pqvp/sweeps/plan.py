@@ -15,7 +15,6 @@ from pqvp.inputs.overrides import Override, apply_overrides
 from pqvp.inputs.platforms import Platform, load_platform
 from pqvp.inputs.values import FMAX
 from pqvp.running.identity import check_input
-from pqvp.running.sample_size import with_enough_jobs
 from pqvp.sweeps.goals import Row
 from pqvp.sweeps.keys import MAX_POINTS, Choice, check_key, choices, known_keys, too_many, unit_of
 from pqvp.sweeps.settings import Axis, Range, Setting, key_of
@@ -122,7 +121,7 @@ class Plan:
         overrides = [each for each in point.overrides if each.key != "fidelity"]
         if self.study.energy:
             overrides.append(Override("simulation.energy", "true", self.study.place))
-        config = resolve(with_enough_jobs(apply_overrides(point.platform, overrides)))
+        config = resolve(apply_overrides(point.platform, overrides))
         for key in _NOT_IN_A_SWEEP:
             if key in config.places:
                 raise InputError(

@@ -18,18 +18,19 @@ ML_KEM = ("run", "xnet", "--workload", "kem", "--set", "workload.scheme=mlkem768
 PLACEMENTS = {"software": "workload.offload=false", "offloaded": "keccak.enabled=true"}
 
 
+def cpu_seconds():
+    """Of all children that have ended."""
+    usage = resource.getrusage(resource.RUSAGE_CHILDREN)
+    return usage.ru_utime + usage.ru_stime
+
+
 def timed(command, *, check=True):
     """Gives its CPU seconds, and the finished process."""
-
-    def used():
-        usage = resource.getrusage(resource.RUSAGE_CHILDREN)
-        return usage.ru_utime + usage.ru_stime
-
-    before = used()
+    before = cpu_seconds()
     done = subprocess.run(command, capture_output=True, text=True, check=False)
     if check and done.returncode:
         sys.exit(f"{' '.join(map(str, command))} failed:\n{done.stderr}")
-    return used() - before, done
+    return cpu_seconds() - before, done
 
 
 def best_of_rounds(measure):

@@ -6,7 +6,6 @@ once.
 
 import json
 import re
-import resource
 import subprocess
 import sys
 import tempfile
@@ -15,7 +14,7 @@ from collections import defaultdict
 from contextlib import suppress
 from pathlib import Path
 
-from tests.benchmarks.speed.commands import PQVP, jobs_at_lt
+from tests.benchmarks.speed.commands import PQVP, cpu_seconds, jobs_at_lt
 
 POLL_S = 0.01
 
@@ -47,10 +46,9 @@ def peak_bytes(command):
 
 def cost_of(command):
     """Its CPU seconds, with its children's, and its peak bytes."""
-    before = resource.getrusage(resource.RUSAGE_CHILDREN)
+    before = cpu_seconds()
     peak = peak_bytes(command)
-    after = resource.getrusage(resource.RUSAGE_CHILDREN)
-    return after.ru_utime + after.ru_stime - before.ru_utime - before.ru_stime, peak
+    return cpu_seconds() - before, peak
 
 
 def at_run(*settings):

@@ -15,7 +15,6 @@ from pqvp.inputs.overrides import Override, apply_overrides, parse_override
 from pqvp.inputs.platforms import load_platform, named_model
 from pqvp.running import files_read, simulator
 from pqvp.running.result import Result
-from pqvp.running.sample_size import with_enough_jobs
 from pqvp.running.simulator_files import trace_files
 
 _ENERGY = Override("simulation.energy", "true", Place("--energy"))
@@ -116,7 +115,7 @@ def configure(arguments: Namespace) -> Config:
         *([Override("workload.strict", "true", Place("--strict"))] if arguments.strict else []),
         *shorthand("--gdb", "workload.gdb", getattr(arguments, "gdb", None)),
     ]
-    return resolve(with_enough_jobs(apply_overrides(platform, for_firmware)))
+    return resolve(apply_overrides(platform, for_firmware))
 
 
 def firmware_output(arguments: Namespace) -> IO[bytes] | None:
